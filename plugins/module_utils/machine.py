@@ -1,0 +1,81 @@
+"""Read-only access to a host, or to a folder that holds a copy of its files."""
+
+import glob
+import os
+import re
+import shutil
+import subprocess
+from typing import List, Optional, Tuple
+
+PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/snap/bin"
+
+
+def execute(command: List[str], seconds: float = 60) -> Tuple[int, str, str]:
+    """Run a program in the C locale, and return its status, output and errors. It never raises."""
+    environment = dict(os.environ, LC_ALL="C", PATH=os.environ.get("PATH", "") + ":" + PATH)
+    try:
+        done = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=environment,
+            timeout=seconds,
+        )
+    except OSError as error:
+        return 127, "", str(error)
+    except subprocess.TimeoutExpired:
+        return 124, "", "{} gave no answer in {:g} s".format(command[0], seconds)
+    return done.returncode, done.stdout.decode("utf-8", "replace"), done.stderr.decode("utf-8", "replace")
+
+
+class Machine:
+    def __init__(self, root: str = "/") -> None:
+        self.root = os.path.realpath(root)
+        self.live = self.root == "/"
+
+    def path(self, path: str) -> str:
+        return os.path.join(self.root, path.lstrip("/"))
+
+    def exists(self, path: str) -> bool:
+        return os.path.exists(self.path(path))
+
+    def data(self, path: str) -> Optional[bytes]:
+        try:
+            with open(self.path(path), "rb") as file:
+                return file.read()
+        except OSError:
+            return None
+
+    def text(self, path: str) -> Optional[str]:
+        data = self.data(path)
+        return None if data is None else data.decode("utf-8", "replace")
+
+    def value(self, path: str) -> str:
+        """A one-line file's content; empty if it cannot be read."""
+        return (self.text(path) or "").strip()
+
+    def names(self, folder: str) -> List[str]:
+        try:
+            return sorted(os.listdir(self.path(folder)))
+        except OSError:
+            return []
+
+    def glob(self, pattern: str) -> List[str]:
+        found = glob.glob(os.path.join(glob.escape(self.root), pattern.lstrip("/")))
+        return sorted("/" + os.path.relpath(path, self.root) for path in found)
+
+    def user(self, uid: Optional[int]) -> str:
+        found = re.search(r"^([^:\n]+):[^:\n]*:{}:".format(uid), self.value("/etc/passwd"), re.M)
+        return found.group(1) if found else "uid {}".format(uid)
+
+    def has(self, program: str) -> bool:
+        return self.live and shutil.which(program, path=PATH) is not None
+
+    def run(self, *command: str) -> Tuple[int, str, str]:
+        return execute(list(command)) if self.live else (127, "", "a copy of a host runs no programs")
+
+    def output(self, *command: str) -> str:
+        """What a program printed; empty if it failed."""
+        status, output, _ = self.run(*command)
+        return "" if status else output

@@ -1,0 +1,115 @@
+"""The Docker engine, its configuration, its images and its containers."""
+
+import json
+import os
+import re
+from typing import Any, Dict, List, Optional
+
+from .machine import Machine
+
+CONFIG = "/etc/docker/daemon.json"
+PENDING = "/run/railup-docker-pending"
+
+
+def probe(machine: Machine) -> Dict[str, Any]:
+    status, output, errors = machine.run("docker", "info", "--format", "{{json .}}")
+    info = {} if status else json.loads(output)
+    running = bool(info.get("ServerVersion"))
+    config = machine.text(CONFIG)
+    return {
+        "installed": machine.has("dockerd") or running,
+        "running": running,
+        "error": " ".join(info.get("ServerErrors") or [errors.strip()]),
+        "enabled": _enabled(machine),
+        "version": info.get("ServerVersion"),
+        "live_restore": bool(info.get("LiveRestoreEnabled")),
+        "flags": _flags(machine),
+        "config": config,
+        "config_mode": "{:04o}".format(os.stat(machine.path(CONFIG)).st_mode & 0o777) if config is not None else None,
+        "pending": machine.value(PENDING) or None,
+        "images": _images(machine) if running else {},
+        "containers": _containers(machine) if running else [],
+        "free_bytes": _free_bytes(machine, info.get("DockerRootDir") or _data_root(config)),
+    }
+
+
+def _enabled(machine: Machine) -> bool:
+    if machine.exists("/run/systemd/system"):
+        return machine.run("systemctl", "is-enabled", "docker.service")[1].strip() != "disabled"
+    return bool(machine.glob("/etc/rc2.d/S*docker"))
+
+
+def _flags(machine: Machine) -> List[str]:
+    """The names of the options on dockerd's command line, which daemon.json may not repeat."""
+    for pid in filter(str.isdigit, machine.names("/proc")):
+        if machine.value("/proc/{}/comm".format(pid)) == "dockerd" and os.getuid() == _owner(machine, pid):
+            return re.findall(r"\0--?([\w-]+)", machine.value("/proc/{}/cmdline".format(pid)))
+    return []
+
+
+def _owner(machine: Machine, pid: str) -> Optional[int]:
+    found = re.search(r"^Uid:\s+(\d+)", machine.value("/proc/{}/status".format(pid)), re.M)
+    return int(found.group(1)) if found else None
+
+
+def _images(machine: Machine) -> Dict[str, str]:
+    listing = machine.output("docker", "image", "ls", "--no-trunc", "--format", "{{.Repository}}:{{.Tag}} {{.ID}}")
+    return dict(re.findall(r"^([^<\s]+) (\S+)$", listing, re.M))
+
+
+def _containers(machine: Machine) -> List[Dict[str, Any]]:
+    ids = machine.output("docker", "ps", "--all", "--quiet").split()
+    # A container that ends between the two calls makes `inspect` fail, but it still describes the others.
+    described = json.loads(machine.run("docker", "container", "inspect", *ids)[1] or "[]") if ids else []
+    return [_container(machine, item) for item in described]
+
+
+def _container(machine: Machine, item: Dict[str, Any]) -> Dict[str, Any]:
+    labels = {key: value for key, value in (item["Config"].get("Labels") or {}).items() if key.startswith("railup.")}
+    namespace = _namespace(machine, item["State"]["Pid"]) if labels else None
+    return {
+        "name": item["Name"].lstrip("/"),
+        "state": item["State"]["Status"],
+        "image_id": item["Image"],
+        "restart": item["HostConfig"]["RestartPolicy"]["Name"],
+        "labels": labels,
+        "namespace": namespace,
+        "jobs": _jobs(machine, namespace) if namespace else [],
+    }
+
+
+def _namespace(machine: Machine, pid: Any) -> Optional[str]:
+    try:
+        return os.readlink(machine.path("/proc/{}/ns/mnt".format(pid)))
+    except OSError:
+        return None
+
+
+def _jobs(machine: Machine, namespace: str) -> List[Dict[str, Any]]:
+    """A railup container's processes other than its init and sshd. Command lines may hold secrets, and stay out."""
+    jobs = []
+    for pid in filter(str.isdigit, machine.names("/proc")):
+        if _namespace(machine, pid) == namespace:
+            program = machine.value("/proc/{}/comm".format(pid))
+            if program and program != "docker-init" and not program.startswith("sshd"):
+                jobs.append({"pid": int(pid), "program": program, "user": machine.user(_owner(machine, pid))})
+    return jobs
+
+
+def _data_root(config: Optional[str]) -> str:
+    try:
+        return str(json.loads(config or "")["data-root"])
+    except (ValueError, KeyError, TypeError):
+        return "/var/lib/docker"
+
+
+def _free_bytes(machine: Machine, data_root: str) -> Dict[str, int]:
+    """Free space wherever images may go: Docker 29 keeps them with containerd."""
+    free = {}
+    for folder in (data_root, "/var/lib/containerd"):
+        nearest = folder
+        while not machine.exists(nearest):
+            nearest = os.path.dirname(nearest)
+        usage = os.statvfs(machine.path(nearest))
+        free[folder] = usage.f_bavail * usage.f_frsize
+    return free

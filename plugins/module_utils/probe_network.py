@@ -1,0 +1,83 @@
+"""Addresses, listening ports and the firewall."""
+
+import os
+import re
+import socket
+import struct
+from typing import Any, Dict, List, Optional
+
+from .machine import Machine
+
+LISTEN = "0A"
+
+
+def probe(machine: Machine) -> Dict[str, Any]:
+    listing = machine.output("ip", "-o", "-4", "address", "show", "up", "scope", "global")
+    routes = [line.split() for line in machine.value("/proc/net/route").splitlines()[1:]]
+    defaults = sorted((int(route[6]), route[0]) for route in routes if route[1] == route[7] == "00000000")
+    return {
+        "addresses": [
+            {"interface": interface, "address": address, "prefix": int(prefix or 32)}
+            for interface, address, prefix in re.findall(r"^\d+: (\S+)\s+inet ([\d.]+)(?:/(\d+))?", listing, re.M)
+        ],
+        "default_interface": defaults[0][1] if defaults else None,
+        "listeners": _listeners(machine),
+        "firewall": _firewall(machine),
+    }
+
+
+def _listeners(machine: Machine) -> List[Dict[str, Any]]:
+    sockets = {}
+    for table in ("tcp", "tcp6"):
+        for row in (line.split() for line in machine.value("/proc/net/" + table).splitlines()[1:]):
+            if row[3] == LISTEN:
+                address, port = row[1].split(":")
+                sockets["socket:[{}]".format(row[9])] = {"address": _address(address), "port": int(port, 16)}
+    for pid in filter(str.isdigit, machine.names("/proc")):
+        for descriptor in machine.names("/proc/{}/fd".format(pid)):
+            listener = sockets.get(_link(machine.path("/proc/{}/fd/{}".format(pid, descriptor))))
+            if listener is not None and "pid" not in listener:
+                listener.update(pid=int(pid), program=machine.value("/proc/{}/comm".format(pid)))
+                listener.update(namespace=_link(machine.path("/proc/{}/ns/mnt".format(pid))))
+    return list(sockets.values())
+
+
+def _link(path: str) -> str:
+    try:
+        return os.readlink(path)
+    except OSError:
+        return ""
+
+
+def _address(text: str) -> str:
+    packed = b"".join(struct.pack("=I", int(word, 16)) for word in re.findall(".{8}", text))
+    return socket.inet_ntop(socket.AF_INET if len(packed) == 4 else socket.AF_INET6, packed).replace("::ffff:", "")
+
+
+def _firewall(machine: Machine) -> Dict[str, Any]:
+    """Which tool manages the firewall, and its rules that can stop traffic to or from the host itself."""
+    rules = []
+    if machine.value("/proc/net/ip_tables_names") or machine.exists("/sys/module/nf_tables"):
+        rules = re.findall(r"^-[AP] (?:IN|OUT)PUT .*(?:DROP|REJECT).*$", machine.output("iptables", "-S"), re.M)
+    tool = "iptables" if rules else None  # type: Optional[str]
+    if not rules:
+        rules = blocking_nft_rules(machine.output("nft", "list", "ruleset"))
+        tool = "nftables" if rules else None
+    if "ENABLED=yes" in machine.value("/etc/ufw/ufw.conf"):
+        tool = "ufw"
+    if machine.exists("/run/firewalld") and machine.output("firewall-cmd", "--state"):
+        tool = "firewalld"
+    return {"tool": tool, "rules": rules[:8]}
+
+
+def blocking_nft_rules(ruleset: str) -> List[str]:
+    rules, table, chain, hooked = [], "", "", False
+    for line in map(str.strip, ruleset.splitlines()):
+        if line.startswith("table "):
+            table = line[6:].rstrip(" {")
+        elif line.startswith("chain "):
+            chain, hooked = line[6:].rstrip(" {"), False
+        hooked = hooked or bool(re.search(r"\bhook (input|output)\b", line))
+        if hooked and re.search(r"\b(drop|reject)\b", line):
+            rules.append("{} {}: {}".format(table, chain, line))
+    return rules

@@ -1,0 +1,36 @@
+"""A finding: one thing that railup saw, with its evidence and its fix."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+Severity = Literal["error", "warning", "info"]
+
+_URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s@]+@")
+
+
+def redact(text: str) -> str:
+    """Hide the user and password of every URL in the text."""
+    return _URL_CREDENTIALS.sub("***@", text)
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    severity: Severity
+    host: str | None
+    evidence: str
+    fix: str
+    step: str | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self) | {"evidence": redact(self.evidence), "fix": redact(self.fix)}
+
+
+def error(id: str, host: str | None, evidence: str, fix: str) -> Finding:
+    return Finding(id, "error", host, evidence, fix)
+
+
+def errors_in(findings: Iterable[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.severity == "error"]

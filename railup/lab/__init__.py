@@ -1,0 +1,1 @@
+"""The embedded lab: SSH hosts inside one unprivileged user namespace."""

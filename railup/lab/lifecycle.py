@@ -1,0 +1,129 @@
+"""Start and stop a lab."""
+
+import fcntl
+import os
+import shutil
+import signal
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from railup import paths
+from railup.errors import RailupError
+from railup.lab import roots
+from railup.lab.access import Access
+from railup.lab.sandbox import Sandbox
+
+MAX_NODES = 64
+START_SECONDS = 120
+
+
+def folder_of(name: str) -> Path:
+    """Where a lab keeps its SSH configuration, inventory and settings."""
+    return _top() / "labs" / name
+
+
+def up(name: str, nodes: int, say: Callable[[str], None]) -> Access:
+    """Start fresh hosts, in place of any lab of that name."""
+    sandbox = Sandbox.open(_top())
+    with _alone(say):
+        _stop(sandbox, name)
+        built = roots.prepare(sandbox, say)
+        _drop_unused_roots(sandbox, built)
+        access = Access([f"n{number}" for number in range(1, nodes + 1)], folder_of(name))
+        access.folder.mkdir(parents=True)
+        (access.folder / "roots").write_text(built.name)
+        try:
+            _start(sandbox, access, built)
+        except BaseException:
+            _stop(sandbox, name)
+            raise
+    return access
+
+
+def down(name: str, say: Callable[[str], None]) -> bool:
+    """End the lab's processes and remove its hosts; return whether there was a lab."""
+    if not folder_of(name).exists():
+        return False
+    sandbox = Sandbox.open(_top())
+    with _alone(say):
+        _stop(sandbox, name)
+    return True
+
+
+def _start(sandbox: Sandbox, access: Access, built: Path) -> None:
+    name, log = access.folder.name, access.folder / "lab.log"
+    command = roots.program("switch", built.name, name, str(len(access.hosts)), access.make_key())
+    with log.open("w") as output:
+        switch = sandbox.start(command, output, network=True)
+    (access.folder / "pid").write_text(f"{switch.pid} {_identity(switch.pid)}")
+    deadline = time.monotonic() + START_SECONDS
+    while not (_space_of(name) / "ready").exists():
+        if switch.poll() is not None or time.monotonic() > deadline:
+            raise RailupError(
+                "lab-failed",
+                f"The lab's hosts did not start:\n{log.read_text(errors='replace')[-1000:]}",
+                "The lab needs Linux 5.11 or later, and RAILUP_CACHE on a local file system such as ext4 or XFS.",
+            )
+        time.sleep(0.05)
+    access.write(_space_of(name), (built / "fingerprint").read_text())
+
+
+def _stop(sandbox: Sandbox, name: str) -> None:
+    pid_file = folder_of(name) / "pid"
+    number, _, identity = (pid_file.read_text() if pid_file.exists() else "").partition(" ")
+    while number and _identity(int(number)) == identity:
+        # Ending the namespace's first process ends all the others; `unshare` exits once they are gone.
+        with suppress(ProcessLookupError):
+            os.kill(_child_of(int(number)) or int(number), signal.SIGKILL)
+        time.sleep(0.1)
+    sandbox.remove(_space_of(name))
+    shutil.rmtree(folder_of(name), ignore_errors=True)
+
+
+def _drop_unused_roots(sandbox: Sandbox, current: Path) -> None:
+    used = {current.name} | {file.read_text() for file in _top().glob("labs/*/roots")}
+    for folder in current.parent.glob("roots-*"):
+        if folder.name not in used:
+            sandbox.remove(folder)
+
+
+def _status(pid: int) -> list[str]:
+    """The fields of /proc/PID/stat that follow the command's name; none if the process is gone."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text(errors="replace").rpartition(")")[2].split()
+    except OSError:
+        return []
+
+
+def _identity(pid: int) -> str | None:
+    """What tells a live process from a later one with the same id."""
+    status = _status(pid)
+    if not status or status[0] == "Z":
+        return None
+    return f"{Path('/proc/sys/kernel/random/boot_id').read_text().strip()}:{status[19]}"
+
+
+def _child_of(parent: int) -> int | None:
+    pids = (int(entry) for entry in os.listdir("/proc") if entry.isdigit())
+    return next((pid for pid in pids if _status(pid)[1:2] == [str(parent)]), None)
+
+
+@contextmanager
+def _alone(say: Callable[[str], None]) -> Iterator[None]:
+    with (_top() / "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            say("Waiting for another lab-up or lab-down")
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def _top() -> Path:
+    return paths.cache() / "lab"
+
+
+def _space_of(name: str) -> Path:
+    return _top() / "space" / f"lab-{name}"

@@ -1,0 +1,59 @@
+"""The lab's cached parts: its programs, the host root, the base image and the repositories."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from railup.errors import RailupError
+from railup.lab.sandbox import PYTHON, Sandbox
+from railup.plan import image
+
+SOURCE = Path(__file__).parent / "inside"
+DEFAULT_MIRROR = "http://deb.debian.org/debian"
+
+
+def program(name: str, *arguments: str) -> list[str]:
+    """The command for one of the programs in `inside/`."""
+    return [PYTHON, "-B", "-m", f"inside.{name}", *arguments]
+
+
+def prepare(sandbox: Sandbox, say: Callable[[str], None]) -> Path:
+    """Return the folder of the roots, which is built if the cache lacks it."""
+    _copy_programs(sandbox.folder / "inside")
+    roots = sandbox.folder / "space" / f"roots-{_digest()}"
+    if (roots / "complete").exists():
+        return roots
+    say("Building the lab's roots; they are cached for next time")
+    sandbox.remove(roots)
+    log = sandbox.folder / "build.log"
+    mirror = os.environ.get("RAILUP_LAB_MIRROR", DEFAULT_MIRROR)
+    with log.open("w") as output:
+        build = sandbox.start(program("build", roots.name, mirror, *image.PACKAGES), output)
+        try:
+            build.wait()
+        finally:
+            build.kill()
+    if build.returncode:
+        last = "\n".join(log.read_text(errors="replace").splitlines()[-8:])
+        raise RailupError(
+            "lab-failed",
+            f"The lab's roots could not be built:\n{last}",
+            f"Check that {mirror} can be reached (RAILUP_LAB_MIRROR names another) and that 3 GB are free. Log: {log}",
+        )
+    return roots
+
+
+def _copy_programs(target: Path) -> None:
+    """The lab's account may be unable to read the package, so it runs a copy."""
+    shutil.rmtree(target, ignore_errors=True)
+    shutil.copytree(SOURCE, target, ignore=shutil.ignore_patterns("__pycache__"))
+    for path in [target, *target.rglob("*")]:
+        path.chmod(0o755)
+
+
+def _digest() -> str:
+    inputs = [SOURCE / name for name in ("build.py", "common.py", "repositories.py")] + sorted(SOURCE.glob("files/*"))
+    content = b"".join(path.read_bytes() for path in inputs) + " ".join(image.PACKAGES).encode()
+    return hashlib.sha256(content).hexdigest()[:12]

@@ -1,0 +1,15 @@
+PACKAGES = (
+    "ca-certificates",
+    "gcc",
+    "ibverbs-providers",
+    "ibverbs-utils",
+    "iproute2",
+    "libc6-dev",
+    "libopenmpi-dev",
+    "openmpi-bin",
+    "openssh-client",
+    "openssh-server",
+    "perftest",
+    "procps",
+    "rdma-core",
+)

@@ -1,0 +1,152 @@
+"""Run railup's playbooks, and read inventories."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from railup import paths
+from railup.errors import InputError
+from railup.findings import redact
+from railup.remote.request import Request
+
+FORKS = 50
+# Tasks that only steer the play or think on the controller; they are no steps of a host's.
+STEERING = ("set_fact", "include_role", "include_tasks", "debug", "meta", "validate_argument_spec")
+STEERING += ("resolve", "plan", "remember")
+
+State = Literal["started", "ok", "changed", "skipped", "failed", "unreachable"]
+STATES: dict[str, State] = {
+    "runner_on_start": "started",
+    "runner_on_ok": "ok",
+    "runner_on_skipped": "skipped",
+    "runner_on_failed": "failed",
+    "runner_on_unreachable": "unreachable",
+}
+
+
+@dataclass(frozen=True)
+class Event:
+    host: str
+    role: str
+    step: str
+    action: str
+    state: State
+    result: dict[str, Any]
+    tolerated: bool  # a failure that the play goes on from
+
+    @property
+    def steering(self) -> bool:
+        return self.action in STEERING
+
+
+def run_playbook(
+    name: str,
+    inventory: list[str],
+    hosts: list[str],
+    request: Request,
+    on_event: Callable[[Event], None],
+    on_output: Callable[[str], None],
+    check: bool = False,
+) -> int:
+    """Run `playbooks/NAME.yml` on the hosts, and return Ansible's exit status."""
+    import ansible_runner
+
+    private = Path(request.folder or "")
+    (private / "limit").write_text("\n".join(hosts))
+    stop, crashes = threading.Event(), []
+
+    def handle(raw: dict[str, Any]) -> bool:
+        try:
+            if raw.get("stdout"):
+                on_output(redact(raw["stdout"].replace("\r\n", "\n")))
+            if raw.get("event") in STATES:
+                on_event(_event(raw))
+        except Exception as error:
+            crashes.append(error)
+            stop.set()
+        return False  # events hold task results, and are not saved
+
+    thread, runner = ansible_runner.run_async(
+        private_data_dir=str(private),
+        project_dir=os.getcwd(),
+        playbook=str(paths.COLLECTION / "playbooks" / f"{name}.yml"),
+        inventory=inventory,
+        limit=f"@{private / 'limit'}",
+        cmdline="--check" if check else None,
+        envvars=_environment() | request.save(),
+        settings={"pexpect_timeout": 0.2},
+        suppress_env_files=True,
+        event_handler=handle,
+        cancel_callback=stop.is_set,
+        quiet=True,
+    )
+    try:
+        while runner.rc is None and thread.is_alive():
+            stop.wait(0.02)  # not join(): one that Ctrl-C interrupts marks the thread as ended
+    finally:
+        stop.set()
+        thread.join()
+    if crashes:
+        raise crashes[0]
+    return 1 if runner.rc is None else int(runner.rc)
+
+
+def read_inventory(sources: list[str]) -> dict[str, list[str]]:
+    """The hosts of each group; `all` has every host."""
+    environment = os.environ | _environment()
+    program = shutil.which("ansible-inventory", path=environment["PATH"]) or "ansible-inventory"
+    command = [program, "--list", "--export", *(f"--inventory={source}" for source in sources)]
+    done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    if done.returncode:
+        said = "\n".join(line for line in done.stderr.splitlines() if line.strip())[:900]
+        raise InputError(
+            f"Ansible cannot read the inventory {', '.join(sources)}:\n{redact(said)}",
+            "Correct it until `ansible-inventory --list -i PATH` works. For Vault, set ANSIBLE_VAULT_PASSWORD_FILE.",
+        )
+    groups = json.loads(done.stdout)
+
+    def members(group: str) -> list[str]:
+        entry = groups.get(group, {})
+        names = [host["__ansible_unsafe"] if isinstance(host, dict) else host for host in entry.get("hosts", [])]
+        return list(dict.fromkeys(names + [host for child in entry.get("children", []) for host in members(child)]))
+
+    return {group: members(group) for group in groups if group != "_meta"}
+
+
+def _event(raw: dict[str, Any]) -> Event:
+    data = raw["event_data"]
+    result = data.get("res") if isinstance(data.get("res"), dict) else {}
+    state = STATES[raw["event"]]
+    return Event(
+        host=data["host"],
+        role=data.get("role", "").rpartition(".")[2],
+        step=data["task"],
+        action=data.get("task_action", "").rpartition(".")[2],
+        state="changed" if state == "ok" and result.get("changed") else state,
+        result=result,
+        tolerated=bool(data.get("ignore_errors")),
+    )
+
+
+def _environment() -> dict[str, str]:
+    def before(variable: str, *values: str) -> str:
+        return os.pathsep.join(filter(None, [*values, os.environ.get(variable)]))
+
+    return {
+        "PATH": before("PATH", sysconfig.get_path("scripts"), os.path.dirname(sys.executable)),
+        "ANSIBLE_COLLECTIONS_PATH": before("ANSIBLE_COLLECTIONS_PATH", str(paths.IMPORT_ROOT)),
+        "PYTHONPATH": before("PYTHONPATH", str(paths.IMPORT_ROOT)),
+        "ANSIBLE_HOST_KEY_CHECKING": "True",  # ansible-runner turns it off unless it is set
+        "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "True",
+        "ANSIBLE_FORKS": os.environ.get("ANSIBLE_FORKS", str(FORKS)),
+        "ANSIBLE_NOCOLOR": "True",
+        "LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",  # Ansible refuses any other encoding
+    }

@@ -1,0 +1,47 @@
+"""What a task tells its playbook, and what the playbook's plugins hand back.
+
+Both travel as files in the run's private folder. Extra variables would be templated, and events are logged.
+"""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+VARIABLE = "RAILUP_REQUEST"
+
+
+@dataclass(frozen=True)
+class Request:
+    """Empty when the playbook is run directly."""
+
+    folder: str | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
+    ssh_config: str | None = None
+    # Hosts that were not named, only remembered, and the member that each one was.
+    remembered: dict[str, str] = field(default_factory=dict)
+    # The process that keeps the lock after the playbook has ended.
+    lock_owner: int | None = None
+
+    @classmethod
+    def current(cls) -> "Request":
+        path = os.environ.get(VARIABLE)
+        return cls(**json.loads(Path(path).read_text())) if path else cls()
+
+    def save(self) -> dict[str, str]:
+        """Write the request, and return the environment that leads to it."""
+        self.put("request", asdict(self))
+        return {VARIABLE: str(self._file("request"))}
+
+    def put(self, name: str, value: Any) -> None:
+        if self.folder:
+            draft = self._file(f"{name}.{os.getpid()}")
+            draft.write_text(json.dumps(value))
+            draft.replace(self._file(name))
+
+    def get(self, name: str) -> Any:
+        return json.loads(self._file(name).read_text()) if self._file(name).exists() else None
+
+    def _file(self, name: str) -> Path:
+        return Path(self.folder or "", f"{name.replace('/', '%')}.json")
