@@ -34,7 +34,6 @@ options:
 """
 
 import os
-import tempfile
 import time
 from http.client import HTTPException
 from typing import Any, Dict, Optional
@@ -42,7 +41,7 @@ from typing import Any, Dict, Optional
 from ansible.module_utils.basic import AnsibleModule
 from ansible.module_utils.urls import open_url
 
-from ansible_collections.railup.cluster.plugins.module_utils import apt_sources, openpgp
+from ansible_collections.railup.cluster.plugins.module_utils import apt_sources, atomic, openpgp
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine, execute
 
 LOCK_SECONDS = 600
@@ -54,7 +53,7 @@ class Refused(Exception):
 
 def checked_key(params: Dict[str, Any]) -> bytes:
     try:
-        key = openpgp.unarmour(open_url(params["key_url"], timeout=30).read(1 << 20))  # type: bytes
+        key: bytes = openpgp.unarmour(open_url(params["key_url"], timeout=30).read(1 << 20))
         found = openpgp.fingerprints(key)
     except (OSError, ValueError, HTTPException) as error:
         raise Refused("Could not get the signing key from {}: {}".format(params["key_url"], error)) from None
@@ -80,21 +79,16 @@ def wanted_files(machine: Machine, params: Dict[str, Any], source: str) -> Dict[
         ("Architectures", machine.output("dpkg", "--print-architecture").strip()),
         ("Signed-By", key_file),
     ]
-    entry = "".join("{}: {}\n".format(name, value) for name, value in fields if value)
+    entry = "".join(f"{name}: {value}\n" for name, value in fields if value)
     return {key_file: there or openpgp.armour(key), source: entry.encode()}
 
 
 def write(files: Dict[str, Optional[bytes]]) -> None:
     for path, content in files.items():
-        if content is None:
-            if os.path.exists(path):
-                os.unlink(path)
-            continue
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=os.path.dirname(path), suffix=".bak", delete=False) as file:
-            file.write(content)
-        os.chmod(file.name, 0o644)
-        os.replace(file.name, path)
+        if content is not None:
+            atomic.write(path, content, 0o644)
+        elif os.path.exists(path):
+            os.unlink(path)
 
 
 def update(*options: str) -> str:
@@ -114,7 +108,7 @@ def prove(source: str) -> None:
     alone = ("-oDir::Etc::SourceList=" + source, "-oDir::Etc::SourceParts=/dev/null", "-oAPT::Get::List-Cleanup=0")
     complaint = errors.strip() if status else update(*alone)
     if complaint:
-        raise Refused("apt cannot use {}: {}".format(source, complaint))
+        raise Refused(f"apt cannot use {source}: {complaint}")
 
 
 def main() -> None:
@@ -134,7 +128,7 @@ def main() -> None:
     os.umask(0o022)
     own = "/etc/apt/sources.list.d/railup-{}.sources".format(params["name"])
     theirs = [path for path in apt_sources.files_naming(machine, params["uri"], params["suite"]) if path != own]
-    before = {}  # type: Dict[str, Optional[bytes]]
+    before: Dict[str, Optional[bytes]] = {}
     try:
         wanted = {own: None} if theirs else wanted_files(machine, params, own)
         changes = {path: content for path, content in wanted.items() if machine.data(path) != content}
@@ -144,7 +138,7 @@ def main() -> None:
             prove(theirs[0] if theirs else own)
     except (Refused, OSError, ValueError) as error:
         write(before)
-        module.fail_json(msg="{}\napt's sources are as they were.".format(error))
+        module.fail_json(msg=f"{error}\napt's sources are as they were.")
     module.exit_json(changed=bool(changes), source=theirs[0] if theirs else own)
 
 

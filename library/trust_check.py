@@ -39,7 +39,7 @@ def log_in(container: str, member: Dict[str, Any]) -> Optional[str]:
         status, output, errors = execute(command)
     if not status and output.split()[-1:] == [member["name"]]:
         return None
-    reason = (errors or output).strip()[-300:] if status else "{!r} answered".format(output.strip())
+    reason = (errors or output).strip()[-300:] if status else f"{output.strip()!r} answered"
     return "{name} ({address} port {port}): {reason}".format(reason=reason, **member)
 
 

@@ -16,8 +16,6 @@ class Exit(IntEnum):
 class RailupError(Exception):
     """Work that could not be done."""
 
-    status = Exit.FAILED
-
     def __init__(self, id: str, cause: str, fix: str, host: str | None = None) -> None:
         super().__init__(f"{cause} Fix: {fix}")
         self.finding = Finding(id, "error", host, cause, fix)
@@ -25,8 +23,6 @@ class RailupError(Exception):
 
 class InputError(RailupError):
     """Input that was refused before anything was changed."""
-
-    status = Exit.REFUSED
 
     def __init__(self, cause: str, fix: str, host: str | None = None) -> None:
         super().__init__("bad-input", cause, fix, host)

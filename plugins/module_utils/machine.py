@@ -25,7 +25,7 @@ def execute(command: List[str], seconds: float = 60) -> Tuple[int, str, str]:
     except OSError as error:
         return 127, "", str(error)
     except subprocess.TimeoutExpired:
-        return 124, "", "{} gave no answer in {:g} s".format(command[0], seconds)
+        return 124, "", f"{command[0]} gave no answer in {seconds:g} s"
     return done.returncode, done.stdout.decode("utf-8", "replace"), done.stderr.decode("utf-8", "replace")
 
 
@@ -66,8 +66,8 @@ class Machine:
         return sorted("/" + os.path.relpath(path, self.root) for path in found)
 
     def user(self, uid: Optional[int]) -> str:
-        found = re.search(r"^([^:\n]+):[^:\n]*:{}:".format(uid), self.value("/etc/passwd"), re.M)
-        return found.group(1) if found else "uid {}".format(uid)
+        found = re.search(rf"^([^:\n]+):[^:\n]*:{uid}:", self.value("/etc/passwd"), re.M)
+        return found.group(1) if found else f"uid {uid}"
 
     def has(self, program: str) -> bool:
         return self.live and shutil.which(program, path=PATH) is not None

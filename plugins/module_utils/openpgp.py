@@ -13,7 +13,8 @@ def unarmour(data: bytes) -> bytes:
     blocks = re.findall(rb"-----BEGIN PGP PUBLIC KEY BLOCK-----(.*?)-----END", data, re.S)
     if not blocks:
         return data
-    return b"".join(base64.b64decode(b"".join(filter(_is_payload, block.splitlines()))) for block in blocks)
+    payloads = (b"".join(line for line in block.splitlines() if _is_payload(line)) for block in blocks)
+    return b"".join(map(base64.b64decode, payloads))
 
 
 def armour(data: bytes) -> bytes:
@@ -22,7 +23,7 @@ def armour(data: bytes) -> bytes:
         checksum ^= byte << 16
         for _ in range(8):
             checksum = (checksum << 1) ^ (0x1864CFB if checksum & 0x800000 else 0)
-    lines = re.findall(rb".{1,64}", base64.b64encode(data)) + [b"=" + base64.b64encode(checksum.to_bytes(3, "big"))]
+    lines = [*re.findall(rb".{1,64}", base64.b64encode(data)), b"=" + base64.b64encode(checksum.to_bytes(3, "big"))]
     return b"-----BEGIN PGP PUBLIC KEY BLOCK-----\n\n" + b"\n".join(lines) + b"\n-----END PGP PUBLIC KEY BLOCK-----\n"
 
 

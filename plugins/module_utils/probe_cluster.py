@@ -15,14 +15,14 @@ def probe(machine: Machine, folder: str) -> Dict[str, Any]:
         status = os.lstat(machine.path(path))
         content = None if os.path.basename(path) in PRIVATE_KEYS else machine.data(path)
         entries[os.path.relpath(path, folder)] = {
-            "mode": "{:04o}".format(status.st_mode & 0o7777),
+            "mode": f"{status.st_mode & 0o7777:04o}",
             "uid": status.st_uid,
             "sha256": None if content is None else hashlib.sha256(content).hexdigest(),
         }
     return {
         "record": machine.text(folder + "/cluster.json"),
         "entries": entries,
-        "keys": {name: _public_half(machine, "{}/ssh/{}".format(folder, name)) for name in PRIVATE_KEYS},
+        "keys": {name: _public_half(machine, f"{folder}/ssh/{name}") for name in PRIVATE_KEYS},
     }
 
 

@@ -25,7 +25,7 @@ def probe(machine: Machine) -> Dict[str, Any]:
         "live_restore": bool(info.get("LiveRestoreEnabled")),
         "flags": _flags(machine),
         "config": config,
-        "config_mode": "{:04o}".format(os.stat(machine.path(CONFIG)).st_mode & 0o777) if config is not None else None,
+        "config_mode": f"{os.stat(machine.path(CONFIG)).st_mode & 0o777:04o}" if config is not None else None,
         "pending": machine.value(PENDING) or None,
         "images": _images(machine) if running else {},
         "containers": _containers(machine) if running else [],
@@ -42,13 +42,13 @@ def _enabled(machine: Machine) -> bool:
 def _flags(machine: Machine) -> List[str]:
     """The names of the options on dockerd's command line, which daemon.json may not repeat."""
     for pid in filter(str.isdigit, machine.names("/proc")):
-        if machine.value("/proc/{}/comm".format(pid)) == "dockerd" and os.getuid() == _owner(machine, pid):
-            return re.findall(r"\0--?([\w-]+)", machine.value("/proc/{}/cmdline".format(pid)))
+        if machine.value(f"/proc/{pid}/comm") == "dockerd" and os.getuid() == _owner(machine, pid):
+            return re.findall(r"\0--?([\w-]+)", machine.value(f"/proc/{pid}/cmdline"))
     return []
 
 
 def _owner(machine: Machine, pid: str) -> Optional[int]:
-    found = re.search(r"^Uid:\s+(\d+)", machine.value("/proc/{}/status".format(pid)), re.M)
+    found = re.search(r"^Uid:\s+(\d+)", machine.value(f"/proc/{pid}/status"), re.M)
     return int(found.group(1)) if found else None
 
 
@@ -66,7 +66,8 @@ def _containers(machine: Machine) -> List[Dict[str, Any]]:
 
 def _container(machine: Machine, item: Dict[str, Any]) -> Dict[str, Any]:
     labels = {key: value for key, value in (item["Config"].get("Labels") or {}).items() if key.startswith("railup.")}
-    namespace = _namespace(machine, item["State"]["Pid"]) if labels else None
+    pid = item["State"]["Pid"]
+    namespace = _namespace(machine, pid) if labels else None
     return {
         "name": item["Name"].lstrip("/"),
         "state": item["State"]["Status"],
@@ -74,13 +75,14 @@ def _container(machine: Machine, item: Dict[str, Any]) -> Dict[str, Any]:
         "restart": item["HostConfig"]["RestartPolicy"]["Name"],
         "labels": labels,
         "namespace": namespace,
+        "detached_mounts": bool(namespace) and "//deleted " in machine.value(f"/proc/{pid}/mountinfo"),
         "jobs": _jobs(machine, namespace) if namespace else [],
     }
 
 
 def _namespace(machine: Machine, pid: Any) -> Optional[str]:
     try:
-        return os.readlink(machine.path("/proc/{}/ns/mnt".format(pid)))
+        return os.readlink(machine.path(f"/proc/{pid}/ns/mnt"))
     except OSError:
         return None
 
@@ -90,7 +92,7 @@ def _jobs(machine: Machine, namespace: str) -> List[Dict[str, Any]]:
     jobs = []
     for pid in filter(str.isdigit, machine.names("/proc")):
         if _namespace(machine, pid) == namespace:
-            program = machine.value("/proc/{}/comm".format(pid))
+            program = machine.value(f"/proc/{pid}/comm")
             if program and program != "docker-init" and not program.startswith("sshd"):
                 jobs.append({"pid": int(pid), "program": program, "user": machine.user(_owner(machine, pid))})
     return jobs

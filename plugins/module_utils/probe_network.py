@@ -4,7 +4,7 @@ import os
 import re
 import socket
 import struct
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List
 
 from .machine import Machine
 
@@ -32,13 +32,13 @@ def _listeners(machine: Machine) -> List[Dict[str, Any]]:
         for row in (line.split() for line in machine.value("/proc/net/" + table).splitlines()[1:]):
             if row[3] == LISTEN:
                 address, port = row[1].split(":")
-                sockets["socket:[{}]".format(row[9])] = {"address": _address(address), "port": int(port, 16)}
+                sockets[f"socket:[{row[9]}]"] = {"address": _address(address), "port": int(port, 16)}
     for pid in filter(str.isdigit, machine.names("/proc")):
-        for descriptor in machine.names("/proc/{}/fd".format(pid)):
-            listener = sockets.get(_link(machine.path("/proc/{}/fd/{}".format(pid, descriptor))))
+        for descriptor in machine.names(f"/proc/{pid}/fd"):
+            listener = sockets.get(_link(machine.path(f"/proc/{pid}/fd/{descriptor}")))
             if listener is not None and "pid" not in listener:
-                listener.update(pid=int(pid), program=machine.value("/proc/{}/comm".format(pid)))
-                listener.update(namespace=_link(machine.path("/proc/{}/ns/mnt".format(pid))))
+                listener.update(pid=int(pid), program=machine.value(f"/proc/{pid}/comm"))
+                listener.update(namespace=_link(machine.path(f"/proc/{pid}/ns/mnt")))
     return list(sockets.values())
 
 
@@ -59,7 +59,7 @@ def _firewall(machine: Machine) -> Dict[str, Any]:
     rules = []
     if machine.value("/proc/net/ip_tables_names") or machine.exists("/sys/module/nf_tables"):
         rules = re.findall(r"^-[AP] (?:IN|OUT)PUT .*(?:DROP|REJECT).*$", machine.output("iptables", "-S"), re.M)
-    tool = "iptables" if rules else None  # type: Optional[str]
+    tool = "iptables" if rules else None
     if not rules:
         rules = blocking_nft_rules(machine.output("nft", "list", "ruleset"))
         tool = "nftables" if rules else None
@@ -79,5 +79,5 @@ def blocking_nft_rules(ruleset: str) -> List[str]:
             chain, hooked = line[6:].rstrip(" {"), False
         hooked = hooked or bool(re.search(r"\bhook (input|output)\b", line))
         if hooked and re.search(r"\b(drop|reject)\b", line):
-            rules.append("{} {}: {}".format(table, chain, line))
+            rules.append(f"{table} {chain}: {line}")
     return rules

@@ -106,3 +106,10 @@ def _distinguish(specs: list[HostSpec], flag: str) -> list[HostSpec]:
 
 def _too_many(place: str) -> InputError:
     return InputError(f"{place} names more than {MAX_HOSTS} hosts.", "Check the ranges.")
+
+
+def check_name(name: str) -> str:
+    """Refuse an inventory's host name that could be taken for an option, a pattern or a template."""
+    if not re.fullmatch(r"[\w:][\w.:-]*", name, re.ASCII):
+        raise InputError(f"{name[:80]!r} cannot be a host's name.", "Use letters, digits, dots and dashes.")
+    return name

@@ -1,4 +1,4 @@
-"""Counts, sizes and durations."""
+"""Counts, sizes, durations and choices."""
 
 import re
 
@@ -36,3 +36,9 @@ def parse_duration(text: str, flag: str) -> float:
     if not 0 < seconds <= MAX_SECONDS:
         raise InputError(f"{flag} is {text!r}.", "Give a time above zero and up to a year, like 90s, 10m or 1h30m.")
     return seconds
+
+
+def parse_choice(text: str, flag: str, choices: list[str]) -> str:
+    if text.strip().lower() not in choices:
+        raise InputError(f"{flag} is {text!r}, which this railup does not offer.", f"Use {' or '.join(choices)}.")
+    return text.strip().lower()

@@ -29,7 +29,9 @@ class Access:
 
     def make_key(self) -> str:
         """Make the login key, and return its public half."""
-        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "lab", "-f", self.folder / "key"], check=True)
+        subprocess.run(
+            ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "lab", "-f", self.folder / "key"], check=True
+        )
         return (self.folder / "key.pub").read_text().strip()
 
     def write(self, sockets: Path, fingerprint: str) -> None:

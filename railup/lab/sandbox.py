@@ -19,7 +19,7 @@ ID_COUNT = 65536
 ID_FILES = (Path("/etc/subuid"), Path("/etc/subgid"))
 
 # Each program or file that the lab needs, and the Debian or Ubuntu package that has it.
-NEEDS = {
+_COMMON = {
     PYTHON: "python3",
     "/usr/share/keyrings/debian-archive-keyring.gpg": "debian-archive-keyring",
     "apt-ftparchive": "apt-utils",
@@ -32,11 +32,17 @@ NEEDS = {
     "ssh": "openssh-client",
     "unshare": "util-linux",
 }
+NEEDS = {"ns": _COMMON}
 ELSEWHERE = "Everything but the lab works here: aim `provision --hosts` at real hosts."
 
 
-def missing_packages() -> list[str]:
-    return sorted({package for need, package in NEEDS.items() if not (shutil.which(need, path=PATH) or Path(need).exists())})
+def missing_packages(kind: str) -> list[str]:
+    needs = NEEDS.get(kind, {})
+    return sorted({package for need, package in needs.items() if not (shutil.which(need, path=PATH) or _is_file(need))})
+
+
+def _is_file(need: str) -> bool:
+    return need.startswith("/") and os.path.exists(need)
 
 
 def check_machine() -> None:
@@ -46,7 +52,7 @@ def check_machine() -> None:
             f"The lab needs Linux user namespaces, and this machine runs {sys.platform}.",
             "Run it in a Debian or Ubuntu virtual machine.",
         )
-    if packages := missing_packages():
+    if packages := missing_packages("ns"):
         raise _unavailable(
             f"The lab needs packages that are not installed: {', '.join(packages)}.",
             f"Run `sudo apt-get install {' '.join(packages)}` (Debian or Ubuntu).",

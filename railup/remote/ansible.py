@@ -19,8 +19,7 @@ from railup.remote.request import Request
 
 FORKS = 50
 # Tasks that only steer the play or think on the controller; they are no steps of a host's.
-STEERING = ("set_fact", "include_role", "include_tasks", "debug", "meta", "validate_argument_spec")
-STEERING += ("resolve", "plan", "remember")
+STEERING = ("set_fact", "include_role", "include_tasks", "debug", "meta", "resolve", "plan", "remember")
 
 State = Literal["started", "ok", "changed", "skipped", "failed", "unreachable"]
 STATES: dict[str, State] = {
@@ -40,11 +39,16 @@ class Event:
     action: str
     state: State
     result: dict[str, Any]
-    tolerated: bool  # a failure that the play goes on from
 
     @property
     def steering(self) -> bool:
         return self.action in STEERING
+
+
+@dataclass(frozen=True)
+class Inventory:
+    groups: dict[str, list[str]]  # `all` has every host
+    clusters: dict[str, Any]  # railup_cluster, for the hosts that set it
 
 
 def run_playbook(
@@ -99,11 +103,10 @@ def run_playbook(
     return 1 if runner.rc is None else int(runner.rc)
 
 
-def read_inventory(sources: list[str]) -> dict[str, list[str]]:
-    """The hosts of each group; `all` has every host."""
+def read_inventory(sources: list[str]) -> Inventory:
     environment = os.environ | _environment()
     program = shutil.which("ansible-inventory", path=environment["PATH"]) or "ansible-inventory"
-    command = [program, "--list", "--export", *(f"--inventory={source}" for source in sources)]
+    command = [program, "--list", *(f"--inventory={source}" for source in sources)]
     done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if done.returncode:
         said = "\n".join(line for line in done.stderr.splitlines() if line.strip())[:900]
@@ -111,14 +114,16 @@ def read_inventory(sources: list[str]) -> dict[str, list[str]]:
             f"Ansible cannot read the inventory {', '.join(sources)}:\n{redact(said)}",
             "Correct it until `ansible-inventory --list -i PATH` works. For Vault, set ANSIBLE_VAULT_PASSWORD_FILE.",
         )
-    groups = json.loads(done.stdout)
+    groups = json.loads(done.stdout, object_hook=lambda item: item.get("__ansible_unsafe", item))
 
     def members(group: str) -> list[str]:
         entry = groups.get(group, {})
-        names = [host["__ansible_unsafe"] if isinstance(host, dict) else host for host in entry.get("hosts", [])]
-        return list(dict.fromkeys(names + [host for child in entry.get("children", []) for host in members(child)]))
+        below = [host for child in entry.get("children", []) for host in members(child)]
+        return list(dict.fromkeys(entry.get("hosts", []) + below))
 
-    return {group: members(group) for group in groups if group != "_meta"}
+    variables = groups.pop("_meta", {}).get("hostvars", {})
+    clusters = {host: values["railup_cluster"] for host, values in variables.items() if "railup_cluster" in values}
+    return Inventory({group: members(group) for group in groups}, clusters)
 
 
 def _event(raw: dict[str, Any]) -> Event:
@@ -132,7 +137,6 @@ def _event(raw: dict[str, Any]) -> Event:
         action=data.get("task_action", "").rpartition(".")[2],
         state="changed" if state == "ok" and result.get("changed") else state,
         result=result,
-        tolerated=bool(data.get("ignore_errors")),
     )
 
 
@@ -147,6 +151,7 @@ def _environment() -> dict[str, str]:
         "ANSIBLE_HOST_KEY_CHECKING": "True",  # ansible-runner turns it off unless it is set
         "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "True",
         "ANSIBLE_FORKS": os.environ.get("ANSIBLE_FORKS", str(FORKS)),
+        "PYTHONWARNINGS": "ignore",  # what Ansible's libraries deprecate is nothing that a user can act on
         "ANSIBLE_NOCOLOR": "True",
         "LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",  # Ansible refuses any other encoding
     }

@@ -113,7 +113,8 @@ class Keeper:
         list(pool.map(self.connect, range(len(names)), names))
         self.take_all()
         print(json.dumps(self.results), flush=True)
-        for name in self.sessions:
+        contended = any("held_by" in result for result in self.results.values())
+        for name in [] if contended else self.sessions:
             if "uid" in self.results[name]:
                 threading.Thread(target=self.hold, args=(name,), daemon=True).start()
         threading.Event().wait()

@@ -42,7 +42,7 @@ def take(held: List[socket.socket]) -> None:
 
 def main() -> None:
     say(python=sys.executable, version=list(sys.version_info[:2]), uid=os.geteuid())
-    held = []  # type: List[socket.socket]  # the lock, then those who asked about it
+    held: List[socket.socket] = []  # the lock, then those who asked about it
     holder, pending, heard = b"", b"", time.monotonic()
     while time.monotonic() - heard < EXPIRY_SECONDS:
         for ready in select.select([sys.stdin, *held], [], [], 1)[0]:

@@ -26,7 +26,9 @@ class Session:
 
     def __init__(self, target: Target, python: str | None, socket: Path) -> None:
         candidates = shlex.quote(python) if python else "/usr/bin/python3 /usr/libexec/platform-python python3"
-        script = f'for p in {candidates}; do command -v "$p" >/dev/null && exec "$p" -c "{LOADER}"; done; echo {NO_PYTHON}'
+        script = (
+            f'for p in {candidates}; do command -v "$p" >/dev/null && exec "$p" -c "{LOADER}"; done; echo {NO_PYTHON}'
+        )
         master = ["-T", "-oControlMaster=yes", f"-oControlPath={socket}", "-oControlPersist=no", "-oRemoteCommand=none"]
         self._command = [*target.command(*master, "-oClearAllForwardings=yes"), shlex.join(["sh", "-c", script])]
         self._socket = socket

@@ -98,7 +98,12 @@ class Shell:
         with theirs:
             # In a session of its own, so that Ctrl-C leaves the connection for the cleaning up.
             self._proxy = subprocess.Popen(
-                f"exec {command}", shell=True, stdin=theirs, stdout=theirs, stderr=subprocess.DEVNULL, start_new_session=True
+                f"exec {command}",
+                shell=True,
+                stdin=theirs.fileno(),
+                stdout=theirs.fileno(),
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
             )
         return ours
 

@@ -29,7 +29,10 @@ class Target:
         """Each setting's values, as `ssh -G` resolves them."""
         try:
             done = subprocess.run(
-                ["ssh", "-G", *self._arguments, "--", self.host], stdin=subprocess.DEVNULL, capture_output=True, text=True
+                ["ssh", "-G", *self._arguments, "--", self.host],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
             )
         except FileNotFoundError:
             raise RailupError("ssh-missing", "This machine has no `ssh`.", "Install the OpenSSH client.") from None

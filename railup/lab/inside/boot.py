@@ -28,6 +28,7 @@ def main(home: Path) -> None:
     mount("dev", "-t", "tmpfs", "-o", "mode=755", "tmpfs")
     mount("dev/pts", "-t", "devpts", "-o", "newinstance,ptmxmode=666", "devpts")
     mount("dev/shm", "-t", "tmpfs", "tmpfs")
+    mount("dev/mqueue", "-t", "mqueue", "mqueue")
     for device in DEVICES:
         Path("dev", device).touch()
         run("mount", "--no-mtab", "--bind", f"/dev/{device}", f"dev/{device}")

@@ -32,8 +32,12 @@ def architecture() -> str:
 
 
 def index_flat(pool: Path) -> None:
-    for package in pool.glob("*%3a*"):
-        package.rename(pool / package.name.replace("%3a", "."))
+    """Index downloaded packages. They are decompressed once here, and not by every host at every start."""
+    for package in list(pool.glob("*.deb")):
+        run("dpkg-deb", "--raw-extract", package, pool / "unpacked")
+        package.unlink()
+        run("dpkg-deb", "--nocheck", "-Znone", "--build", pool / "unpacked", pool / package.name.replace("%3a", "."))
+        shutil.rmtree(pool / "unpacked")
     put(pool / "Packages", run("apt-ftparchive", "packages", ".", cwd=pool))
     _sign(pool)
 

@@ -22,7 +22,9 @@ class Files(SimpleHTTPRequestHandler):
     """Serves a folder, with the headers that make its `v2/` a read-only image registry."""
 
     def guess_type(self, path: "str | os.PathLike[str]") -> str:
-        return "application/vnd.oci.image.manifest.v1+json" if "/manifests/" in str(path) else "application/octet-stream"
+        return (
+            "application/vnd.oci.image.manifest.v1+json" if "/manifests/" in str(path) else "application/octet-stream"
+        )
 
     def end_headers(self) -> None:
         file = Path(self.translate_path(getattr(self, "path", "")))
@@ -55,7 +57,9 @@ def add_host(roots: Path, lab: Path, number: int, public_key: str) -> None:
     run("ip", "-n", name, "address", "add", f"{NETWORK}.{number}/24", "dev", "eth0")
     for link in ("lo", "eth0"):
         run("ip", "-n", name, "link", "set", link, "up")
-    subprocess.Popen(["socat", f"UNIX-LISTEN:{name}.sock,fork,backlog=64", f"TCP:{NETWORK}.{number}:22,nodelay"], cwd=lab)
+    subprocess.Popen(
+        ["socat", f"UNIX-LISTEN:{name}.sock,fork,backlog=64", f"TCP:{NETWORK}.{number}:22,nodelay"], cwd=lab
+    )
     threading.Thread(target=power, args=(home,), daemon=True).start()
 
 

@@ -1,0 +1,38 @@
+---
+- name: Provision the cluster
+  hosts: all
+  gather_facts: false
+  become: "{{ __railup_become | default(true) }}"
+  vars:
+    ansible_pipelining: true
+  tasks:
+    - name: Survey, plan and check every host
+      ansible.builtin.include_role:
+        name: railup.cluster.preflight
+        rolespec_validate: false
+
+    # The list is the same for every host: Ansible does not keep the order of includes that differ by host.
+    - name: Apply the plan
+      ansible.builtin.include_tasks: tasks/role.yml
+      loop: "{{ __railup_planned.roles }}"
+      loop_control:
+        loop_var: __railup_role
+      when: not ansible_check_mode
+
+    - name: Show what would change
+      ansible.builtin.debug:
+        msg: "{{ item.what }}"
+      loop: "{{ railup_plan.changes }}"
+      loop_control:
+        label: "{{ item.role }}"
+      changed_when: true
+      when: ansible_check_mode
+
+    - name: Prove the trust
+      ansible.builtin.include_role:
+        name: railup.cluster.proof
+        rolespec_validate: false
+      when: not ansible_check_mode
+
+    - name: Remember the cluster
+      ansible.builtin.import_tasks: tasks/finish.yml

@@ -1,0 +1,46 @@
+"""The bridge to the plan: gather what the play has learnt about its hosts, and have `railup.plan` decide."""
+
+import os
+from typing import Any
+
+from ansible.release import __version__ as ansible_version
+
+from railup.plan import provision, teardown, use
+from railup.plan.host import Host
+from railup.remote.plugin import Action, plain
+from railup.remote.request import Request
+
+PLANNERS = {"provision": provision.plan, "teardown": teardown.plan, "use": use.plan}
+OLDEST_PYTHON = {"2.16": (3, 6), "2.17": (3, 7)}.get(".".join(ansible_version.split(".")[:2]), (3, 8))
+
+
+class ActionModule(Action):
+    def act(self, args: dict[str, Any], variables: Any, request: Request) -> dict[str, Any]:
+        contacts = plain(variables["__railup_lock"]["hosts"])
+        in_play = set(plain(variables["ansible_play_hosts"]))
+        hosts = [
+            _host(name, variables["hostvars"][name], contacts[name], name in in_play)
+            for name in plain(variables["ansible_play_hosts_all"])
+            if name in contacts
+        ]
+        plan = PLANNERS[args["verb"]](hosts, request.remembered, OLDEST_PYTHON).as_json()
+        if args.get("report"):
+            request.put(args["report"], plan)
+        return plan
+
+
+def _host(name: str, variables: Any, contact: dict[str, Any], in_play: bool) -> Host:
+    def result(variable: str) -> Any:
+        return plain(variables.get(f"__railup_{variable}", {}))
+
+    made = [key for key in result("keys").get("results", []) if key.get("public_key")]
+    return Host(
+        name,
+        given=result("resolved")["settings"],
+        contact=contact,
+        surveyed=result("surveyed"),
+        listened=result("listened"),
+        tried=result("tried"),
+        fresh_keys={os.path.basename(key["filename"]): " ".join(key["public_key"].split()[:2]) for key in made},
+        dropped_out=not in_play,
+    )

@@ -1,0 +1,1 @@
+"""The tasks: parse, call a flow, print."""

@@ -1,0 +1,78 @@
+"""The tasks that make and remove a cluster. Flows are imported late, so that `--list` and `--help` are quick."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from railup.cli.task import task
+from railup.flows.result import Progress, Result
+from railup.inputs.quantities import parse_count
+
+if TYPE_CHECKING:
+    from railup.flows.scope import Flags
+
+CHECK = "Show what would change, and change nothing. Invoke's --dry means the same."
+
+
+@task(
+    show="provision",
+    help={
+        "check": CHECK,
+        "max_failed": "Go on with the healthy hosts if at most this many fail preflight (default: 0).",
+        "allow_restart": "Consent to restarting Docker or replacing the container while work runs there.",
+        "allow_reboot": "Consent to a reboot, where a step needs one.",
+    },
+    on_failure={"hosts": {}},
+)
+def provision(
+    flags: "Flags",
+    progress: Progress,
+    check: bool = False,
+    max_failed: str | None = None,
+    allow_restart: bool = False,
+    allow_reboot: bool = False,
+) -> Result:
+    """Make hosts a container cluster: Docker, an MPI and RDMA image, and key trust.
+
+    Every host is checked before any is changed. Then each gets Docker (a working engine is
+    kept), builds the image, and starts one container with sshd on port 2222. The run succeeds
+    once every container has logged in to every other. A second run changes only what has drifted.
+
+    The hosts and flags are remembered, so later tasks need none. On a known cluster, --hosts
+    selects members or adds new ones.
+
+        provision --hosts gpu[01-04]
+        provision --inventory inventory.yml --check
+
+    Exit status: 0 done, 1 a host failed, 2 input refused, 3 waiting for consent.
+    """
+    from railup.flows.provision import provision as flow
+
+    settings: dict[str, object] = _consent(allow_restart=allow_restart, allow_reboot=allow_reboot)
+    if max_failed is not None:
+        settings["railup_max_failed"] = parse_count(max_failed, "--max-failed", 0, 1_000_000)
+    return flow(replace(flags, settings=settings), progress, check)
+
+
+@task(
+    show="teardown",
+    help={"check": CHECK, "allow_restart": "Consent to removing a container while a job runs in it."},
+    on_failure={"hosts": {}},
+)
+def teardown(flags: "Flags", progress: Progress, check: bool = False, allow_restart: bool = False) -> Result:
+    """Remove the cluster's containers and keys, and nothing else.
+
+    Docker, its settings, the image and the run records stay. With --hosts, only those hosts
+    leave, and the other members stop trusting them.
+
+        teardown
+        teardown --hosts gpu03
+
+    Exit status: 0 done, 1 a host failed, 2 input refused, 3 waiting for consent.
+    """
+    from railup.flows.teardown import teardown as flow
+
+    return flow(replace(flags, settings=_consent(allow_restart=allow_restart)), progress, check)
+
+
+def _consent(**flags: bool) -> dict[str, object]:
+    return {f"railup_{name}": True for name, given in flags.items() if given}

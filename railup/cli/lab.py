@@ -1,0 +1,64 @@
+"""The lab's tasks."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from railup import state
+from railup.cli.task import task
+from railup.errors import InputError
+from railup.flows.result import Progress, Result
+from railup.inputs.quantities import parse_choice, parse_count
+
+NAME = "The lab's name, for running several at once (default: default)."
+
+
+@task(
+    show="lab_up",
+    help={"nodes": "How many hosts (default: 2).", "kind": "ns: hosts in a user namespace.", "name": NAME},
+    on_failure={"hosts": []},
+)
+def lab_up(progress: Progress, nodes: str = "2", kind: str = "ns", name: str = "default") -> Result:
+    """Start fresh hosts on this machine, to try railup on.
+
+    They have real sshd and apt, and no Docker yet. They live in an unprivileged user namespace
+    whose network has no way out. A lab of the same name is replaced. The first start builds
+    and caches the hosts' files, and needs a Debian mirror.
+
+        lab-up --nodes 3
+    """
+    from railup.lab import lifecycle
+
+    parse_choice(kind, "--kind", ["ns"])
+    count = parse_count(nodes, "--nodes", 1, lifecycle.MAX_NODES)
+    access = lifecycle.up(_checked(name), count, progress.note)
+    _forget_clusters_of(access.folder)
+    files = {"inventory": access.inventory, "ssh_config": access.ssh_config, "vars": access.vars}
+    return Result({"hosts": access.hosts} | {key: str(path) for key, path in files.items()})
+
+
+@task(show="lab_down", help={"name": NAME}, on_failure={})
+def lab_down(progress: Progress, name: str = "default") -> Result:
+    """Stop the lab, and remove its hosts.
+
+    Clusters on those hosts are forgotten. The cache stays, so the next lab-up takes seconds.
+    """
+    from railup.lab import lifecycle
+
+    stopped = lifecycle.down(_checked(name), progress.note)
+    _forget_clusters_of(lifecycle.folder_of(name))
+    return Result({"stopped": stopped})
+
+
+def _checked(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}", name):
+        raise InputError(f"--name is {name!r}.", "Use up to 40 letters, digits, dashes or underscores.")
+    return name
+
+
+def _forget_clusters_of(lab: Path) -> None:
+    for name in state.cluster_names():
+        with suppress(InputError):  # a damaged record of some other cluster is no concern of the lab's
+            cluster = state.load_cluster(name)
+            if cluster and any(Path(file).parent == lab for file in [*cluster.inventory, cluster.ssh_config or ""]):
+                state.forget_cluster(name)

@@ -1,0 +1,101 @@
+"""Progress on standard error: a live table on a terminal, plain lines elsewhere."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.table import Table
+from rich.text import Text
+
+from railup.flows.result import Progress
+
+BAD = ("failed", "unreachable")
+
+
+class Lines(Progress):
+    def __init__(self, as_json: bool) -> None:
+        self._output = sys.stderr if as_json else sys.stdout
+        self._started: dict[str, float] = {}
+
+    def note(self, text: str) -> None:
+        print(text, file=sys.stderr, flush=True)
+
+    def step(self, host: str, step: str, state: str) -> None:
+        if state == "started":
+            self._started[host] = time.monotonic()
+        elif state != "skipped":
+            self.note(f"{host}: {step}: {state} ({self._elapsed(host):.1f} s)")
+
+    def output(self, line: str) -> None:
+        print(line, file=self._output, flush=True)
+
+    def _elapsed(self, host: str) -> float:
+        return time.monotonic() - self._started.get(host, time.monotonic())
+
+
+class Verbose(Lines):
+    def step(self, host: str, step: str, state: str) -> None:
+        pass
+
+    def raw(self, text: str) -> None:
+        self.note(text)
+
+
+class Board(Lines):
+    """One line for each host, with its current step; steps that changed something scroll away above."""
+
+    def __init__(self, as_json: bool, console: Console) -> None:
+        super().__init__(as_json)
+        self._steps: dict[str, tuple[str, str]] = {}
+        self._spinner = Spinner("dots", style="cyan")
+        self._console = console
+        self.live = Live(console=console, get_renderable=self._draw, transient=True, redirect_stdout=False)
+
+    def note(self, text: str) -> None:
+        self._console.print(Text(text))
+
+    def step(self, host: str, step: str, state: str) -> None:
+        self.live.start()
+        self._steps[host] = (step, state)
+        if state in ("started", "changed", *BAD):
+            super().step(host, step, state)
+
+    def output(self, line: str) -> None:
+        self.live.stop()
+        super().output(line)
+
+    def _draw(self) -> Table:
+        table = Table.grid(padding=(0, 1))
+        # Hosts that are at work or in trouble first, where not all fit.
+        rows = sorted(self._steps.items(), key=lambda row: row[0])
+        room = max(3, self._console.height - 3)
+        shown = rows if len(rows) <= room else sorted(rows, key=lambda row: row[1][1] not in ("started", *BAD))[:room]
+        for host, (step, state) in shown:
+            if state == "started":
+                table.add_row(
+                    self._spinner, Text(host, "bold"), Text(step), Text(f"{self._elapsed(host):.0f} s", "dim")
+                )
+            elif state in BAD:
+                table.add_row(Text("x", "red"), Text(host, "bold"), Text(f"{step}: {state}", "red"))
+            else:
+                table.add_row(" ", Text(host, "bold"), Text("waiting", "dim"))
+        if len(rows) > room:
+            table.add_row(" ", Text(f"and {len(rows) - room} more", "dim"))
+        return table
+
+
+@contextmanager
+def open_progress(as_json: bool, verbose: bool) -> Iterator[Progress]:
+    console = Console(stderr=True)
+    if verbose or not console.is_terminal or console.is_dumb_terminal:
+        yield Verbose(as_json) if verbose else Lines(as_json)
+        return
+    board = Board(as_json, console)
+    try:
+        yield board
+    finally:
+        board.live.stop()

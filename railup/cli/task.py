@@ -1,0 +1,120 @@
+"""The one decorator for all tasks: the common flags, JSON, exit statuses and Ctrl-C."""
+
+import inspect
+import json
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from invoke import Context, Exit, Task
+
+from railup.errors import InputError, RailupError
+from railup.findings import error
+from railup.flows.result import INTERRUPTED, Result
+
+if TYPE_CHECKING:
+    from railup.flows.scope import Flags
+
+CLUSTER_FLAGS = {
+    "hosts": "Names, addresses, user@host:port, ranges like gpu[01-08], inventory groups, or @FILE.",
+    "exclude": "Hosts to leave out of this run.",
+    "inventory": "Any Ansible inventory; --hosts selects from it.",
+    "ssh_config": "An OpenSSH configuration to use in place of ~/.ssh/config.",
+    "vars": "A YAML file of railup_* settings.",
+    "cluster": "The cluster's name (default: default).",
+}
+OUTPUT_FLAGS = {
+    "json": "Print one JSON object on standard output; progress goes to standard error.",
+    "verbose": "Show Ansible's own output in place of the progress.",
+}
+REPEATABLE = ("hosts", "exclude", "inventory")
+
+Body = Callable[..., Result]
+
+
+def task(show: str, help: dict[str, str], on_failure: dict[str, Any]) -> Callable[[Body], "Task[Any]"]:
+    """Make a task of a function that takes `progress`, perhaps `flags`, and its own flags as text or truth values.
+
+    `show` names the function in `summary` that prints its result; `on_failure` has the keys that its JSON
+    holds when it ends early.
+    """
+
+    def decorate(body: Body) -> "Task[Any]":
+        parameters = inspect.signature(body).parameters
+        own = {name: item.default for name, item in parameters.items() if name not in ("progress", "flags")}
+        common = CLUSTER_FLAGS if "flags" in parameters else {}
+        defaults = dict.fromkeys(common) | own | dict.fromkeys(OUTPUT_FLAGS, False)
+
+        def run(context: Context, **given: Any) -> None:
+            values: dict[str, Any] = defaults | given
+
+            def call(progress: Any) -> Result:
+                arguments = {name: values[name] for name in own}
+                _apply_core_flags(context, arguments)
+                return body(progress=progress, **arguments, **({"flags": _flags(values)} if common else {}))
+
+            _finish(_attempt(call, values["json"], values["verbose"]), show, on_failure, values["json"])
+
+        kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+        flags = [inspect.Parameter(name, kind, default=default) for name, default in defaults.items()]
+        run.__signature__ = inspect.Signature([inspect.Parameter("context", kind), *flags])  # type: ignore[attr-defined]
+        run.__name__, run.__doc__ = body.__name__, body.__doc__
+        repeatable = [name for name in REPEATABLE if name in common]
+        return Task(run, auto_shortflags=False, iterable=repeatable, help=common | help | OUTPUT_FLAGS)
+
+    return decorate
+
+
+def _apply_core_flags(context: Context, arguments: dict[str, Any]) -> None:
+    """Invoke itself would run the task under --dry, and drop the words after `--`."""
+    if "--" in sys.argv[:-1]:
+        raise InputError("This task takes no words after `--`.", "See the task's --help.")
+    if context.config.run.dry:
+        if "check" not in arguments:
+            raise InputError("This task has no dry run.", "Leave out --dry.")
+        arguments["check"] = True
+
+
+def _flags(values: dict[str, Any]) -> "Flags":
+    from railup.flows.scope import Flags
+
+    hosts, exclude = (",".join(values[name]) if values[name] else None for name in ("hosts", "exclude"))
+    return Flags(
+        hosts, exclude, list(values["inventory"] or []), values["ssh_config"], values["vars"], values["cluster"]
+    )
+
+
+def _attempt(call: Callable[[Any], Result], as_json: bool, verbose: bool) -> Result:
+    from railup.cli.progress import open_progress
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with open_progress(as_json, verbose) as progress:
+            return call(progress)
+    except RailupError as failure:
+        return Result(findings=[failure.finding])
+    except KeyboardInterrupt:
+        return Result(findings=[INTERRUPTED], interrupted=True)
+    except OSError as failure:
+        return Result(findings=[error("system-error", None, f"{failure}.", "Check that path's rights and free space.")])
+    except Exception as failure:
+        if verbose:
+            traceback.print_exc()
+        fix = "This is a fault in railup. Please report it, with the traceback that --verbose shows."
+        return Result(findings=[error("internal-error", None, repr(failure), fix)])
+
+
+def _finish(result: Result, show: str, on_failure: dict[str, Any], as_json: bool) -> None:
+    from railup.cli import summary
+
+    if as_json:
+        print(json.dumps(on_failure | result.as_json(), indent=2))
+        summary.findings(result, only_errors=True)
+    else:
+        if result.data:
+            getattr(summary, show)(result)
+        summary.findings(result)
+    if result.status:
+        raise Exit(code=int(result.status))

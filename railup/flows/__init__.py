@@ -1,0 +1,1 @@
+"""One module for each verb: it joins the steps and returns a result."""

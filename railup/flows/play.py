@@ -1,0 +1,124 @@
+"""Run one of the playbooks on a scope, and gather what happened to each host."""
+
+import json
+import tempfile
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from railup.findings import Finding, errors_in
+from railup.flows import failures
+from railup.flows.result import INTERRUPTED, Progress, Result
+from railup.flows.scope import Scope
+from railup.remote import ansible
+from railup.remote.ansible import Event
+from railup.remote.request import Request
+from railup.state import Run
+
+# The plan accounts for what goes wrong in these roles.
+READING_ROLES = ("survey", "preflight")
+
+
+@dataclass
+class Play:
+    scope: Scope
+    run: Run
+    progress: Progress
+    plan: dict[str, Any] = field(default_factory=dict)
+    cluster: dict[str, Any] = field(default_factory=dict)  # the id and members, once the new keys are known
+    changed: Counter[str] = field(default_factory=Counter)
+    failures: dict[str, Finding] = field(default_factory=dict)
+    finished: set[tuple[str, str]] = field(default_factory=set)  # each host and module that ended well
+    findings: list[Finding] = field(default_factory=list)
+    handed: dict[str, Any] = field(default_factory=dict)  # the lock and the targets, if the lock was kept
+    interrupted: bool = False
+    on_plan: Callable[[], None] = lambda: None  # called once the plan is made, before any change
+
+    def execute(
+        self, playbook: str, remembered: dict[str, str], check: bool = False, lock_owner: int | None = None
+    ) -> None:
+        scope, status = self.scope, 0
+        with tempfile.TemporaryDirectory(prefix="railup-", ignore_cleanup_errors=True) as folder:
+            request = Request(folder, scope.settings, scope.cluster.ssh_config, remembered, lock_owner)
+            inventory = [*scope.cluster.inventory, _write_inventory(scope, Path(folder))]
+            try:
+                hear = partial(self._hear, request)
+                status = ansible.run_playbook(playbook, inventory, scope.hosts, request, hear, self._log, check)
+            except KeyboardInterrupt:
+                self.interrupted = True
+            self._read_plan(request)
+            if lock_owner:
+                self.handed = {
+                    name: request.get(name) for name in ["lock", *(f"target.{host}" for host in scope.hosts)]
+                }
+            self._gather(status, request.get("error"), request.get("trust"))
+
+    def planned(self, host: str) -> dict[str, Any]:
+        entry: dict[str, Any] = self.plan.get("hosts", {}).get(host, {})
+        return entry
+
+    def status_of(self, host: str) -> str:
+        if host in self.failures:
+            return "unreachable" if self.failures[host].id == "unreachable" else "failed"
+        return str(self.planned(host).get("status", "failed"))
+
+    @property
+    def hosts(self) -> list[str]:
+        """Those that the plan did not leave out."""
+        return [host for host in self.scope.hosts if not self.planned(host).get("skipped")]
+
+    def result(self, data: dict[str, Any]) -> Result:
+        common = {"cluster": self.scope.cluster.name, "log": str(self.run.log_path)}
+        result = Result(data | common, self.scope.findings + self.findings, self.interrupted)
+        self.run.save(result.as_json())
+        return result
+
+    def _log(self, text: str) -> None:
+        self.run.log(text)
+        self.progress.raw(text)
+
+    def _read_plan(self, request: Request) -> None:
+        self.plan = request.get("plan") or {}
+        self.cluster = (request.get("trust") or self.plan).get("cluster", {})
+
+    def _hear(self, request: Request, event: Event) -> None:
+        reading = event.role in READING_ROLES
+        if event.action == "plan" and event.role == "survey" and event.state == "ok":
+            self._read_plan(request)
+            self.on_plan()
+        if event.state == "changed":
+            self.changed[event.host] += 1
+        if event.state in ("ok", "changed"):
+            self.finished.add((event.host, event.action))
+        if event.state in ("failed", "unreachable") and not reading:
+            self.failures[event.host] = failures.explain(event)
+        if event.action == "lock" and reading and event.state == "started":
+            self.progress.note(f"Connecting to {len(self.scope.hosts)} host{'s' * (len(self.scope.hosts) > 1)}")
+        elif not event.steering and event.action != "lock":
+            self.progress.step(event.host, event.step, event.state)
+
+    def _gather(self, status: int, error: dict[str, Any] | None, trust: dict[str, Any] | None) -> None:
+        listed = [finding for host in self.scope.hosts for finding in self.planned(host).get("findings", [])]
+        self.findings = [replace(Finding(**finding), step="Preflight") for finding in listed]
+        self.findings += [Finding(**finding) for finding in (trust or self.plan).get("findings", [])]
+        self.findings += self.failures.values()
+        if error:
+            self.findings.append(Finding(**error))
+        if self.interrupted:
+            self.findings.append(INTERRUPTED)
+        elif (status or not self.plan) and not errors_in(self.findings):
+            self.findings.append(failures.unexplained(status, self.run.log_path))
+
+
+def _write_inventory(scope: Scope, folder: Path) -> str:
+    hosts = {}
+    for name in scope.hosts:
+        host = scope.cluster.hosts[name]
+        variables = {"ansible_host": host.address, "ansible_user": host.user, "ansible_port": host.port}
+        hosts[name] = {key: value for key, value in variables.items() if value}
+    file = folder / "hosts.json"
+    file.write_text(json.dumps({"all": {"hosts": hosts}}))
+    return str(file)

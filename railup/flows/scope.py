@@ -1,0 +1,198 @@
+"""Which cluster and which hosts a task is about: the flags, laid over what is remembered."""
+
+import copy
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from railup import state
+from railup.errors import InputError
+from railup.findings import Finding
+from railup.inputs.hosts import HostSpec, check_name, parse_hosts
+from railup.inputs.text import existing, nearest
+from railup.inputs.vars_file import read_vars
+from railup.plan import settings
+from railup.remote.ansible import Inventory, read_inventory
+from railup.state import KnownCluster, KnownHost
+
+Verb = Literal["provision", "teardown", "use"]
+
+
+@dataclass(frozen=True)
+class Flags:
+    """The common flags, as they were typed; None where one was not given."""
+
+    hosts: str | None = None
+    exclude: str | None = None
+    inventory: list[str] = field(default_factory=list)
+    ssh_config: str | None = None
+    vars: str | None = None
+    cluster: str | None = None
+    settings: dict[str, Any] = field(default_factory=dict)  # those that a task's own flags stand for
+
+
+@dataclass
+class Scope:
+    known: KnownCluster | None  # as it was remembered
+    cluster: KnownCluster  # with this run's flags and hosts
+    hosts: list[str]  # those that take part
+    named: list[str]  # those among them that --hosts or --inventory asked for
+    settings: dict[str, Any]
+    findings: list[Finding]
+
+    @property
+    def remembered(self) -> dict[str, str]:
+        return {name: member for name in self.hosts if (member := self.cluster.hosts[name].member)}
+
+
+def resolve(flags: Flags, verb: Verb) -> Scope:
+    specs = None if flags.hosts is None else parse_hosts(flags.hosts)
+    given = _read_settings(flags.vars) if flags.vars is not None else {}
+    sources = [str(existing(path, "inventory")) for path in flags.inventory]
+    inventory = read_inventory(sources) if sources else None
+    name = _cluster_name(flags, given, inventory, specs)
+
+    known, findings = state.load_cluster(name), []
+    cluster = copy.deepcopy(known) if known else KnownCluster(name)
+    cluster.inventory = sources or cluster.inventory
+    if flags.ssh_config is not None:
+        cluster.ssh_config = str(existing(flags.ssh_config, "SSH configuration"))
+    if flags.vars is not None:
+        cluster.vars = str(existing(flags.vars, "settings file"))
+    elif cluster.vars and Path(cluster.vars).is_file():
+        given = _read_settings(cluster.vars)
+    elif cluster.vars and verb == "provision":
+        evidence = f"{cluster.vars} is gone, so the settings that the hosts store apply."
+        findings.append(Finding("settings-file-gone", "info", None, evidence, "Give --vars to change settings."))
+        cluster.vars = None
+    _check_remembered_files(cluster)
+    if not inventory and cluster.inventory and (specs or flags.exclude):
+        inventory = read_inventory(cluster.inventory)
+
+    named = _select(cluster, specs, inventory, bool(sources), may_add=verb == "provision" or not known)
+    hosts = _taking_part(cluster, known, named, verb, selecting=specs is not None)
+    hosts = _without(hosts, flags.exclude, cluster, inventory)
+    if sources:
+        _check_listed(cluster, hosts, inventory)
+    given |= settings.checked(flags.settings, "from the flags") | {"railup_cluster": name}
+    return Scope(known, cluster, hosts, [host for host in named if host in hosts], given, findings)
+
+
+def _read_settings(path: str) -> dict[str, Any]:
+    return settings.checked(read_vars(path), f"in {path}")
+
+
+def _cluster_name(
+    flags: Flags, given: dict[str, Any], inventory: Inventory | None, specs: list[HostSpec] | None
+) -> str:
+    if flags.cluster is not None and not flags.cluster.strip():
+        raise InputError("--cluster is empty.", "Give a name, or leave the flag out.")
+    name = flags.cluster or given.get("railup_cluster")
+    if not name and inventory:
+        hosts = [spec.name for spec in _with_groups(specs or [HostSpec("all")], inventory)]
+        name = next((inventory.clusters[host] for host in hosts if host in inventory.clusters), None)
+        if len({str(inventory.clusters.get(host)) for host in hosts}) > 1:
+            raise InputError("The inventory's hosts differ in railup_cluster.", "Select one cluster with --hosts.")
+    chosen = settings.checked({"railup_cluster": name}, "the cluster's name")
+    return str(settings.effective({}, chosen)["railup_cluster"])
+
+
+def _check_remembered_files(cluster: KnownCluster) -> None:
+    for flag, path in [("--ssh-config", cluster.ssh_config), *(("--inventory", path) for path in cluster.inventory)]:
+        if path and not Path(path).exists():
+            cause = f"The cluster {cluster.name} is reached through {path}, which no longer exists."
+            raise InputError(cause, f"Give {flag} with its new place, or use another --cluster name.")
+
+
+def _with_groups(specs: list[HostSpec], inventory: Inventory | None) -> list[HostSpec]:
+    groups = inventory.groups if inventory else {}
+    is_host = set(groups.get("all", []))
+    return [
+        replace(spec, name=name)
+        for spec in specs
+        for name in ([spec.name] if spec.name in is_host else groups.get(spec.name, [spec.name]))
+    ]
+
+
+def _select(
+    cluster: KnownCluster,
+    specs: list[HostSpec] | None,
+    inventory: Inventory | None,
+    must_be_listed: bool,
+    may_add: bool,
+) -> list[str]:
+    """Enter the hosts that the flags name into `cluster`, and return their names."""
+    listed = inventory.groups.get("all", []) if inventory else []
+    if specs is None and not must_be_listed:
+        return []
+    chosen = _with_groups(specs or [HostSpec("all")], inventory) if specs or listed else []
+    if not chosen:
+        raise InputError("The inventory, or the group, has no hosts.", "Add hosts to it, or name another.")
+    is_listed, names = set(listed), []
+    for spec in chosen:
+        name = check_name(_known_name(spec, cluster))
+        if must_be_listed and name not in is_listed:
+            raise InputError(f"{name} is not in the inventory.", f"{nearest(name, listed)}Name its hosts or groups.")
+        if name not in cluster.hosts and not may_add and not must_be_listed:
+            fix = f"{nearest(name, cluster.hosts)}`provision --hosts {name}` adds it."
+            raise InputError(f"{name} is not a member of the cluster {cluster.name}.", fix)
+        host = cluster.hosts.setdefault(name, KnownHost())
+        host.in_inventory = name in is_listed
+        host.address, host.user, host.port = (
+            spec.address or host.address,
+            spec.user or host.user,
+            spec.port or host.port,
+        )
+        if name != spec.name:
+            host.address = spec.name
+        names.append(name)
+    return list(dict.fromkeys(names))
+
+
+def _known_name(spec: HostSpec, cluster: KnownCluster) -> str:
+    """HOST:PORT is the known host at that place; another port of a known address is another host."""
+    for name, host in cluster.hosts.items() if spec.port else []:
+        if (host.address or name, host.port) == (spec.address or spec.name, spec.port):
+            return name
+    namesake = cluster.hosts.get(spec.name)
+    shared = any(host.address == spec.name for host in cluster.hosts.values())
+    return f"{spec.name}-{spec.port}" if spec.port and (shared or (namesake and namesake.port)) else spec.name
+
+
+def _taking_part(
+    cluster: KnownCluster, known: KnownCluster | None, named: list[str], verb: Verb, selecting: bool
+) -> list[str]:
+    if not cluster.hosts:
+        others = state.cluster_names()
+        hint = f"Known clusters, for --cluster: {', '.join(others)}. " if others else ""
+        raise InputError(f"No cluster named {cluster.name} is known here.", f"{hint}Give --hosts or --inventory.")
+    standings = {"provision": ("member", "joining"), "use": ("member",), "teardown": ("member", "joining", "leaving")}
+    usual = [name for name, host in (known.hosts if known else {}).items() if host.standing in standings[verb]]
+    members = [name for name in usual if cluster.hosts[name].standing == "member"]
+    if verb == "teardown" and selecting:
+        return list(dict.fromkeys(members + named))  # those that stay must stop trusting those that leave
+    if verb == "provision" and not set(named) <= set(members):
+        return list(dict.fromkeys(members + named))  # the members must learn to trust the newcomers
+    if not named and not usual:
+        raise InputError(f"No host of the cluster {cluster.name} is provisioned.", "Run `provision --hosts A,B`.")
+    return named or usual
+
+
+def _without(hosts: list[str], exclude: str | None, cluster: KnownCluster, inventory: Inventory | None) -> list[str]:
+    if exclude is None:
+        return hosts
+    left_out = {_known_name(spec, cluster) for spec in _with_groups(parse_hosts(exclude, "--exclude"), inventory)}
+    for name in sorted(left_out - {*cluster.hosts, *(inventory.groups.get("all", []) if inventory else [])}):
+        raise InputError(f"--exclude names {name}, which is not one of the hosts.", f"{nearest(name, hosts)}Check it.")
+    if not set(hosts) - left_out:
+        raise InputError("--exclude leaves no host.", "Leave out fewer.")
+    return [host for host in hosts if host not in left_out]
+
+
+def _check_listed(cluster: KnownCluster, hosts: list[str], inventory: Inventory | None) -> None:
+    listed = set(inventory.groups.get("all", []) if inventory else [])
+    if lost := [name for name in hosts if cluster.hosts[name].in_inventory and name not in listed]:
+        raise InputError(
+            f"The cluster {cluster.name} has members that this inventory lacks: {', '.join(lost)}.",
+            "For a separate cluster give --cluster NAME. Else list them, or leave them out with --exclude.",
+        )

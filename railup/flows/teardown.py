@@ -1,0 +1,50 @@
+"""`teardown`: remove the containers and keys, from all members or from some."""
+
+from dataclasses import replace
+from typing import Any
+
+from railup import state
+from railup.errors import InputError
+from railup.flows.play import Play
+from railup.flows.result import Progress, Result
+from railup.flows.scope import Flags, resolve
+
+
+def teardown(flags: Flags, progress: Progress, check: bool = False) -> Result:
+    scope = resolve(flags, "teardown")
+    leaving = scope.hosts if flags.hosts is None else scope.named
+    if not leaving:
+        raise InputError("--exclude leaves none of --hosts to remove.", "Leave out fewer.")
+    scope.settings["railup_remove"] = leaving
+    play = Play(scope, state.Run("teardown"), progress)
+    play.execute("teardown", scope.remembered, check)
+    hosts = {host: _describe(play, host, check) for host in play.hosts}
+    if play.plan.get("go") and not check:
+        _forget(play, leaving, hosts)
+    return play.result({"check": check, "hosts": hosts, "members": len(play.cluster.get("members", []))})
+
+
+def _describe(play: Play, host: str, check: bool) -> dict[str, Any]:
+    changes = [change["what"] for change in play.planned(host).get("changes", [])]
+    return {
+        "status": play.status_of(host),
+        "removed": (host, "file") in play.finished and host not in play.failures and not check,
+        "changed": len(changes) if check else play.changed[host],
+        "changes": changes,
+    }
+
+
+def _forget(play: Play, leaving: list[str], results: dict[str, Any]) -> None:
+    """A host that could not be cleaned stays known, for a later `teardown` alone."""
+    cluster = play.scope.cluster
+    before = play.scope.known.hosts if play.scope.known else {}
+    kept = {name: host for name, host in cluster.hosts.items() if name in before}
+    for name in set(leaving) & set(kept):
+        if results[name]["removed"]:
+            del kept[name]
+        else:
+            kept[name] = replace(kept[name], standing="leaving")
+    if kept:
+        state.save_cluster(replace(cluster, hosts=kept))
+    else:
+        state.forget_cluster(cluster.name)

@@ -1,0 +1,60 @@
+"""What every verb's plan starts from, and the shape that it ends in."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from railup.findings import Finding
+from railup.plan import contact, record
+from railup.plan.host import ROLE_ORDER, Host
+from railup.plan.record import Cluster
+
+
+@dataclass
+class Plan:
+    hosts: list[Host]
+    cluster: Cluster  # as it is to be
+    go: bool  # whether the healthy hosts may be changed
+    findings: list[Finding] = field(default_factory=list)
+
+    def warn_of_absent_members(self, before: Cluster) -> None:
+        absent = sorted(self.cluster.members.keys() - {host.member for host in self.hosts if host.healthy})
+        if absent and self.cluster.members != before.members:
+            evidence = f"The members or their keys change, and {', '.join(absent)} will not hear of it in this run."
+            self.findings.append(Finding("trust-stale", "warning", None, evidence, "Run `provision` on all members."))
+
+    def as_json(self) -> dict[str, Any]:
+        hosts = {host.name: host.as_json() for host in self.hosts}
+        return {
+            "go": self.go,
+            "cluster": {"name": self.hosts[0].cluster, "id": self.cluster.id, "members": self.cluster.members},
+            "roles": [role for role in ROLE_ORDER if any(role in host["roles"] for host in hosts.values())],
+            "present": [
+                {"name": host.member, "address": host.address, "port": host.settings["railup_ssh_port"]}
+                for host in self.hosts
+                if host.healthy
+            ],
+            "findings": [finding.as_json() for finding in self.findings],
+            "hosts": hosts,
+        }
+
+
+def read_cluster(hosts: list[Host], remembered: dict[str, str], oldest_python: tuple[int, int]) -> Cluster:
+    """Note each host that could not be read, and learn the cluster from the rest.
+
+    A host that this controller merely remembers, and that someone has since removed, is left out.
+    """
+    for host in hosts:
+        contact.check(host, oldest_python)
+    cluster = record.adopt([host for host in hosts if host.status == "ok"])
+    for host in hosts:
+        was = remembered.get(host.name)
+        if was and cluster.id and was not in cluster.members and host.member not in cluster.members:
+            host.skip("The hosts' record no longer lists it.", f"`provision --hosts {host.name}` adds it again.")
+        elif was and not host.member:
+            host.member = was
+    return cluster
+
+
+def is_contended(hosts: list[Host]) -> bool:
+    """If another run holds any host, this one holds none."""
+    return any("held_by" in host.contact for host in hosts)

@@ -1,0 +1,45 @@
+"""The plan for `teardown`: some or all members leave, and those that stay stop trusting them."""
+
+from railup.plan import addresses, container, record, trust
+from railup.plan.host import Host, folder_of
+from railup.plan.outline import Plan, is_contended, read_cluster
+
+
+def plan(hosts: list[Host], remembered: dict[str, str], oldest_python: tuple[int, int]) -> Plan:
+    cluster = read_cluster(hosts, {}, oldest_python)
+    named = hosts[0].settings["railup_remove"]
+    leaving = [host for host in hosts if not named or host.name in named]
+    for host in leaving:
+        host.findings = [finding for finding in host.findings if finding.id != "record-damaged"]
+        if host.status == "ok":
+            _plan_removal(host)
+
+    # A host that is out of reach loses its access all the same.
+    gone = {host.member or remembered.get(host.name) or record.member_name(host.name) for host in leaving}
+    wanted = cluster.with_members({name: entry for name, entry in cluster.members.items() if name not in gone})
+    staying = [host for host in hosts if host.healthy and host.member in wanted.members and _has_folders(host)]
+    addresses.choose(staying, wanted.members)
+    for host in staying:
+        trust.plan_files(host, wanted)
+    result = Plan(hosts, wanted, go=not is_contended(hosts) and all(host.status != "blocked" for host in hosts))
+    result.warn_of_absent_members(cluster)
+    return result
+
+
+def _has_folders(host: Host) -> bool:
+    return bool(set(trust.FOLDERS) <= host.survey["cluster"]["entries"].keys())
+
+
+def _plan_removal(host: Host) -> None:
+    engine, own, has_folder = host.survey["docker"], container.own(host), bool(host.survey["cluster"]["entries"])
+    if has_folder and engine["installed"] and not engine["running"]:
+        evidence = f"Docker does not answer, so the container cannot be removed: {engine['error']}"
+        host.fault("docker-down", evidence, "Start Docker, then run this again.")
+        return
+    container.ask_before_stopping(host, "Removing")
+    folder = folder_of(host.cluster)
+    host.steps["teardown"] = {"container": own["name"] if own else None, "folder": folder}
+    if own:
+        host.change("teardown", f"Remove the container {own['name']}")
+    if has_folder:
+        host.change("teardown", f"Remove the keys and the record in {folder}")

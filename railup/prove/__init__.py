@@ -1,0 +1,1 @@
+"""Launch a collective, read what it printed, and judge it. Nothing here does I/O."""

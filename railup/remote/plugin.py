@@ -1,0 +1,39 @@
+"""What railup's action plugins share. They run on the controller, inside Ansible."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ansible.plugins.action import ActionBase
+
+from railup.errors import RailupError
+from railup.remote.request import Request
+
+
+class Action(ActionBase):
+    """An action that touches no host, and whose errors are a cause and a fix."""
+
+    _requires_connection = False
+
+    def run(self, tmp: Any = None, task_vars: Any = None) -> dict[str, Any]:
+        request = Request.current()
+        try:
+            return {"changed": False} | self.act(plain(self._task.args), task_vars, request)
+        except RailupError as error:
+            request.put("error", error.finding.as_json())
+            return {"failed": True, "msg": str(error)}
+
+    def act(self, args: dict[str, Any], variables: Any, request: Request) -> dict[str, Any]:
+        raise NotImplementedError
+
+
+def plain(value: Any) -> Any:
+    """A value without Ansible's tags and lazy containers."""
+    if isinstance(value, Mapping):
+        return {plain(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, int | float):
+        return int(value) if isinstance(value, int) else float(value)
+    return "".join(str(value))

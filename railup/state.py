@@ -1,0 +1,119 @@
+"""RAILUP_HOME: how to reach known clusters, and the records of runs. No other code writes there."""
+
+import json
+import os
+import secrets
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from railup import paths
+from railup.errors import InputError, RailupError
+
+FORMAT = 1
+
+
+@dataclass
+class KnownHost:
+    # `joining`: it passed preflight, but no run has finished on it. `leaving`: it was removed while out of reach.
+    standing: Literal["member", "joining", "leaving"] = "joining"
+    member: str | None = None  # its name in the hosts' record
+    in_inventory: bool = False
+    address: str | None = None
+    user: str | None = None
+    port: int | None = None
+
+
+@dataclass
+class KnownCluster:
+    name: str
+    id: str = ""
+    inventory: list[str] = field(default_factory=list)
+    ssh_config: str | None = None
+    vars: str | None = None
+    hosts: dict[str, KnownHost] = field(default_factory=dict)
+
+
+def load_cluster(name: str) -> KnownCluster | None:
+    file = _cluster_file(name)
+    fix = "Move the file away and run `provision` with the cluster's hosts: they hold everything else."
+    try:
+        stored = json.loads(file.read_text())
+        if (version := stored.pop("format")) > FORMAT:
+            raise InputError(f"{file} has format {version}, and this railup reads up to {FORMAT}.", "Upgrade railup.")
+        hosts = {host: KnownHost(**entry) for host, entry in stored.pop("hosts").items()}
+        return KnownCluster(**stored, hosts=hosts)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"{file} is damaged or unreadable ({error}).", fix) from None
+
+
+def save_cluster(cluster: KnownCluster) -> None:
+    _write(_cluster_file(cluster.name), asdict(cluster))
+
+
+def forget_cluster(name: str) -> None:
+    with _writing():
+        _cluster_file(name).unlink(missing_ok=True)
+
+
+def cluster_names() -> list[str]:
+    return sorted(file.stem for file in paths.home().glob("clusters/*.json"))
+
+
+class Run:
+    """One run's folder: its log as it goes, and its result at the end."""
+
+    def __init__(self, task: str) -> None:
+        self._task, self._started = task, time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        self.id = f"{self._started.replace('-', '').replace(':', '')}-{task}-{secrets.token_hex(2)}"
+        self._folder = paths.home() / "runs" / self.id
+        self.log_path = self._folder / "log.txt"
+        self.log(None)
+
+    def log(self, text: str | None) -> None:
+        with _writing():
+            _make_folder(self._folder)
+            with self.log_path.open("a", encoding="utf-8", errors="replace") as file:
+                file.write("" if text is None else text + "\n")
+
+    def save(self, result: dict[str, Any]) -> None:
+        _write(self._folder / "run.json", {"task": self._task, "started": self._started, "result": result})
+
+
+def _cluster_file(name: str) -> Path:
+    return paths.home() / "clusters" / f"{name}.json"
+
+
+def _make_folder(folder: Path) -> None:
+    paths.home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
+
+
+def _write(file: Path, content: dict[str, Any]) -> None:
+    """A reader sees the old file or the new one, whenever the writer dies."""
+    with _writing():
+        _make_folder(file.parent)
+        descriptor, draft = tempfile.mkstemp(dir=file.parent, suffix=".tmp")
+        try:
+            with os.fdopen(descriptor, "w") as output:
+                json.dump({"format": FORMAT} | content, output, indent=2)
+                output.flush()
+                os.fsync(descriptor)
+            os.replace(draft, file)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = f"railup cannot write under {paths.home()}: {error.strerror}."
+        raise RailupError("state-unwritable", cause, "Make room there, or point RAILUP_HOME elsewhere.") from None

@@ -1,0 +1,17 @@
+---
+argument_specs:
+  main:
+    short_description: Start the cluster's container
+    options:
+      railup_plan:
+        description: The plan for this host. `railup.cluster.preflight` sets it, and must come first.
+        type: dict
+        required: true
+      railup_ssh_port:
+        description: The port of the container's sshd.
+        type: int
+        default: 2222
+      railup_shm_gb:
+        description: The most shared memory that the container may use, in GiB. Only what is used takes memory.
+        type: int
+        default: 32

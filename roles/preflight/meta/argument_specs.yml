@@ -1,0 +1,30 @@
+---
+argument_specs:
+  main:
+    short_description: Check every host, and plan what is to change
+    options:
+      railup_cluster_address:
+        description: This host's cluster address. Found by default; a private one that all hosts share a network on.
+        type: str
+      railup_cluster_network:
+        description: Take each host's cluster address from this IPv4 CIDR.
+        type: str
+      railup_cluster_interface:
+        description: Take each host's cluster address from this interface.
+        type: str
+      railup_min_free_gb:
+        description: Free GB that Docker's folders need before an install or a build.
+        type: int
+        default: 5
+      railup_max_failed:
+        description: Go on with the healthy hosts if no more than this many fail preflight.
+        type: int
+        default: 0
+      railup_allow_restart:
+        description: Consent to restarting Docker, or replacing or removing the container, while work runs there.
+        type: bool
+        default: false
+      railup_allow_reboot:
+        description: Consent to a reboot, where a step needs one.
+        type: bool
+        default: false

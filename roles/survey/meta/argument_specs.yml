@@ -1,0 +1,13 @@
+---
+argument_specs:
+  main:
+    short_description: Connect to the hosts, lock them and read them
+    options:
+      railup_cluster:
+        description: The cluster's name.
+        type: str
+        default: default
+      railup_lock_wait:
+        description: Seconds to wait for another railup run to let go of the hosts.
+        type: int
+        default: 60

@@ -1,0 +1,25 @@
+---
+- name: Make the plan
+  railup.cluster.plan:
+    verb: "{{ __railup_verb }}"
+    report: plan
+  register: __railup_planned
+  run_once: true
+
+- name: Take this host's part of the plan
+  ansible.builtin.set_fact:
+    railup_plan: "{{ __railup_planned.hosts[inventory_hostname] }}"
+
+- name: Report warnings
+  ansible.builtin.debug:
+    msg: "{{ __railup_planned.findings + railup_plan.findings }}"
+  when: railup_plan.status == 'ok' and (__railup_planned.findings + railup_plan.findings) | length > 0
+
+- name: Report faults
+  ansible.builtin.fail:
+    msg: "{% for finding in railup_plan.findings %}{{ finding.evidence }} Fix: {{ finding.fix }} {% endfor %}"
+  when: railup_plan.status != 'ok'
+
+- name: Stop before any change
+  ansible.builtin.meta: end_host
+  when: not __railup_planned.go or railup_plan.skipped

@@ -1,0 +1,31 @@
+---
+- name: Read the settings
+  railup.cluster.resolve:
+  register: __railup_resolved
+  any_errors_fatal: true
+
+- name: Connect and lock
+  railup.cluster.lock:
+  register: __railup_lock
+  run_once: true
+
+- name: Read the hosts that answered
+  when: "'uid' in __railup_contact"
+  vars:
+    __railup_contact: "{{ __railup_lock.hosts[inventory_hostname] }}"
+  block:
+    - name: Share the lock's connection
+      ansible.builtin.set_fact:
+        ansible_ssh_args: "{{ __railup_contact.ssh_args }} {{ __railup_resolved.ssh_args }}"
+        ansible_ssh_common_args: "{{ __railup_resolved.ssh_common_args }}"
+        ansible_python_interpreter: "{{ __railup_contact.python }}"
+        __railup_become: "{{ __railup_contact.uid != 0 }}"
+        __railup_keys: {}
+
+    # The plan reports a failure here, together with every other host's faults.
+    - name: Survey
+      railup.cluster.survey:
+        folder: "{{ __railup_resolved.folder }}"
+      register: __railup_surveyed
+      ignore_errors: true
+      ignore_unreachable: true

@@ -1,0 +1,36 @@
+---
+- name: Survey the hosts
+  ansible.builtin.include_role:
+    name: railup.cluster.survey
+    rolespec_validate: false
+
+- name: Decide
+  ansible.builtin.include_role:
+    name: railup.cluster.survey
+    tasks_from: decide
+    rolespec_validate: false
+  vars:
+    __railup_verb: teardown
+
+- name: Stop trusting the hosts that leave
+  ansible.builtin.include_role:
+    name: railup.cluster.ssh_trust
+    tasks_from: write
+    rolespec_validate: false
+  vars:
+    __railup_files: "{{ railup_plan.ssh_trust.files }}"
+  when: "'ssh_trust' in railup_plan.roles"
+
+- name: Leave the cluster
+  when: "'teardown' in railup_plan"
+  block:
+    - name: Remove the container
+      community.docker.docker_container:
+        name: "{{ railup_plan.teardown.container }}"
+        state: absent
+      when: railup_plan.teardown.container is string
+
+    - name: Remove the keys and the record
+      ansible.builtin.file:
+        path: "{{ railup_plan.teardown.folder }}"
+        state: absent

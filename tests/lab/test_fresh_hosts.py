@@ -1,0 +1,110 @@
+"""Runs on fresh hosts that must change nothing, or must take back what they changed."""
+
+import pytest
+from support.labs import running_lab
+
+from railup.errors import RailupError
+from railup.remote.shell import Shell
+from railup.remote.ssh import Target
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    with running_lab(tmp_path_factory.mktemp("fresh"), 4) as lab:
+        yield lab
+
+
+def test_hosts_start_without_docker_and_with_an_ordinary_login(lab):
+    host = lab.host("n1")
+    assert not host.exists("docker")
+    assert host.exists("tc")
+    assert host.exists("ss")
+    assert host.interface("eth0").addresses[0] == "198.18.0.1"
+    assert lab.sh("n1", "echo $SUDO_USER") == "ops"
+    assert "0" not in [line.split()[1] for line in lab.sh("n1", "cat /proc/self/uid_map").splitlines()]
+
+
+def test_check_shows_the_changes_and_makes_none(lab):
+    before = lab.snapshot("n1")
+    answer = lab.railup("provision", "--inventory", lab.inventory, "--hosts", "n1,n2", "--dry")
+    assert answer["hosts"]["n1"]["changed"] == len(answer["hosts"]["n1"]["changes"]) > 0
+    assert "Install docker-ce" in answer["hosts"]["n1"]["changes"][0]
+    assert lab.snapshot("n1") == before
+    assert not (lab.railup.home / "clusters").exists()
+
+
+def test_the_roles_honour_check_mode_in_a_users_own_playbook(lab, tmp_path):
+    roles = ", ".join(
+        f"railup.cluster.{role}" for role in ("preflight", "docker", "image", "ssh_trust", "container", "proof")
+    )
+    (tmp_path / "own.yml").write_text(f"- {{hosts: n1, become: true, gather_facts: false, roles: [{roles}]}}")
+    before = lab.snapshot("n1")
+    done = lab.railup.playbook("-i", lab.inventory, "--check", tmp_path / "own.yml")
+    assert done.returncode == 0, done.stdout
+    assert "changed=0" not in done.stdout
+    assert lab.snapshot("n1") == before
+
+
+def test_preflight_reports_every_fault_and_changes_no_host(lab):
+    lab.sh("n2", "echo 'import socket, time; s = socket.create_server((\"\", 2222)); time.sleep(600)' >/tmp/hold.py")
+    lab.sh(
+        "n2",
+        "start-stop-daemon --start --background -m --pidfile /run/hold.pid --startas /usr/bin/python3 /tmp/hold.py",
+    )
+    lab.sh("n2", "mkdir /etc/docker; echo '{oops' >/etc/docker/daemon.json")
+    lab.sh("n3", "rm /etc/sudoers.d/lab")
+    before = lab.snapshot("n1")
+    hosts = "n1,n2,n3,127.0.0.1:1"
+    answer = lab.railup("provision", "--hosts", hosts, "--ssh-config", lab.ssh_config, "--vars", lab.vars, status=1)
+    lab.sh("n2", "kill $(cat /run/hold.pid); rm -r /etc/docker")
+    assert answer.errors == {
+        ("n2", "port-in-use"),
+        ("n2", "daemon-json-broken"),
+        ("n3", "sudo-failed"),
+        ("127.0.0.1", "unreachable"),
+    }
+    assert answer.of_hosts("status") == {"n1": "ok", "n2": "failed", "n3": "failed", "127.0.0.1": "unreachable"}
+    assert lab.snapshot("n1") == before
+    assert not (lab.railup.home / "clusters").exists()
+
+
+def test_a_firewall_rule_is_named(lab):
+    lab.sh("n4", "apt-get update -qq; apt-get install -qy --no-install-recommends nftables")
+    chain = "chain in { type filter hook input priority 0; tcp dport 32768-65535 ct state new drop; }"
+    lab.sh("n4", f"echo 'table inet site {{ {chain}; }}' | nft -f -")
+    answer = lab.railup("provision", "--inventory", lab.inventory, "--exclude", "n3", status=1)
+    assert answer.errors == {("n4", "socket-connect-failed")}
+    finding = answer.finding("socket-connect-failed")
+    assert "tcp dport 32768-65535" in finding["evidence"]
+    assert "nft insert rule inet site in ip saddr 198.18.0.1" in finding["fix"]
+
+
+def test_a_key_with_another_fingerprint_is_refused(lab):
+    before = lab.snapshot("n1")
+    settings = lab.settings(docker_key_fingerprint="AB" * 20)
+    done = lab.railup.text("provision", "--hosts", "n1", "--ssh-config", lab.ssh_config, "--vars", settings)
+    assert done.returncode == 1
+    assert "[key-mismatch] n1: Add Docker's repository: The key at" in done.stderr
+    assert "Fix: " in done.stderr
+    assert f"Log: {lab.railup.home}/runs/" in done.stderr
+    assert lab.snapshot("n1") == before
+
+
+def test_a_repository_that_apt_cannot_use_is_taken_back(lab):
+    lab.sh("n2", "sed -i s/=trixie/=absent/ /usr/lib/os-release")
+    answer = lab.railup("provision", "--cluster", "other", "--inventory", lab.inventory, "--hosts", "n2", status=1)
+    assert answer.errors == {("n2", "repository-failed")}
+    assert lab.sh("n2", "apt-get update -qq; find /etc/apt -name '*docker*'") == ""
+
+
+def test_a_changed_host_key_is_refused_even_if_the_user_turned_checking_off(lab, tmp_path):
+    (tmp_path / "known").write_text("n1 " + lab.sh("n2", "cat /etc/ssh/ssh_host_ed25519_key.pub") + "\n")
+    config = tmp_path / "config"
+    config.write_text(f"UserKnownHostsFile {tmp_path}/known\nStrictHostKeyChecking no\nInclude {lab.ssh_config}\n")
+    answer = lab.railup(
+        "provision", "--cluster", "keys", "--hosts", "n1,n4", "--ssh-config", config, "--check", status=1
+    )
+    assert answer.errors == {("n1", "ssh-host-key")}
+    with pytest.raises(RailupError) as refusal:
+        Shell("n1", Target("n1", ["-F", str(config)]), sudo=False).run(["true"], 30)
+    assert refusal.value.finding.id == "ssh-host-key"

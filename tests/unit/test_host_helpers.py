@@ -1,0 +1,53 @@
+"""The code that runs on hosts, on files."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from ansible_collections.railup.cluster.plugins.module_utils import apt_sources, openpgp, probe_network
+from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+
+KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
+
+
+@pytest.mark.skipif(not (KEYRING.exists() and shutil.which("gpg")), reason="needs gpg and Debian's keyring")
+def test_fingerprints_and_armour_agree_with_gpg(tmp_path):
+    armoured = openpgp.armour(KEYRING.read_bytes())
+    command = ["gpg", "--homedir", tmp_path, "--show-keys", "--with-colons"]
+    lines = subprocess.run(command, input=armoured, capture_output=True, check=True).stdout.decode().splitlines()
+    primaries = [lines[at + 1].split(":")[9] for at, line in enumerate(lines) if line.startswith("pub:")]
+    assert len(primaries) > 1
+    assert openpgp.fingerprints(openpgp.unarmour(armoured)) == primaries
+
+
+@pytest.mark.parametrize("data", [b"", b"<html>Not found</html>", b"\x99\x01\x0d\x04"])
+def test_what_is_no_key_is_refused(data):
+    with pytest.raises(ValueError, match="it "):
+        openpgp.fingerprints(openpgp.unarmour(data))
+
+
+def test_existing_apt_entries_are_found(tmp_path):
+    folder = tmp_path / "etc/apt/sources.list.d"
+    folder.mkdir(parents=True)
+    stanza = "Types: deb\nURIs: https://d.example/linux/ubuntu\nSuites: jammy\n"
+    (folder / "a.list").write_text("deb [arch=amd64 signed-by=/k] http://d.example/linux/ubuntu/ jammy stable\n")
+    (folder / "b.list").write_text("# deb https://d.example/linux/ubuntu jammy stable\n")
+    (folder / "c.sources").write_text(stanza)
+    (folder / "d.sources").write_text(stanza + "Enabled: no\n")
+    found = apt_sources.files_naming(Machine(str(tmp_path)), "https://d.example/linux/ubuntu", "jammy")
+    assert [Path(path).name for path in found] == ["a.list", "c.sources"]
+
+
+def test_only_rules_for_the_hosts_own_traffic_are_named():
+    ruleset = """table inet filter {
+        chain input {
+            type filter hook input priority filter; policy accept;
+            tcp dport 2222 drop
+        }
+        chain forward {
+            type filter hook forward priority filter; policy drop;
+        }
+    }"""
+    assert probe_network.blocking_nft_rules(ruleset) == ["inet filter input: tcp dport 2222 drop"]

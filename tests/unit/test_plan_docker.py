@@ -1,0 +1,94 @@
+import json
+
+import pytest
+from support.surveys import again, container, fresh, ids, plan, roles, with_engine
+
+from railup.plan import daemon_json, docker, image
+
+
+def test_the_repository_follows_the_host_and_the_mirror():
+    host = fresh(docker_mirror="https://mirror.example/docker-ce/", docker_version="28.3")
+    plan(host)
+    step = host.steps["docker"]
+    assert (step["repository"]["uri"], step["repository"]["suite"]) == (
+        "https://mirror.example/docker-ce/linux/ubuntu",
+        "jammy",
+    )
+    assert "docker-ce=5:28.3.*" in step["packages"]
+
+
+@pytest.mark.parametrize("package", ["docker-ce", "docker.io"])
+def test_a_working_engine_is_adopted(package):
+    host = with_engine(fresh(), package)
+    plan(host)
+    assert "docker" not in roles(host)
+
+
+@pytest.mark.parametrize(
+    ("pin", "fits"), [("27", True), ("27.3", True), ("27.3.1", True), ("2", False), ("27.30", False)]
+)
+def test_pins(pin, fits):
+    assert docker.satisfies("5:27.3.1-1~ubuntu.22.04~jammy", pin) is fits
+
+
+def test_nothing_is_removed_to_make_room():
+    kubernetes, pinned = fresh(), with_engine(fresh(2, docker_version="28"), "docker.io", "26.1.3-0ubuntu1")
+    kubernetes.survey["system"]["packages"] = {"containerd": "1.7"}
+    plan(kubernetes, pinned)
+    assert ids(kubernetes) == ids(pinned) == ["docker-conflict"]
+
+
+def test_merging_loses_nothing():
+    current = {"data-root": "/d", "runtimes": {"nvidia": {"path": "n"}}, "dns": ["a"], "exec-opts": ["driver=x", "b=1"]}
+    wanted = {"runtimes": {"own": {"path": "o"}}, "dns": ["b", "a"], "exec-opts": ["driver=y"]}
+    merged = daemon_json.merge(current, wanted)
+    assert merged == {
+        "data-root": "/d",
+        "runtimes": {"nvidia": {"path": "n"}, "own": {"path": "o"}},
+        "dns": ["a", "b"],
+        "exec-opts": ["b=1", "driver=y"],
+    }
+    assert daemon_json.merge(merged, wanted) == merged
+
+
+@pytest.mark.parametrize("text", ["{,}", "[]"])
+def test_a_broken_daemon_json_stops_the_run(text):
+    host = with_engine(fresh())
+    host.survey["docker"]["config"] = text
+    assert not plan(host).go
+    assert ids(host) == ["daemon-json-broken"]
+
+
+def test_a_key_that_dockerd_has_as_a_flag_is_refused():
+    host = with_engine(fresh(docker_daemon={"default-ulimits": {}}))
+    host.survey["docker"]["flags"] = ["H", "default-ulimit"]
+    plan(host)
+    assert ids(host) == ["daemon-json-conflict"]
+
+
+def test_only_a_restart_that_stops_containers_needs_consent():
+    host = with_engine(fresh())
+    host.survey["docker"]["containers"] = [container("their-training")]
+    reload, restart = again(host, docker_daemon={"live-restore": True}), again(host, docker_daemon={"mtu": 1400})
+    plan(reload)
+    plan(restart)
+    assert (reload.status, reload.steps["docker"]["config"]["state"]) == ("ok", "reloaded")
+    assert restart.status == "blocked"
+    assert "their-training" in restart.findings[0].evidence
+    host.survey["docker"]["live_restore"] = True
+    assert plan(again(host, docker_daemon={"mtu": 1400})).go
+
+
+def test_an_interrupted_change_is_finished():
+    host = with_engine(fresh(docker_daemon={"mtu": 1400}))
+    host.survey["docker"] |= {"config": json.dumps({"mtu": 1400}), "pending": "restart"}
+    plan(host)
+    assert host.steps["docker"]["config"]["state"] == "restarted"
+
+
+def test_the_tag_follows_the_recipe():
+    hosts = [fresh(1), fresh(2), fresh(3, image_base="ubuntu:24.04")]
+    plan(*hosts)
+    first, second, third = (host.steps["image"] for host in hosts)
+    assert first["tag"] == second["tag"] != third["tag"]
+    assert image.tag_of(first["files"] | {"allreduce.c": ""}) != first["tag"]
