@@ -89,7 +89,8 @@ def _flags(values: dict[str, Any]) -> "Flags":
 def _attempt(call: Callable[[Any], Result], as_json: bool, verbose: bool) -> Result:
     from railup.cli.progress import open_progress
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):  # a shell starts a background job with SIGINT ignored
+        signal.signal(stop, signal.default_int_handler)
     try:
         with open_progress(as_json, verbose) as progress:
             return call(progress)

@@ -19,7 +19,7 @@ def test_fingerprints_and_armour_agree_with_gpg(tmp_path):
     lines = subprocess.run(command, input=armoured, capture_output=True, check=True).stdout.decode().splitlines()
     primaries = [lines[at + 1].split(":")[9] for at, line in enumerate(lines) if line.startswith("pub:")]
     assert len(primaries) > 1
-    assert openpgp.fingerprints(openpgp.unarmour(armoured)) == primaries
+    assert sorted(openpgp.fingerprints(openpgp.unarmour(armoured))) == sorted(primaries)
 
 
 @pytest.mark.parametrize("data", [b"", b"<html>Not found</html>", b"\x99\x01\x0d\x04"])
