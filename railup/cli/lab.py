@@ -15,7 +15,11 @@ NAME = "The lab's name, for running several at once (default: default)."
 
 @task(
     show="lab_up",
-    help={"nodes": "How many hosts (default: 2).", "kind": "ns: hosts in a user namespace.", "name": NAME},
+    help={
+        "nodes": "How many hosts (default: 2).",
+        "kind": "ns: quick hosts that share this kernel (default). vm: up to two QEMU guests with Soft-RoCE.",
+        "name": NAME,
+    },
     on_failure={"hosts": []},
 )
 def lab_up(progress: Progress, nodes: str = "2", kind: str = "ns", name: str = "default") -> Result:
@@ -26,14 +30,15 @@ def lab_up(progress: Progress, nodes: str = "2", kind: str = "ns", name: str = "
     and caches the hosts' files, and needs a Debian mirror.
 
         lab-up --nodes 3
+        lab-up --kind vm
     """
     from railup.lab import lifecycle
 
-    parse_choice(kind, "--kind", ["ns"])
-    count = parse_count(nodes, "--nodes", 1, lifecycle.MAX_NODES)
-    access = lifecycle.up(_checked(name), count, progress.note)
+    kind = parse_choice(kind, "--kind", ["ns", "vm"])
+    count = parse_count(nodes, "--nodes", 1, lifecycle.MAX_NODES[kind])
+    access = lifecycle.up(_checked(name), kind, count, progress.note)
     _forget_clusters_of(access.folder)
-    files = {"inventory": access.inventory, "ssh_config": access.ssh_config, "vars": access.vars}
+    files = {"inventory": access.inventory, "ssh_config": access.ssh_config, "vars": access.vars, "share": access.share}
     return Result({"hosts": access.hosts} | {key: str(path) for key, path in files.items()})
 
 

@@ -14,6 +14,12 @@ from railup.lab.inside.common import BASE_IMAGE, SWITCH, USER
 class Access:
     hosts: list[str]
     folder: Path
+    kind: str
+
+    @property
+    def share(self) -> Path:
+        """What is put here is served to the hosts under /share/."""
+        return self.folder / "share"
 
     @property
     def inventory(self) -> Path:
@@ -54,6 +60,8 @@ class Access:
             "railup_image_base": f"{SWITCH}/{BASE_IMAGE}",
             "railup_min_free_gb": 2,
         }
+        if self.kind == "vm":
+            settings |= {"railup_nic": "softroce", "railup_softroce_interface": "eth1"}
         self.vars.write_text(yaml.safe_dump(settings))
         connection = {"ansible_ssh_common_args": shlex.join(["-F", str(self.ssh_config)])}
         hosts: dict[str, dict[str, str]] = {host: {} for host in self.hosts}

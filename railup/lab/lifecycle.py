@@ -13,10 +13,11 @@ from railup import paths
 from railup.errors import RailupError
 from railup.lab import roots
 from railup.lab.access import Access
+from railup.lab.inside.common import MAX_GUESTS
 from railup.lab.sandbox import Sandbox
 
-MAX_NODES = 64
-START_SECONDS = 120
+MAX_NODES = {"ns": 64, "vm": MAX_GUESTS}
+START_SECONDS = {"ns": 120, "vm": 900}
 
 
 def folder_of(name: str) -> Path:
@@ -24,15 +25,19 @@ def folder_of(name: str) -> Path:
     return _top() / "labs" / name
 
 
-def up(name: str, nodes: int, say: Callable[[str], None]) -> Access:
+def up(name: str, kind: str, nodes: int, say: Callable[[str], None]) -> Access:
     """Start fresh hosts, in place of any lab of that name."""
-    sandbox = Sandbox.open(_top())
+    sandbox = Sandbox.open(_top(), kind)
     with _alone(say):
         _stop(sandbox, name)
-        built = roots.prepare(sandbox, say)
+        built = roots.prepare(sandbox, kind, say)
         _drop_unused_roots(sandbox, built)
-        access = Access([f"n{number}" for number in range(1, nodes + 1)], folder_of(name))
-        access.folder.mkdir(parents=True)
+        access = Access([f"n{number}" for number in range(1, nodes + 1)], folder_of(name), kind)
+        access.share.mkdir(parents=True)
+        for folder in (access.share, access.folder, access.folder.parent):
+            folder.chmod(0o755)  # for the lab's account, whatever the umask
+        if kind == "vm":
+            say("Booting the guests, under software emulation")
         (access.folder / "roots").write_text(built.name)
         try:
             _start(sandbox, access, built)
@@ -54,11 +59,11 @@ def down(name: str, say: Callable[[str], None]) -> bool:
 
 def _start(sandbox: Sandbox, access: Access, built: Path) -> None:
     name, log = access.folder.name, access.folder / "lab.log"
-    command = roots.program("switch", built.name, name, str(len(access.hosts)), access.make_key())
+    command = roots.program("switch", access.kind, built.name, name, str(len(access.hosts)), access.make_key())
     with log.open("w") as output:
         switch = sandbox.start(command, output, network=True)
     (access.folder / "pid").write_text(f"{switch.pid} {_identity(switch.pid)}")
-    deadline = time.monotonic() + START_SECONDS
+    deadline = time.monotonic() + START_SECONDS[access.kind]
     while not (_space_of(name) / "ready").exists():
         if switch.poll() is not None or time.monotonic() > deadline:
             raise RailupError(

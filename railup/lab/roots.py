@@ -19,18 +19,27 @@ def program(name: str, *arguments: str) -> list[str]:
     return [PYTHON, "-B", "-m", f"inside.{name}", *arguments]
 
 
-def prepare(sandbox: Sandbox, say: Callable[[str], None]) -> Path:
+def prepare(sandbox: Sandbox, kind: str, say: Callable[[str], None]) -> Path:
     """Return the folder of the roots, which is built if the cache lacks it."""
     _copy_programs(sandbox.folder / "inside")
-    roots = sandbox.folder / "space" / f"roots-{_digest()}"
-    if (roots / "complete").exists():
-        return roots
-    say("Building the lab's roots; they are cached for next time")
-    sandbox.remove(roots)
+    inputs = [SOURCE / name for name in ("build.py", "common.py", "repositories.py")] + sorted(SOURCE.glob("files/*"))
+    roots = sandbox.folder / "space" / f"roots-{_digest(inputs, *image.PACKAGES)}"
+    if not (roots / "complete").exists():
+        say("Building the lab's roots; they are cached for next time")
+        sandbox.remove(roots)
+        _build(sandbox, "build", roots, "complete", *image.PACKAGES)
+    mark = f"complete-{_digest([SOURCE / 'build_vm.py'])}"
+    if kind == "vm" and not (roots / mark).exists():
+        say("Building the guests' disk; it is cached for next time")
+        _build(sandbox, "build_vm", roots, mark)
+    return roots
+
+
+def _build(sandbox: Sandbox, name: str, roots: Path, mark: str, *arguments: str) -> None:
     log = sandbox.folder / "build.log"
     mirror = os.environ.get("RAILUP_LAB_MIRROR", DEFAULT_MIRROR)
     with log.open("w") as output:
-        build = sandbox.start(program("build", roots.name, mirror, *image.PACKAGES), output)
+        build = sandbox.start(program(name, roots.name, mirror, mark, *arguments), output)
         try:
             build.wait()
         finally:
@@ -40,9 +49,8 @@ def prepare(sandbox: Sandbox, say: Callable[[str], None]) -> Path:
         raise RailupError(
             "lab-failed",
             f"The lab's roots could not be built:\n{last}",
-            f"Check that {mirror} can be reached (RAILUP_LAB_MIRROR names another) and that 3 GB are free. Log: {log}",
+            f"Check that {mirror} can be reached (RAILUP_LAB_MIRROR names another) and that 6 GB are free. Log: {log}",
         )
-    return roots
 
 
 def _copy_programs(target: Path) -> None:
@@ -53,7 +61,5 @@ def _copy_programs(target: Path) -> None:
         path.chmod(0o755)
 
 
-def _digest() -> str:
-    inputs = [SOURCE / name for name in ("build.py", "common.py", "repositories.py")] + sorted(SOURCE.glob("files/*"))
-    content = b"".join(path.read_bytes() for path in inputs) + " ".join(image.PACKAGES).encode()
-    return hashlib.sha256(content).hexdigest()[:12]
+def _digest(files: list[Path], *words: str) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files) + " ".join(words).encode()).hexdigest()[:12]

@@ -32,7 +32,7 @@ _COMMON = {
     "ssh": "openssh-client",
     "unshare": "util-linux",
 }
-NEEDS = {"ns": _COMMON}
+NEEDS = {"ns": _COMMON, "vm": _COMMON | {"debugfs": "e2fsprogs", "qemu-system-x86_64": "qemu-system-x86"}}
 ELSEWHERE = "Everything but the lab works here: aim `provision --hosts` at real hosts."
 
 
@@ -45,14 +45,16 @@ def _is_file(need: str) -> bool:
     return need.startswith("/") and os.path.exists(need)
 
 
-def check_machine() -> None:
+def check_machine(kind: str) -> None:
     """Refuse, with the reason and the remedy, where the lab cannot run."""
     if sys.platform != "linux":
         raise _unavailable(
             f"The lab needs Linux user namespaces, and this machine runs {sys.platform}.",
             "Run it in a Debian or Ubuntu virtual machine.",
         )
-    if packages := missing_packages("ns"):
+    if kind == "vm" and os.uname().machine != "x86_64":
+        raise _unavailable("The VM lab's guests are built on an x86-64 machine only.", "Use `--kind ns` here.")
+    if packages := missing_packages(kind):
         raise _unavailable(
             f"The lab needs packages that are not installed: {', '.join(packages)}.",
             f"Run `sudo apt-get install {' '.join(packages)}` (Debian or Ubuntu).",
@@ -70,8 +72,8 @@ class Sandbox:
     account: pwd.struct_passwd
 
     @classmethod
-    def open(cls, folder: Path) -> "Sandbox":
-        check_machine()
+    def open(cls, folder: Path, kind: str = "ns") -> "Sandbox":
+        check_machine(kind)
         sandbox = cls(folder, _own_account() if os.geteuid() else _lab_account())
         folder.mkdir(parents=True, exist_ok=True)
         folder.chmod(0o755)

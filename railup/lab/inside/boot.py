@@ -8,6 +8,8 @@ from pathlib import Path
 from .common import run
 
 DEVICES = ("null", "zero", "full", "random", "urandom", "tty")
+# The machine's own cards and drivers are not the lab's.
+HARDWARE = ("sys/bus/pci/devices", "sys/class/infiniband", "sys/class/infiniband_verbs", "sys/firmware", "sys/module")
 LINKS = {"ptmx": "pts/ptmx", "fd": "/proc/self/fd", "stdin": "fd/0", "stdout": "fd/1", "stderr": "fd/2"}
 
 
@@ -23,6 +25,8 @@ def main(home: Path) -> None:
     mount("proc", "-t", "proc", "proc")
     mount("sys", "-t", "sysfs", "-o", "ro", "sysfs")
     mount("sys/fs/cgroup", "--rbind", "/sys/fs/cgroup")  # runc must see it; the lab's user cannot write to it
+    for folder in filter(os.path.isdir, HARDWARE):
+        mount(folder, "-t", "tmpfs", "-o", "mode=755", "tmpfs")
     mount("run", "-t", "tmpfs", "-o", "mode=755", "tmpfs")
     mount("run/lock", "-t", "tmpfs", "tmpfs")
     mount("dev", "-t", "tmpfs", "-o", "mode=755", "tmpfs")

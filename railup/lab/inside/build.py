@@ -1,4 +1,4 @@
-"""Build the lab's roots: build FOLDER MIRROR IMAGE_PACKAGE..."""
+"""Build the lab's roots: build FOLDER MIRROR MARK IMAGE_PACKAGE..."""
 
 import hashlib
 import json
@@ -16,7 +16,7 @@ HOST_CAN_INSTALL = ["docker.io", "docker-cli", "docker-buildx", "nftables", "pyt
 LEFT_OUT = ("/usr/share/doc/*", "/usr/share/locale/*", "/usr/share/man/*")
 
 
-def bootstrap(suite: str, root: Path, mirror: str, installed: str, pool: Path, offered: list[str]) -> None:
+def bootstrap(suite: str, root: Path, mirror: str, installed: str, pool: Path, offered: list[str], *more: str) -> None:
     """Make a Debian root whose apt points at the lab, and fill that pool with what it may install."""
     pool.mkdir(parents=True)
     run(
@@ -26,21 +26,32 @@ def bootstrap(suite: str, root: Path, mirror: str, installed: str, pool: Path, o
         *(f"--dpkgopt=path-exclude={pattern}" for pattern in LEFT_OUT),
         f'--customize-hook=chroot "$1" apt-get install -qy --download-only --no-install-recommends {" ".join(offered)}',
         f'--customize-hook=mv "$1"/var/cache/apt/archives/*.deb {pool}',
+        *more,
         *(suite, root, f"deb {mirror} {suite} main"),
     )
-    put(root / "etc/apt/sources.list", f"deb [signed-by=/etc/apt/keyrings/lab.asc] http://{SWITCH}/{suite} ./\n")
+    put(root / "etc/apt/sources.list", f"deb [signed-by=/etc/apt/keyrings/lab.asc] http://{SWITCH}/{pool.name} ./\n")
     put(root / "etc/apt/keyrings/lab.asc", repositories.public_key())
     put(root / "etc/resolv.conf", "")
     repositories.index_flat(pool)
 
 
-def build_host(top: Path, mirror: str) -> None:
-    root, pool = top / "host", top / "web" / HOST_SUITE
-    bootstrap(HOST_SUITE, root, mirror, HOST_PACKAGES, pool, HOST_CAN_INSTALL)
+def add_login(root: Path) -> None:
+    """Add the sudo user. Each host gets its own host key when it starts."""
     run("chroot", root, "useradd", "--create-home", "--shell=/bin/bash", "--password=*", USER)
     put(root / "etc/sudoers.d/lab", f"{USER} ALL=(ALL) NOPASSWD: ALL\n")
     for key in root.glob("etc/ssh/ssh_host_*"):
         key.unlink()
+
+
+def use_scratch(top: Path) -> None:
+    (top / "tmp/gnupg").mkdir(parents=True, mode=0o700)
+    os.environ.update(GNUPGHOME=str(top / "tmp/gnupg"), TMPDIR=str(top / "tmp"))
+
+
+def build_host(top: Path, mirror: str) -> None:
+    root, pool = top / "host", top / "web" / HOST_SUITE
+    bootstrap(HOST_SUITE, root, mirror, HOST_PACKAGES, pool, HOST_CAN_INSTALL)
+    add_login(root)
     for script in ("init", "reboot"):
         install(script, root / "usr/sbin" / script)
     repositories.build_docker(top / "web/docker/linux/debian", pool, top / "tmp")
@@ -84,17 +95,17 @@ def build_base_image(top: Path, mirror: str, packages: list[str]) -> None:
         put(folder / "manifests" / reference, manifest)
 
 
-def main(name: str, mirror: str, *image_packages: str) -> None:
+def main(name: str, mirror: str, mark: str, *image_packages: str) -> None:
     top = SPACE / name
-    (top / "tmp/gnupg").mkdir(parents=True, mode=0o700)
-    os.environ.update(GNUPGHOME=str(top / "tmp/gnupg"), TMPDIR=str(top / "tmp"))
+    use_scratch(top)
+    (top / "web/share").mkdir(parents=True)
     put(top / "fingerprint", repositories.make_key())
     with ThreadPoolExecutor() as pool:
         jobs = [pool.submit(build_host, top, mirror), pool.submit(build_base_image, top, mirror, list(image_packages))]
     for job in jobs:
         job.result()
     shutil.rmtree(top / "tmp", ignore_errors=True)
-    put(top / "complete", "")
+    put(top / mark, "")
 
 
 if __name__ == "__main__":

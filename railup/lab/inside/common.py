@@ -11,6 +11,12 @@ SWITCH = f"{NETWORK}.254"
 USER = "ops"
 HOST_RELEASE, HOST_SUITE = "13", "trixie"
 BASE_IMAGE, BASE_SUITE = "debian:12", "bookworm"
+MAX_GUESTS = 2
+GUEST_LINKS = {1: "198.18.2", 2: "198.18.1"}  # a guest's eth1 and eth2, and their networks
+
+
+def guest_mac(guest: int, link: int) -> str:
+    return f"52:54:00:00:{link:02x}:{guest:02x}"
 
 
 def run(*command: str | Path, cwd: Path | None = None) -> str:

@@ -52,7 +52,7 @@ def build_docker(tree: Path, debian: Path, scratch: Path) -> None:
         files, root = [next(debian.glob(f"{source}_*.deb")) for source in sources], scratch / name
         for file in files:
             run("dpkg-deb", "--extract", file, root)
-        for unwanted in ("etc", "lib", "usr/lib/systemd", "usr/lib/udev", "usr/share"):
+        for unwanted in ("etc", "usr/lib/udev", "usr/share"):
             shutil.rmtree(root / unwanted, ignore_errors=True)
         if name == "docker-ce":
             install("docker.init", root / "etc/init.d/docker")
