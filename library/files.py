@@ -8,7 +8,7 @@ description: A loop over M(ansible.builtin.copy) does the same, with three round
 author: railup
 options:
   files:
-    description: Each has C(path) and C(content).
+    description: Each has C(path), and C(content) or, for a symbolic link, its C(target).
     type: list
     elements: dict
     required: true
@@ -37,15 +37,20 @@ def main() -> None:
         {"files": {"type": "list", "elements": "dict", "required": True}, "mode": {"default": "0600"}},
         supports_check_mode=True,
     )
+    os.umask(0o022)
     mode = int(module.params["mode"], 8)
-    wanted = [(file["path"], file["content"].encode()) for file in module.params["files"]]
+    wanted = [(file["path"], file["content"].encode()) for file in module.params["files"] if "content" in file]
+    links = [file for file in module.params["files"] if "target" in file and not os.path.lexists(file["path"])]
     wrong = [(path, content) for path, content in wanted if not is_right(path, content, mode)]
     for path, content in [] if module.check_mode else wrong:
         try:
             atomic.write(path, content, mode)
         except OSError as error:
             module.fail_json(msg=f"Could not write {path}: {error.strerror}")
-    module.exit_json(changed=bool(wrong), written=[path for path, _ in wrong])
+    for link in [] if module.check_mode else links:
+        os.makedirs(os.path.dirname(link["path"]), exist_ok=True)
+        os.symlink(link["target"], link["path"])
+    module.exit_json(changed=bool(wrong or links))
 
 
 if __name__ == "__main__":

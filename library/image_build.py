@@ -16,6 +16,9 @@ options:
     description: The build context, as each file's name and text.
     type: dict
     required: true
+  proxy:
+    description: Proxy variables for the build's steps. They do not stay in the image.
+    type: dict
 """
 
 import os
@@ -29,13 +32,20 @@ BUILD_SECONDS = 4 * 3600
 
 
 def main() -> None:
-    module = AnsibleModule({"tag": {"required": True}, "files": {"type": "dict", "required": True}})
-    os.environ["BUILDKIT_PROGRESS"] = "plain"
+    module = AnsibleModule(
+        {
+            "tag": {"required": True},
+            "files": {"type": "dict", "required": True},
+            "proxy": {"type": "dict", "default": {}},
+        }
+    )
+    os.environ.update(module.params["proxy"], BUILDKIT_PROGRESS="plain")
+    proxy = ["--build-arg=" + name for name in module.params["proxy"]]  # their values come from the environment
     with tempfile.TemporaryDirectory(prefix="railup-image-") as context:
         for name, text in module.params["files"].items():
             with open(os.path.join(context, name), "w", encoding="utf-8") as file:
                 file.write(text)
-        command = ["docker", "build", "--network=host", "--force-rm", "--tag", module.params["tag"], context]
+        command = ["docker", "build", "--network=host", "--force-rm", *proxy, "--tag", module.params["tag"], context]
         status, output, errors = execute(command, BUILD_SECONDS)
     if status:
         lines = (output + errors).strip().splitlines()

@@ -18,7 +18,9 @@ from ansible.module_utils.basic import AnsibleModule
 from ansible_collections.railup.cluster.plugins.module_utils import (
     probe_cluster,
     probe_docker,
+    probe_gpu,
     probe_network,
+    probe_pci,
     probe_rdma,
     probe_system,
 )
@@ -32,6 +34,8 @@ def main() -> None:
         "system": probe_system.probe(machine),
         "network": probe_network.probe(machine),
         "docker": probe_docker.probe(machine),
+        "pci": probe_pci.probe(machine),
+        "gpu": probe_gpu.probe(machine),
         "rdma": probe_rdma.probe(machine),
         "cluster": probe_cluster.probe(machine, module.params["folder"]),
     }

@@ -11,6 +11,12 @@
         name: railup.cluster.preflight
         rolespec_validate: false
 
+    - name: Install drivers, and plan again with the devices that they bring
+      ansible.builtin.include_role:
+        name: railup.cluster.drivers
+        rolespec_validate: false
+      when: __railup_planned.driver_roles | length > 0 and not ansible_check_mode
+
     # The list is the same for every host: Ansible does not keep the order of includes that differ by host.
     - name: Apply the plan
       ansible.builtin.include_tasks: tasks/role.yml
@@ -28,7 +34,7 @@
       changed_when: true
       when: ansible_check_mode
 
-    - name: Prove the trust
+    - name: Prove the trust, the GPUs and the rails
       ansible.builtin.include_role:
         name: railup.cluster.proof
         rolespec_validate: false

@@ -7,6 +7,9 @@ from typing import Any, Literal
 
 Severity = Literal["error", "warning", "info"]
 
+# Errors that only wait for the user to say yes.
+CONSENT_IDS = {"restart-needs-consent", "reboot-needs-consent", "gpus-busy"}
+
 _URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s@]+@")
 
 

@@ -1,16 +1,19 @@
 """The bridge to the plan: gather what the play has learnt about its hosts, and have `railup.plan` decide."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from ansible.release import __version__ as ansible_version
 
 from railup.plan import provision, teardown, use
 from railup.plan.host import Host
+from railup.plan.outline import Context
 from railup.remote.plugin import Action, plain
 from railup.remote.request import Request
 
 PLANNERS = {"provision": provision.plan, "teardown": teardown.plan, "use": use.plan}
+BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 OLDEST_PYTHON = {"2.16": (3, 6), "2.17": (3, 7)}.get(".".join(ansible_version.split(".")[:2]), (3, 8))
 
 
@@ -23,9 +26,11 @@ class ActionModule(Action):
             for name in plain(variables["ansible_play_hosts_all"])
             if name in contacts
         ]
-        plan = PLANNERS[args["verb"]](hosts, request.remembered, OLDEST_PYTHON).as_json()
+        boot_id = BOOT_ID.read_text().strip() if BOOT_ID.exists() else ""
+        context = Context(request.remembered, OLDEST_PYTHON, boot_id, args.get("stage", "preflight"))
+        plan = PLANNERS[args["verb"]](hosts, context).as_json()
         if args.get("report"):
-            request.put(args["report"], plan)
+            request.put(context.stage, plan)
         return plan
 
 
@@ -41,6 +46,9 @@ def _host(name: str, variables: Any, contact: dict[str, Any], in_play: bool) -> 
         surveyed=result("surveyed"),
         listened=result("listened"),
         tried=result("tried"),
+        fetched=result("fetched"),
+        probed=result("probed"),
+        controller_file=result("resolved")["controller_file"],
         fresh_keys={os.path.basename(key["filename"]): " ".join(key["public_key"].split()[:2]) for key in made},
         dropped_out=not in_play,
     )

@@ -1,5 +1,6 @@
 """Resolve one host from the inventory: its settings, and how Ansible would reach it."""
 
+import hashlib
 import os
 import shlex
 from typing import Any
@@ -35,8 +36,13 @@ class ActionModule(Action):
         if request.lock_owner:
             password = self._connection.become and self._connection.become.get_option("become_pass")
             request.put(f"target.{name}", target | {"sudo_password": plain(password) or None})
+        file = given.get("railup_nic_file") or ""
+        is_here = os.path.isfile(os.path.expanduser(file))
+        if is_here:
+            given["railup_nic_file"] = file = os.path.abspath(os.path.expanduser(file))
         return {
             "settings": given,
+            "controller_file": _sha256(file) if is_here else None,
             "folder": folder_of(settings.effective({}, given)["railup_cluster"]),
             "target": target,
             "ssh_args": self._option("ssh_args"),
@@ -65,3 +71,11 @@ class ActionModule(Action):
             )
         except ValueError as error:
             raise InputError(f"The SSH arguments do not parse: {error}.", "Correct them in the inventory.") from None
+
+
+def _sha256(path: str) -> str:
+    digest = hashlib.sha256()
+    with open(path, "rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()

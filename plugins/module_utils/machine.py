@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import subprocess
-from typing import List, Optional, Tuple
+from typing import Any, Dict, List, Optional, Tuple
 
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/snap/bin"
 
@@ -65,9 +65,12 @@ class Machine:
         found = glob.glob(os.path.join(glob.escape(self.root), pattern.lstrip("/")))
         return sorted("/" + os.path.relpath(path, self.root) for path in found)
 
-    def user(self, uid: Optional[int]) -> str:
-        found = re.search(rf"^([^:\n]+):[^:\n]*:{uid}:", self.value("/etc/passwd"), re.M)
-        return found.group(1) if found else f"uid {uid}"
+    def process(self, pid: str) -> Dict[str, Any]:
+        """Whose process it is. Its command line may hold secrets, and stays out."""
+        uid = re.search(r"^Uid:\s+(\d+)", self.value(f"/proc/{pid}/status"), re.M)
+        number = uid.group(1) if uid else "?"
+        user = self.output("getent", "passwd", number).partition(":")[0] or f"uid {number}"
+        return {"pid": int(pid), "program": self.value(f"/proc/{pid}/comm"), "user": user}
 
     def has(self, program: str) -> bool:
         return self.live and shutil.which(program, path=PATH) is not None

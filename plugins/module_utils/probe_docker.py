@@ -23,6 +23,8 @@ def probe(machine: Machine) -> Dict[str, Any]:
         "enabled": _enabled(machine),
         "version": info.get("ServerVersion"),
         "live_restore": bool(info.get("LiveRestoreEnabled")),
+        "cgroup_driver": info.get("CgroupDriver"),
+        "has_own_route": bool(info.get("HttpsProxy") or (info.get("RegistryConfig") or {}).get("Mirrors")),
         "flags": _flags(machine),
         "config": config,
         "config_mode": f"{os.stat(machine.path(CONFIG)).st_mode & 0o777:04o}" if config is not None else None,
@@ -42,14 +44,9 @@ def _enabled(machine: Machine) -> bool:
 def _flags(machine: Machine) -> List[str]:
     """The names of the options on dockerd's command line, which daemon.json may not repeat."""
     for pid in filter(str.isdigit, machine.names("/proc")):
-        if machine.value(f"/proc/{pid}/comm") == "dockerd" and os.getuid() == _owner(machine, pid):
+        if machine.value(f"/proc/{pid}/comm") == "dockerd" and machine.process(pid)["user"] == "root":
             return re.findall(r"\0--?([\w-]+)", machine.value(f"/proc/{pid}/cmdline"))
     return []
-
-
-def _owner(machine: Machine, pid: str) -> Optional[int]:
-    found = re.search(r"^Uid:\s+(\d+)", machine.value(f"/proc/{pid}/status"), re.M)
-    return int(found.group(1)) if found else None
 
 
 def _images(machine: Machine) -> Dict[str, str]:
@@ -76,6 +73,8 @@ def _container(machine: Machine, item: Dict[str, Any]) -> Dict[str, Any]:
         "labels": labels,
         "namespace": namespace,
         "detached_mounts": bool(namespace) and "//deleted " in machine.value(f"/proc/{pid}/mountinfo"),
+        "rdma_nodes": machine.names(f"/proc/{pid}/root/dev/infiniband") if namespace else [],
+        "has_gpus": bool(item["HostConfig"].get("DeviceRequests")) or item["HostConfig"].get("Runtime") == "nvidia",
         "jobs": _jobs(machine, namespace) if namespace else [],
     }
 
@@ -88,13 +87,13 @@ def _namespace(machine: Machine, pid: Any) -> Optional[str]:
 
 
 def _jobs(machine: Machine, namespace: str) -> List[Dict[str, Any]]:
-    """A railup container's processes other than its init and sshd. Command lines may hold secrets, and stay out."""
+    """A railup container's processes other than its init and sshd."""
     jobs = []
     for pid in filter(str.isdigit, machine.names("/proc")):
         if _namespace(machine, pid) == namespace:
             program = machine.value(f"/proc/{pid}/comm")
             if program and program != "docker-init" and not program.startswith("sshd"):
-                jobs.append({"pid": int(pid), "program": program, "user": machine.user(_owner(machine, pid))})
+                jobs.append(machine.process(pid))
     return jobs
 
 

@@ -20,6 +20,7 @@ def probe(machine: Machine) -> Dict[str, Any]:
             {"interface": interface, "address": address, "prefix": int(prefix or 32)}
             for interface, address, prefix in re.findall(r"^\d+: (\S+)\s+inet ([\d.]+)(?:/(\d+))?", listing, re.M)
         ],
+        "interfaces": machine.names("/sys/class/net"),
         "default_interface": defaults[0][1] if defaults else None,
         "listeners": _listeners(machine),
         "firewall": _firewall(machine),

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from railup.cli.task import task
+from railup.cli.task import task, with_consent
 from railup.flows.result import Progress, Result
 from railup.inputs.quantities import parse_choice, parse_count, parse_duration, parse_size
 from railup.prove.job import NOTHING_MEASURED, Job
@@ -15,11 +15,12 @@ if TYPE_CHECKING:
     show="bench",
     help={
         "min_bytes": "The smallest message, like 8 or 64K (default: 8).",
-        "max_bytes": "The largest message, like 1G (default: 32M). Sizes double from one to the other.",
+        "max_bytes": "The largest message, like 1G (default: 32M; 1M on Soft-RoCE). Sizes double up to it.",
         "iterations": f"Timed all-reduces at each size (default: {Job.iterations}).",
         "ranks_per_host": f"Ranks on each host (default: {Job.ranks_per_host}).",
         "timeout": "The time limit, like 90s or 1h (default: 10m).",
         "engine": "The program to run: mpi, railup's own all-reduce in host memory.",
+        "allow_busy": "Consent to running while a job is using the hosts' GPUs.",
         "launcher": "What starts the ranks: mpirun.",
     },
     on_failure=NOTHING_MEASURED,
@@ -34,17 +35,18 @@ def bench_allreduce(
     timeout: str | None = None,
     engine: str = "mpi",
     launcher: str = "mpirun",
+    allow_busy: bool = False,
 ) -> Result:
     """Run a checked all-reduce across the cluster, and give a verdict with its evidence.
 
     It passes only if every size ran, the expected ranks ran on the expected hosts, every sum
-    was right, and the hosts' own counters account for the data. The output is shown live and
-    saved. A timeout or Ctrl-C leaves no rank running.
+    was right, and the hosts' own counters account for the data. Where the hosts have RDMA,
+    the data must cross it. The output is shown live and saved. A timeout or Ctrl-C leaves no rank running.
 
         bench-allreduce
         bench-allreduce --hosts gpu01,gpu02 --max-bytes 1G
 
-    Exit status: 0 pass or warn, 1 fail, 2 input refused.
+    Exit status: 0 pass or warn, 1 fail, 2 input refused, 3 the GPUs are busy.
     """
     from railup.flows.bench import bench_allreduce as flow
 
@@ -58,5 +60,6 @@ def bench_allreduce(
         iterations=Job.iterations if iterations is None else parse_count(iterations, "--iterations", 1, 10**9),
         ranks_per_host=1 if ranks_per_host is None else parse_count(ranks_per_host, "--ranks-per-host", 1, 1024),
         seconds=Job.seconds if timeout is None else parse_duration(timeout, "--timeout"),
+        sizes_given=max_bytes is not None,
     )
-    return flow(flags, job, progress)
+    return flow(with_consent(flags, allow_busy=allow_busy), job, progress)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from railup.cli.task import task
+from railup.cli.task import task, with_consent
 from railup.flows.result import Progress, Result
 from railup.inputs.quantities import parse_count
 
@@ -19,7 +19,7 @@ CHECK = "Show what would change, and change nothing. Invoke's --dry means the sa
         "check": CHECK,
         "max_failed": "Go on with the healthy hosts if at most this many fail preflight (default: 0).",
         "allow_restart": "Consent to restarting Docker or replacing the container while work runs there.",
-        "allow_reboot": "Consent to a reboot, where a step needs one.",
+        "allow_reboot": "Consent to a reboot where a driver needs one. The run waits for the host and goes on.",
     },
     on_failure={"hosts": {}},
 )
@@ -31,11 +31,12 @@ def provision(
     allow_restart: bool = False,
     allow_reboot: bool = False,
 ) -> Result:
-    """Make hosts a container cluster: Docker, an MPI and RDMA image, and key trust.
+    """Make hosts a container cluster: drivers, Docker, an MPI and RDMA image, and key trust.
 
-    Every host is checked before any is changed. Then each gets Docker (a working engine is
-    kept), builds the image, and starts one container with sshd on port 2222. The run succeeds
-    once every container has logged in to every other. A second run changes only what has drifted.
+    Every host is checked before any is changed. Then each gets its NIC and GPU drivers, Docker
+    and the container toolkit (whatever already works is kept), builds the image, and starts one
+    container with sshd on port 2222. The run succeeds once every container has logged in to every
+    other, and sees its host's GPUs and rails. A second run changes only what has drifted.
 
     The hosts and flags are remembered, so later tasks need none. On a known cluster, --hosts
     selects members or adds new ones.
@@ -47,10 +48,9 @@ def provision(
     """
     from railup.flows.provision import provision as flow
 
-    settings: dict[str, object] = _consent(allow_restart=allow_restart, allow_reboot=allow_reboot)
     if max_failed is not None:
-        settings["railup_max_failed"] = parse_count(max_failed, "--max-failed", 0, 1_000_000)
-    return flow(replace(flags, settings=settings), progress, check)
+        flags = replace(flags, settings={"railup_max_failed": parse_count(max_failed, "--max-failed", 0, 1_000_000)})
+    return flow(with_consent(flags, allow_restart=allow_restart, allow_reboot=allow_reboot), progress, check)
 
 
 @task(
@@ -71,8 +71,4 @@ def teardown(flags: "Flags", progress: Progress, check: bool = False, allow_rest
     """
     from railup.flows.teardown import teardown as flow
 
-    return flow(replace(flags, settings=_consent(allow_restart=allow_restart)), progress, check)
-
-
-def _consent(**flags: bool) -> dict[str, object]:
-    return {f"railup_{name}": True for name, given in flags.items() if given}
+    return flow(with_consent(flags, allow_restart=allow_restart), progress, check)

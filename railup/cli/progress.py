@@ -1,6 +1,7 @@
 """Progress on standard error: a live table on a terminal, plain lines elsewhere."""
 
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,17 +15,20 @@ from rich.text import Text
 from railup.flows.result import Progress
 
 BAD = ("failed", "unreachable")
+REMINDER_SECONDS = 20
 
 
 class Lines(Progress):
     def __init__(self, as_json: bool) -> None:
         self._output = sys.stderr if as_json else sys.stdout
         self._started: dict[str, float] = {}
+        self._steps: dict[str, tuple[str, str]] = {}
 
     def note(self, text: str) -> None:
-        print(text, file=sys.stderr, flush=True)
+        print(f"{text}\n", end="", file=sys.stderr, flush=True)  # in one write, as two threads may be here
 
     def step(self, host: str, step: str, state: str) -> None:
+        self._steps[host] = (step, state)
         if state == "started":
             self._started[host] = time.monotonic()
         elif state != "skipped":
@@ -32,6 +36,13 @@ class Lines(Progress):
 
     def output(self, line: str) -> None:
         print(line, file=self._output, flush=True)
+
+    def remind(self, over: threading.Event) -> None:
+        """Name the long steps while they run. A line at each start would also name those that are then skipped."""
+        while not over.wait(REMINDER_SECONDS):
+            for host, (step, state) in list(self._steps.items()):
+                if state == "started" and self._elapsed(host) > REMINDER_SECONDS / 2:
+                    self.note(f"{host}: {step}: running ({self._elapsed(host):.0f} s)")
 
     def _elapsed(self, host: str) -> float:
         return time.monotonic() - self._started.get(host, time.monotonic())
@@ -50,7 +61,6 @@ class Board(Lines):
 
     def __init__(self, as_json: bool, console: Console) -> None:
         super().__init__(as_json)
-        self._steps: dict[str, tuple[str, str]] = {}
         self._spinner = Spinner("dots", style="cyan")
         self._console = console
         self.live = Live(console=console, get_renderable=self._draw, transient=True, redirect_stdout=False)
@@ -92,7 +102,12 @@ class Board(Lines):
 def open_progress(as_json: bool, verbose: bool) -> Iterator[Progress]:
     console = Console(stderr=True)
     if verbose or not console.is_terminal or console.is_dumb_terminal:
-        yield Verbose(as_json) if verbose else Lines(as_json)
+        lines, over = Verbose(as_json) if verbose else Lines(as_json), threading.Event()
+        threading.Thread(target=lines.remind, args=(over,), daemon=True).start()
+        try:
+            yield lines
+        finally:
+            over.set()
         return
     board = Board(as_json, console)
     try:

@@ -17,7 +17,10 @@ COLOURS = {"ok": "green", "pass": "green", "warn": "yellow", "warning": "yellow"
 
 def provision(result: Result) -> None:
     data, hosts = result.data, result.data["hosts"]
-    _hosts(data, ("address", "container", "image"), done="ready")
+    columns = ["address", "container", "image"]
+    if any(host.get("nic_stack") or host.get("gpus", {}).get("count") for host in hosts.values()):
+        columns += ["gpus", "rails"]
+    _hosts(data, columns, done="ready")
     ready = sum(host["ready"] for host in hosts.values())
     if data["check"]:
         _say(f"{sum(host['changed'] for host in hosts.values())} changes are due. Nothing was changed.")
@@ -26,13 +29,15 @@ def provision(result: Result) -> None:
         _say(f"Cluster {data['cluster']}: {ready} of {data['members']} members ready, trust proven, {changes} changes.")
     elif not any(host["changed"] for host in hosts.values()):
         _say("Nothing was changed.")
-        if {"ok", "failed", "unreachable"} & {host["status"] for host in hosts.values()} > {"ok"}:
+        if {"ok", "failed", "unreachable"} & {host["status"] for host in hosts.values()} > {
+            "ok"
+        } and not result.interrupted:
             _say("To go on with the healthy hosts, give --exclude or --max-failed.")
 
 
 def teardown(result: Result) -> None:
     data = result.data
-    _hosts(data, (), done="removed")
+    _hosts(data, [], done="removed")
     removed = sum(host["removed"] for host in data["hosts"].values())
     if data["check"]:
         _say("Nothing was changed.")
@@ -42,6 +47,9 @@ def teardown(result: Result) -> None:
 
 def bench(result: Result) -> None:
     data = result.data
+    if data["status"] == "blocked":
+        _say("Nothing was run.")
+        return
     _say("")
     for check in data.get("evidence", []):
         _say(_coloured(f"{'ok' if check['ok'] else 'FAILED':7}"), f"{check['name']:10}{check['detail']}")
@@ -76,11 +84,11 @@ def findings(result: Result, only_errors: bool = False) -> None:
         _say(f"Log: {result.data['log']}", stderr=bool(errors))
 
 
-def _hosts(data: dict[str, Any], columns: tuple[str, ...], done: str) -> None:
+def _hosts(data: dict[str, Any], columns: list[str], done: str) -> None:
     table = Table("host", "status", "changes", *columns, box=None, pad_edge=False)
     for name, host in data["hosts"].items():
         waited = host["status"] == "ok" and not (host[done] or host["changed"] or data["check"])
-        cells = [str(host["changed"]), *(host[column] or "-" for column in columns)]
+        cells = [str(host["changed"]), *(_cell(host.get(column)) for column in columns)]
         table.add_row(Text(name), Text("untouched") if waited else _coloured(host["status"]), *map(Text, cells))
     console = Console(width=None if sys.stdout.isatty() else 400)
     console.print()
@@ -88,6 +96,14 @@ def _hosts(data: dict[str, Any], columns: tuple[str, ...], done: str) -> None:
     for name, host in data["hosts"].items() if data["check"] else []:
         for change in host["changes"]:
             _say(f"{name}: {redact(change)}")
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"{value['count']} {value['vendor']}" if value["count"] else "-"
+    if isinstance(value, list):
+        return ",".join(rail["device"] for rail in value) or "-"
+    return value or "-"
 
 
 def _coloured(word: str) -> Text:

@@ -6,6 +6,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from invoke import Context, Exit, Task
@@ -65,6 +66,13 @@ def task(show: str, help: dict[str, str], on_failure: dict[str, Any]) -> Callabl
         return Task(run, auto_shortflags=False, iterable=repeatable, help=common | help | OUTPUT_FLAGS)
 
     return decorate
+
+
+def with_consent(flags: "Flags", **consent: bool) -> "Flags":
+    """A consent flag that is not given leaves the setting of the same name in force."""
+    return replace(
+        flags, settings=flags.settings | {f"railup_{name}": True for name, given in consent.items() if given}
+    )
 
 
 def _apply_core_flags(context: Context, arguments: dict[str, Any]) -> None:

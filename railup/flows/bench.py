@@ -5,24 +5,29 @@ import signal
 from dataclasses import asdict
 from typing import Any
 
-from railup import state
-from railup.errors import RailupError
-from railup.findings import Finding
+from railup import stacks, state
+from railup.errors import Exit, RailupError
+from railup.findings import Finding, errors_in
 from railup.flows.members import Member, locked_members, on_each
 from railup.flows.play import Play
 from railup.flows.result import INTERRUPTED, Progress, Result
 from railup.flows.scope import Flags, resolve
+from railup.plan import proof
 from railup.prove import counters, mpirun, verdict
-from railup.prove.job import NOTHING_MEASURED, Job, Place
+from railup.prove.evidence import verdict_of
+from railup.prove.job import NOTHING_MEASURED, Job, Place, over_rdma
 from railup.prove.table import Table, parse_table
+from railup.stacks.base import Rail
 
-SHORT_SECONDS = 30
+SHORT_SECONDS = 60
 
 
 def bench_allreduce(flags: Flags, job: Job, progress: Progress) -> Result:
     play = Play(resolve(flags, "use"), state.Run("bench-allreduce"), progress)
     data = dict(NOTHING_MEASURED)
     with locked_members(play, all_or_none=flags.hosts is not None) as members:
+        if members and flags.hosts is None and flags.exclude is None:
+            play.findings += _absent_members(play, members)
         try:
             data |= _measure(play, members, job) if members else {}
         except RailupError as error:
@@ -30,11 +35,24 @@ def bench_allreduce(flags: Flags, job: Job, progress: Progress) -> Result:
         except KeyboardInterrupt:
             play.interrupted = True
             play.findings.append(INTERRUPTED)
+    data["status"] = "blocked" if Result(findings=play.findings).status == Exit.BLOCKED else "done"
     return play.result(data | {"members": len(play.cluster.get("members", [])), "took_part": len(data["hosts"])})
+
+
+def _absent_members(play: Play, members: list[Member]) -> list[Finding]:
+    absent = ", ".join(sorted(play.cluster["members"].keys() - {member.plan["member"] for member in members}))
+    evidence = f"The cluster has members that take no part, though none was left out on purpose: {absent}."
+    fix = "Run `provision --hosts` with them, or select hosts with --hosts."
+    return [Finding("members-absent", "warning", None, evidence, fix)] if absent else []
 
 
 def _measure(play: Play, members: list[Member], job: Job) -> dict[str, Any]:
     places = [_place(member) for member in members]
+    if over_rdma(places):
+        play.findings += [finding for found in on_each(members, _check_rails) for finding in found]
+        if errors_in(play.findings):
+            return {}
+    job = job.suited_to(places)
     command, first = mpirun.command(job, places, play.run.id), members[0]
 
     def hear(line: str) -> None:
@@ -57,12 +75,27 @@ def _measure(play: Play, members: list[Member], job: Job) -> dict[str, Any]:
     judged = verdict.judge(job, places, table, outcome.status, outcome.output, rises)
     play.findings += judged.findings
     evidence = [asdict(check) for check in judged.checks]
-    return _figures(table, places) | {"verdict": judged.word, "transport": judged.transport, "evidence": evidence}
+    return _figures(table, places) | {
+        "verdict": verdict_of(play.findings),
+        "transport": judged.transport,
+        "evidence": evidence,
+    }
 
 
 def _place(member: Member) -> Place:
-    plan = member.plan
-    return Place(member.name, plan["member"], plan["address"], plan["interface"], plan["ready"]["rdma"])
+    plan, ready = member.plan, member.plan["ready"]
+    return Place(
+        *(member.name, plan["member"], plan["address"], plan["interface"]),
+        shared_interface=ready["shared_interface"],
+        has_rdma=ready["has_rdma"],
+        nic=stacks.nics().get(ready["nic_stack"]),
+        rails=[Rail(**rail) for rail in ready["rails"]],
+    )
+
+
+def _check_rails(member: Member) -> list[Finding]:
+    devinfo = member.shell.run(member.in_container("sh", "-c", proof.LIST_RAILS), SHORT_SECONDS).output
+    return proof.judge_rails(member.name, _place(member).rails, devinfo)
 
 
 def _read_counters(member: Member) -> dict[str, int]:

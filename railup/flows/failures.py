@@ -17,22 +17,33 @@ BY_TEXT = (
         "Do not trust this source until you know why. If it signs with its own key, set that key's fingerprint "
         "(railup_docker_key_fingerprint for Docker).",
     ),
+    (
+        r"The DKMS build failed|Bad return status for module build",
+        "dkms-build-failed",
+        "This driver does not build for that kernel. Choose a driver version that does, or another kernel.",
+    ),
+    (r"has the checksum", "checksum-mismatch", "Get the file again, or correct railup_nic_file_sha256."),
+    (r"Key was rejected", "secure-boot", "Enrol DKMS's key at the boot console, or turn Secure Boot off."),
     (r"dpkg was interrupted", "dpkg-interrupted", f"Run `sudo dpkg --configure -a` on the host, {AGAIN}"),
     (r"Could not get lock|Failed to lock", "package-lock", f"Let the host's other apt or dpkg finish, {AGAIN}"),
     (
-        r"no available installation candidate for docker|Version '.*' for 'docker",
-        "docker-version-missing",
-        "Set railup_docker_version to one that `apt-cache madison docker-ce` lists on the host.",
+        r"Version '.*' for '.*' was not found|Unable to locate package|no installation candidate|No match for argument",
+        "package-missing",
+        "The repository lacks that package or version. Change the setting that pins it; railup_gpu_packages and "
+        "railup_nic_packages name other packages.",
     ),
     (r"refused the new daemon.json", "daemon-json-refused", "Correct railup_docker_daemon."),
     (r"Host key verification failed", "ssh-host-key", "Run `provision` on all members, so that they share their keys."),
 )
 BY_MODULE = {
-    "apt_source": (
+    "repository": (
         "repository-failed",
         "Let the host reach the repository, or point railup at a mirror (railup_docker_mirror for Docker).",
     ),
-    "apt": ("install-failed", f"Check that `sudo apt-get update` works on the host, {AGAIN}"),
+    "packages": ("install-failed", f"The log has the package manager's last lines. Remove the cause, {AGAIN}"),
+    "kernel_modules": ("module-not-loaded", "See `dmesg` on the host, and check that the driver suits its hardware."),
+    "systemd_service": ("service-failed", f"See why with `journalctl -xe` on the host, {AGAIN}"),
+    "reboot": ("reboot-failed", f"Look at the host's console, or raise railup_reboot_timeout; {AGAIN}"),
     "service": ("service-failed", f"See why in `journalctl -u docker` on the host, {AGAIN}"),
     "docker_image_pull": (
         "image-pull-failed",
@@ -63,6 +74,15 @@ def explain(event: Event) -> Finding:
         by_text = ((id, fix) for pattern, id, fix in BY_TEXT if re.search(pattern, said))
         id, fix = next(by_text, BY_MODULE.get(event.action, ("step-failed", f"Remove the cause, {AGAIN}")))
     return Finding(id, "error", event.host, said or "The step gave no reason.", fix, event.step)
+
+
+def warnings(event: Event) -> list[Finding]:
+    """The only module that may fail to load is nvidia-peermem: RDMA still works, through host memory."""
+    fix = (
+        "It needs OFED at the time that it is built: `dkms build --force` and `dkms install --force` the NVIDIA driver."
+    )
+    said = event.result.get("unloaded", {}).values()
+    return [Finding("no-gpudirect", "warning", event.host, text, fix, event.step) for text in said]
 
 
 def unexplained(status: int, log: Path) -> Finding:

@@ -20,6 +20,8 @@ from railup.state import Run
 
 # The plan accounts for what goes wrong in these roles.
 READING_ROLES = ("survey", "preflight")
+# The plans that a run reports, in order, and the step that each one's findings belong to.
+STAGES = {"preflight": "Preflight", "after drivers": "Drivers", "converge": "Trust", "proof": "Proof"}
 
 
 @dataclass
@@ -27,8 +29,7 @@ class Play:
     scope: Scope
     run: Run
     progress: Progress
-    plan: dict[str, Any] = field(default_factory=dict)
-    cluster: dict[str, Any] = field(default_factory=dict)  # the id and members, once the new keys are known
+    plans: dict[str, dict[str, Any]] = field(default_factory=dict)  # by stage
     changed: Counter[str] = field(default_factory=Counter)
     failures: dict[str, Finding] = field(default_factory=dict)
     finished: set[tuple[str, str]] = field(default_factory=set)  # each host and module that ended well
@@ -54,7 +55,23 @@ class Play:
                 self.handed = {
                     name: request.get(name) for name in ["lock", *(f"target.{host}" for host in scope.hosts)]
                 }
-            self._gather(status, request.get("error"), request.get("trust"))
+            self._gather(status, request.get("error"))
+
+    @property
+    def plan(self) -> dict[str, Any]:
+        """As it stood before any change."""
+        return self.plans.get("preflight", {})
+
+    @property
+    def cluster(self) -> dict[str, Any]:
+        """Its id and members, as last planned."""
+        cluster: dict[str, Any] = list(self.plans.values())[-1]["cluster"] if self.plans else {}
+        return cluster
+
+    def last_planned(self, host: str) -> dict[str, Any]:
+        """The plan for a host as it was when the host failed, or else at the end."""
+        entries = [plan["hosts"][host] for plan in self.plans.values() if host in plan["hosts"]]
+        return next((entry for entry in entries if entry["status"] != "ok"), entries[-1] if entries else {})
 
     def planned(self, host: str) -> dict[str, Any]:
         entry: dict[str, Any] = self.plan.get("hosts", {}).get(host, {})
@@ -63,7 +80,7 @@ class Play:
     def status_of(self, host: str) -> str:
         if host in self.failures:
             return "unreachable" if self.failures[host].id == "unreachable" else "failed"
-        return str(self.planned(host).get("status", "failed"))
+        return str(self.last_planned(host).get("status", "failed"))
 
     @property
     def hosts(self) -> list[str]:
@@ -81,18 +98,18 @@ class Play:
         self.progress.raw(text)
 
     def _read_plan(self, request: Request) -> None:
-        self.plan = request.get("plan") or {}
-        self.cluster = (request.get("trust") or self.plan).get("cluster", {})
+        self.plans = {stage: plan for stage in STAGES if (plan := request.get(stage))}
 
     def _hear(self, request: Request, event: Event) -> None:
         reading = event.role in READING_ROLES
-        if event.action == "plan" and event.role == "survey" and event.state == "ok":
+        if event.action == "plan" and event.role == "survey" and event.state == "ok" and not self.plans:
             self._read_plan(request)
             self.on_plan()
         if event.state == "changed":
             self.changed[event.host] += 1
         if event.state in ("ok", "changed"):
             self.finished.add((event.host, event.action))
+            self.findings += failures.warnings(event)
         if event.state in ("failed", "unreachable") and not reading:
             self.failures[event.host] = failures.explain(event)
         if event.action == "lock" and reading and event.state == "started":
@@ -100,10 +117,16 @@ class Play:
         elif not event.steering and event.action != "lock":
             self.progress.step(event.host, event.step, event.state)
 
-    def _gather(self, status: int, error: dict[str, Any] | None, trust: dict[str, Any] | None) -> None:
-        listed = [finding for host in self.scope.hosts for finding in self.planned(host).get("findings", [])]
-        self.findings = [replace(Finding(**finding), step="Preflight") for finding in listed]
-        self.findings += [Finding(**finding) for finding in (trust or self.plan).get("findings", [])]
+    def _gather(self, status: int, error: dict[str, Any] | None) -> None:
+        found: dict[Finding, str] = {}
+        for stage, plan in self.plans.items():
+            for host, entry in plan["hosts"].items():
+                # A host that failed has left the run, and what later plans make of it is no news.
+                if stage == "preflight" or (entry is self.last_planned(host) and host not in self.failures):
+                    for finding in entry["findings"]:
+                        found.setdefault(Finding(**finding), STAGES[stage])
+        self.findings += [replace(finding, step=step) for finding, step in found.items()]
+        self.findings += [Finding(**finding) for plan in list(self.plans.values())[-1:] for finding in plan["findings"]]
         self.findings += self.failures.values()
         if error:
             self.findings.append(Finding(**error))

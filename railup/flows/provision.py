@@ -28,7 +28,8 @@ def provision(flags: Flags, progress: Progress, check: bool = False) -> Result:
 
 
 def _is_ready(play: Play, host: str) -> bool:
-    return (host, "trust_check") in play.finished and host not in play.failures
+    judged = "proof" in play.plans or not play.plan.get("has_hardware")
+    return (host, "trust_check") in play.finished and judged and play.status_of(host) == "ok"
 
 
 def _describe(play: Play, host: str, check: bool) -> dict[str, Any]:
@@ -45,6 +46,7 @@ def _describe(play: Play, host: str, check: bool) -> dict[str, Any]:
         "address": planned.get("address"),
         "container": planned["container"]["name"] if shown else None,
         "image": planned["image"]["tag"] if shown else None,
+        **play.last_planned(host).get("hardware", {}),
     }
 
 
@@ -55,7 +57,7 @@ def _remember(play: Play) -> None:
     before, cluster = play.scope.known.hosts if play.scope.known else {}, copy.deepcopy(play.scope.cluster)
     for name, host in list(cluster.hosts.items()):
         planned = play.planned(name)
-        if _is_ready(play, name):
+        if (name, "trust_check") in play.finished:  # a member whose hardware failed the proof must fail benchmarks too
             host.standing, host.member, cluster.id = "member", planned["member"], play.cluster["id"]
         elif host.standing == "member" and host.member not in play.cluster["members"]:
             del cluster.hosts[name]

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from railup.errors import Exit
-from railup.findings import Finding, errors_in
-from railup.plan.host import CONSENT_IDS
+from railup.findings import CONSENT_IDS, Finding, errors_in
 
 
 @dataclass

@@ -91,7 +91,15 @@ class Sandbox:
         """Start a command; with `network` it gets a network of its own, with no way out."""
         unshare = ["unshare", "--user", "--map-auto", "--map-root-user", "--mount", "--mount-proc"]
         unshare += ["--pid", "--fork", "--kill-child", *(["--net"] if network else [])]
-        enter = ["sh", "-c", 'mount --no-canonicalize --bind . /mnt && cd /mnt && exec "$@"', "sh"]
+        # A shell ignores SIGINT in its background jobs, and the hosts must not inherit that.
+        enter = [
+            "env",
+            "--default-signal",
+            "sh",
+            "-c",
+            'mount --no-canonicalize --bind . /mnt && cd /mnt && exec "$@"',
+            "sh",
+        ]
         proxies = {name: value for name, value in os.environ.items() if name.lower().endswith("_proxy")}
         identity: dict[str, Any] = {}
         if os.geteuid() == 0:

@@ -4,11 +4,13 @@ import hashlib
 import json
 from typing import Any
 
-from railup.plan.host import Host, folder_of
+from railup.plan.host import Host, describe_processes, folder_of
 
 CLUSTER_LABEL = "railup.cluster"
 SPEC_LABEL = "railup.spec"
 RESTART_POLICY = "unless-stopped"
+# Under systemd an engine may hand down a limit of a billion, and mpirun closes each number in turn before a launch.
+MOST_OPEN_FILES = 1 << 20
 
 
 def name_of(cluster: str) -> str:
@@ -21,16 +23,25 @@ def own(host: Host) -> dict[str, Any] | None:
     return found if found and found["labels"].get(CLUSTER_LABEL) == host.cluster else None
 
 
-def describe_jobs(container: dict[str, Any]) -> str:
-    jobs = container["jobs"]
-    listed = ", ".join(f"{job['program']} (process {job['pid']} of {job['user']})" for job in jobs[:4])
-    return listed + (f" and {len(jobs) - 4} more" if len(jobs) > 4 else "")
+def running_work(host: Host) -> list[str]:
+    """The containers whose stopping would hurt someone. This cluster's own counts only while a job runs in it."""
+    current = own(host)
+    running = [item for item in host.survey["docker"]["containers"] if item["state"] in ("running", "paused")]
+    work = [item["name"] for item in running if item is not current]
+    return work + (
+        [f"{current['name']} with {describe_processes(current['jobs'])}"] if current and current["jobs"] else []
+    )
+
+
+def ask_before_restarting_docker(host: Host, doing: str, even_with_live_restore: bool = False) -> None:
+    if (work := running_work(host)) and (even_with_live_restore or not host.survey["docker"]["live_restore"]):
+        host.needs_restart_consent(f"{doing} would stop these containers: {', '.join(work)}.")
 
 
 def ask_before_stopping(host: Host, doing: str) -> None:
     current = own(host)
     if current and current["jobs"]:
-        host.needs_restart_consent(f"{doing} {current['name']} would end {describe_jobs(current)}.")
+        host.needs_restart_consent(f"{doing} {current['name']} would end {describe_processes(current['jobs'])}.")
 
 
 def plan(host: Host) -> None:
@@ -64,23 +75,33 @@ def _why_stale(host: Host, current: dict[str, Any], digest: str) -> str | None:
         return "its settings have changed"
     if not {"ssh", "mpi"} <= host.survey["cluster"]["entries"].keys() or current["detached_mounts"]:
         return "a folder that it mounts was removed"
+    lacking = {node for node in host.survey["rdma"]["nodes"] if node.startswith("uverbs")} - set(current["rdma_nodes"])
+    if host.nic and current["state"] == "running" and lacking:
+        return f"it lacks the RDMA devices {', '.join(sorted(lacking))}"
     if current["state"] not in ("running", "exited", "created", "paused"):
         return f"it is {current['state']}"
     return None
 
 
 def _spec(host: Host) -> dict[str, Any]:
-    folder, rdma = folder_of(host.cluster), bool(host.survey["rdma"])
+    folder = folder_of(host.cluster)
+    needs = [stack.access(host.facts) for stack in (host.gpu, host.nic) if stack]
+    # Folders, not files: a file that is replaced on the host would stay as it was in the container.
+    own_volumes = [f"{folder}/ssh:/root/.ssh:ro", f"{folder}/mpi:/root/.openmpi:ro", f"{folder}/mpi:/root/.prte:ro"]
+    files = min(host.survey["system"]["open_files"], MOST_OPEN_FILES)
     listen = f"{host.address}:{host.settings['railup_ssh_port']}"
     return {
         "name": name_of(host.cluster),
         "image": host.steps["image"]["tag"],
         "hostname": host.member,
+        "etc_hosts": {host.member: host.address},
         "command": ["/usr/sbin/sshd", "-D", "-e", "-f", "/root/.ssh/sshd_config", "-o", f"ListenAddress={listen}"],
-        # Folders, not files: a file that is replaced on the host would stay as it was in the container.
-        "volumes": [f"{folder}/ssh:/root/.ssh:ro", f"{folder}/mpi:/root/.openmpi:ro", f"{folder}/mpi:/root/.prte:ro"],
-        "devices": ["/dev/infiniband"] if rdma else [],
-        "ulimits": ["memlock:-1:-1"] if rdma else [],
+        "volumes": own_volumes + [volume for need in needs for volume in need.volumes],
+        "devices": [device for need in needs for device in need.devices],
+        "device_requests": [request for need in needs for request in need.device_requests],
+        "groups": [group for need in needs for group in need.groups],
+        "privileged": host.settings["railup_privileged"] or any(need.privileged for need in needs),
+        "ulimits": [f"nofile:{files}:{files}", *(["memlock:-1:-1"] if host.nic else [])],
         "shm_size": f"{host.settings['railup_shm_gb']}G",
         "restart_policy": RESTART_POLICY,
     }

@@ -3,66 +3,72 @@
 import json
 from typing import Any
 
-from railup.plan import container, daemon_json
+from railup.plan import container, daemon_json, image, recipes, sources
 from railup.plan.host import Host
+from railup.stacks.facts import Facts, Unsupported
+from railup.stacks.recipe import Recipe, Repository, mirror
 
 ENGINE = ("docker-ce", "docker-ce-cli")
 COMPANIONS = ("containerd.io", "docker-buildx-plugin")
-# apt would remove these to make room for docker-ce, and whatever runs on them would stop.
+# The package manager would remove these to make room for docker-ce, and whatever runs on them would stop.
 CONFLICTS = ("containerd", "docker-cli", "docker.io", "podman-docker", "runc")
-VALIDATES_FROM = 23
+FINGERPRINTS = {"apt": "9DC858229FC7DD38854AE2D88D81803C0EBFCD88", "dnf": "060A61C51B558A7F742B77AAC52FEB6B621E9F35"}
+MODERN_FROM = 23  # it has `--validate`, and takes a proxy in daemon.json
 
 
 def plan(host: Host) -> None:
-    engine, system = host.survey["docker"], host.survey["system"]
-    step: dict[str, Any] = {"repository": None, "packages": [], "service_manager": system["service_manager"]}
-    host.steps["docker"] = step
-    installs = _plan_engine(host, step)
-    if "python3-requests" not in system["packages"]:
-        step["packages"].append("python3-requests")
-        host.change("docker", "Install python3-requests, which Ansible's Docker modules need")
+    engine, recipe = host.survey["docker"], Recipe("python3-requests, which Ansible's Docker modules need")
+    with host.noting_faults():
+        recipe = _engine(host) or recipe
+    recipe.base.append("python3-requests")
+    recipes.apply(host, "docker", recipe, defer=False)
+    installs = bool(recipe.packages)
     if not installs and not engine["running"]:
         host.change("docker", "Start Docker, which is installed but not running")
     elif not installs and not engine["enabled"]:
         host.change("docker", "Start Docker at boot, so that the container comes back")
-    step["pinned"] = bool(host.settings["railup_docker_version"])
-    step["config"] = _plan_config(host, installs)
-
-
-def _plan_engine(host: Host, step: dict[str, Any]) -> bool:
-    """Return whether docker-ce's packages are to be installed."""
-    engine, system, pin = host.survey["docker"], host.survey["system"], host.settings["railup_docker_version"]
-    packages = system["packages"]
-    half_installed = "docker-ce" not in packages and "containerd.io" in packages and not engine["running"]
-    if engine["installed"] and not half_installed:
-        have = packages.get("docker-ce") or engine["version"] or ""
-        if not pin or satisfies(have, pin):
-            return False
-        if "docker-ce" not in packages:
-            evidence = f"railup_docker_version is {pin}, and the host's engine ({have or 'stopped'}) is not docker-ce."
-            host.fault("docker-conflict", evidence, "Unset the version to keep that engine, or remove it yourself.")
-            return False
-        _ask_before_restart(host, f"Changing docker-ce from {have} to {pin}", survives=False)
-        host.change("docker", f"Change docker-ce from {have} to {pin}")
-    elif conflicts := [name for name in CONFLICTS if name in packages]:
-        evidence = f"Installing docker-ce would remove {', '.join(conflicts)}, which something may be using."
-        host.fault("docker-conflict", evidence, "Remove them yourself, or install docker.io, which railup adopts.")
-        return False
-    else:
-        host.change("docker", f"Install docker-ce{f' {pin}' if pin else ''}, as the host has no engine")
-
-    tree = f"{host.settings['railup_docker_mirror'].rstrip('/')}/linux/{system['id']}"
-    fingerprint = host.settings["railup_docker_key_fingerprint"].replace(" ", "").upper()
-    step["repository"] = {
-        "uri": tree,
-        "suite": system["codename"],
-        "key_url": f"{tree}/gpg",
-        "fingerprint": fingerprint,
+    host.steps["docker"] |= {
+        "service_manager": host.facts.system["service_manager"],
+        "config": _plan_config(host, installs),
     }
-    step["packages"] = [f"{name}={apt_pattern(pin)}" if pin else name for name in ENGINE] + list(COMPANIONS)
-    if system["lacks_apparmor_parser"]:
-        step["packages"].append("apparmor")
-    return True
+
+
+def _engine(host: Host) -> Recipe | None:
+    """None if the host's engine is to stay."""
+    engine, facts, pin = host.survey["docker"], host.facts, host.settings["railup_docker_version"]
+    half_installed = "docker-ce" not in facts.packages and "containerd.io" in facts.packages and not engine["running"]
+    if engine["installed"] and not half_installed:
+        have = facts.packages.get("docker-ce") or engine["version"] or ""
+        if not pin or satisfies(have, pin):
+            return None
+        if "docker-ce" not in facts.packages:
+            evidence = f"railup_docker_version is {pin}, and the host's engine ({have or 'stopped'}) is not docker-ce."
+            raise Unsupported(
+                evidence, "Unset the version to keep that engine, or remove it yourself.", "docker-conflict"
+            )
+        what = f"docker-ce {pin} in place of {have}"
+        container.ask_before_restarting_docker(host, f"Installing {what}", even_with_live_restore=True)
+    elif conflicts := [name for name in CONFLICTS if name in facts.packages]:
+        evidence = f"Installing docker-ce would remove {', '.join(conflicts)}, which something may be using."
+        raise Unsupported(evidence, "Remove them yourself, or install an engine: railup adopts it.", "docker-conflict")
+    else:
+        what = f"docker-ce{f' {pin}' if pin else ''}, as the host has no engine"
+    packages = [_pinned(name, pin, facts.manager) if pin else name for name in ENGINE] + list(COMPANIONS)
+    base = ["apparmor"] if facts.system["lacks_apparmor_parser"] else []
+    return Recipe(what, [_repository(facts)], base=base, packages=packages, replace="docker-ce" in facts.packages)
+
+
+def _repository(facts: Facts) -> Repository:
+    system, fingerprints = facts.system, [FINGERPRINTS[facts.manager]]
+    if facts.os == "rhel":
+        tree = f"{mirror(facts, 'docker')}/linux/{'rhel' if system['id'] == 'rhel' else 'centos'}"
+        return Repository(
+            "docker", f"{tree}/{facts.release}/{system['architecture']}/stable", f"{tree}/gpg", fingerprints
+        )
+    tree = f"{mirror(facts, 'docker')}/linux/{facts.os}"
+    return Repository(
+        "docker", tree, f"{tree}/gpg", fingerprints, system["codename"], ["stable"], "/etc/apt/keyrings/docker.asc"
+    )
 
 
 def satisfies(installed: str, pin: str) -> bool:
@@ -72,9 +78,21 @@ def satisfies(installed: str, pin: str) -> bool:
     return numbers[: pin.count(".") + 1] == pin.split(".")
 
 
-def apt_pattern(pin: str) -> str:
-    """Docker's versions look like 5:28.3.2-1~ubuntu.24.04~noble."""
-    return pin if ":" in pin else f"5:{pin}-*" if pin.count(".") == 2 else f"5:{pin}.*"
+def _pinned(name: str, pin: str, manager: str) -> str:
+    """Docker's versions look like 5:28.3.2-1~ubuntu.24.04~noble and 3:28.3.2-1.el9."""
+    pattern = f"{pin}-*" if pin.count(".") == 2 else f"{pin}.*"
+    if manager == "dnf":
+        return f"{name}-{pin.rpartition(':')[2] if ':' in pin else pattern}"
+    return f"{name}={pin if ':' in pin else f'5:{pattern}'}"
+
+
+def _wanted_config(host: Host, modern: bool) -> dict[str, Any]:
+    wanted = host.gpu.daemon_json(host.facts) if host.gpu else {}
+    proxy = sources.proxy_variables(host)
+    # The engine pulls the base image itself. One that has a proxy or a mirror of its own keeps it.
+    if proxy and modern and image.must_pull(host) and not host.survey["docker"]["has_own_route"]:
+        wanted["proxies"] = {name.replace("_", "-"): value for name, value in proxy.items()}
+    return dict(daemon_json.merge(wanted, host.settings["railup_docker_daemon"]))
 
 
 def _plan_config(host: Host, installs: bool) -> dict[str, Any] | None:
@@ -85,7 +103,9 @@ def _plan_config(host: Host, installs: bool) -> dict[str, Any] | None:
         evidence = f"/etc/docker/daemon.json does not parse: {error}."
         host.fault("daemon-json-broken", evidence, "Correct the file; railup does not overwrite it.")
         return None
-    merged = daemon_json.merge(current, host.settings["railup_docker_daemon"])
+    major = (engine["version"] or "0").partition(".")[0]
+    modern = installs or (major.isdigit() and int(major) >= MODERN_FROM)
+    merged = daemon_json.merge(current, _wanted_config(host, modern))
     keys = [key for key in merged if merged[key] != current.get(key)]
     if clashes := daemon_json.clashes(keys, engine["flags"]):
         evidence = f"dockerd gets {', '.join(clashes)} as a flag, and does not start if daemon.json has it too."
@@ -94,26 +114,15 @@ def _plan_config(host: Host, installs: bool) -> dict[str, Any] | None:
         return None
     action = "reload" if daemon_json.RELOADABLE.issuperset(keys) and engine["pending"] != "restart" else "restart"
     if action == "restart":
-        _ask_before_restart(host, "Restarting Docker for its new settings", survives=engine["live_restore"])
+        container.ask_before_restarting_docker(host, "Restarting Docker for its new settings")
     what = f"Merge {', '.join(keys)} into daemon.json" if keys else "Finish an interrupted change of daemon.json"
     host.change("docker", f"{what}, and {action} Docker")
-    major = (engine["version"] or "0").partition(".")[0]
     return {
         "content": json.dumps(merged, indent=2) + "\n" if keys else engine["config"] or "{}\n",
         "before": engine["config"] or "{}\n",
         "exists": engine["config"] is not None,
-        "mode": engine["config_mode"] or "0644",
+        "mode": "0600" if "@" in json.dumps(merged.get("proxies")) else engine["config_mode"] or "0644",
         "state": f"{action}ed",
         "pending": action,
-        "validates": installs or (major.isdigit() and int(major) >= VALIDATES_FROM),
+        "validates": modern,
     }
-
-
-def _ask_before_restart(host: Host, what: str, survives: bool) -> None:
-    own = container.own(host)
-    running = [item for item in host.survey["docker"]["containers"] if item["state"] in ("running", "paused")]
-    hit = [item["name"] for item in running if item is not own]
-    if own and own["jobs"]:
-        hit.append(f"{own['name']} with {container.describe_jobs(own)}")
-    if hit and not survives:
-        host.needs_restart_consent(f"{what} would stop these containers: {', '.join(hit)}.")

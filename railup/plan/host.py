@@ -1,22 +1,36 @@
 """One host in a plan: what is known about it, and what has been decided."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from railup.findings import Finding, error, errors_in
+from railup.findings import CONSENT_IDS, Finding, error, errors_in
 from railup.plan import settings
 from railup.plan.settings import Settings
+from railup.stacks.base import GpuStack, NicStack
+from railup.stacks.facts import Facts, Unsupported
 
 Survey = dict[str, Any]
 
-ROLE_ORDER = ("docker", "image", "ssh_trust", "container")
+DRIVER_ROLES = ("nic_driver", "gpu_driver", "reboot")
+ROLE_ORDER = (*DRIVER_ROLES, "gpu_services", "docker", "gpu_toolkit", "image", "ssh_trust", "container")
 TOP = "/var/lib/railup"
-CONSENT_IDS = {"restart-needs-consent", "reboot-needs-consent"}
 
 
 def folder_of(cluster: str) -> str:
     """Where a host keeps a cluster's record and keys."""
     return f"{TOP}/clusters/{cluster}"
+
+
+def describe_processes(processes: list[dict[str, Any]]) -> str:
+    listed = ", ".join(f"{item['program']} (process {item['pid']} of {item['user']})" for item in processes[:4])
+    return listed + (f" and {len(processes) - 4} more" if len(processes) > 4 else "")
+
+
+def _no_sources() -> dict[str, Any]:
+    return {"repositories": [], "files": [], "packages": [], "registry": None}
 
 
 @dataclass
@@ -27,6 +41,9 @@ class Host:
     surveyed: dict[str, Any]  # the survey task's result, which may be a failure
     listened: dict[str, Any] = field(default_factory=dict)  # the results of the port check's tasks
     tried: dict[str, Any] = field(default_factory=dict)
+    fetched: dict[str, Any] = field(default_factory=dict)  # the result of the source check
+    probed: dict[str, Any] = field(default_factory=dict)  # the result of the container check
+    controller_file: str | None = None  # the checksum of railup_nic_file, if the controller has it
     fresh_keys: dict[str, str] = field(default_factory=dict)
     dropped_out: bool = False  # it failed in an earlier step of this run
 
@@ -34,7 +51,10 @@ class Host:
     member: str = ""
     address: str = ""
     interface: str = ""
+    gpu: GpuStack | None = None
+    nic: NicStack | None = None
     skipped: bool = False
+    sources: dict[str, Any] = field(default_factory=_no_sources)  # what it will have to fetch
     findings: list[Finding] = field(default_factory=list)
     changes: list[dict[str, str]] = field(default_factory=list)
     steps: dict[str, Any] = field(default_factory=dict)  # each role's input
@@ -46,6 +66,10 @@ class Host:
     @property
     def settings(self) -> Settings:
         return settings.effective(self.stored, self.given)
+
+    @cached_property
+    def facts(self) -> Facts:
+        return Facts(self.survey, self.settings)
 
     @property
     def cluster(self) -> str:
@@ -68,6 +92,14 @@ class Host:
     def fault(self, id: str, evidence: str, fix: str) -> None:
         self.findings.append(error(id, self.name, evidence, fix))
 
+    @contextmanager
+    def noting_faults(self) -> Iterator[None]:
+        """A stack's refusal becomes a fault, and planning goes on to find the others."""
+        try:
+            yield
+        except Unsupported as refusal:
+            self.fault(refusal.finding.id, refusal.finding.evidence, refusal.finding.fix)
+
     def warn(self, id: str, evidence: str, fix: str) -> None:
         self.findings.append(Finding(id, "warning", self.name, evidence, fix))
 
@@ -88,7 +120,7 @@ class Host:
             "address": self.address or None,
             "interface": self.interface or None,
             "findings": [finding.as_json() for finding in self.findings],
-            "changes": self.changes,
+            "changes": sorted(self.changes, key=lambda change: (*ROLE_ORDER, "teardown").index(change["role"])),
             "roles": [role for role in ROLE_ORDER if any(change["role"] == role for change in self.changes)],
             **self.steps,
         }

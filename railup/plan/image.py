@@ -7,6 +7,7 @@ from pathlib import Path
 
 import jinja2
 
+from railup.plan import sources
 from railup.plan.host import Host
 
 RECIPE = Path(__file__).parent / "recipe"
@@ -38,12 +39,17 @@ def context(base: str) -> dict[str, str]:
     )
     return {
         "Dockerfile": template.render(base=base, packages=PACKAGES),
-        "allreduce.c": (RECIPE / "allreduce.c").read_text(),
+        **{source.name: source.read_text() for source in sorted(RECIPE.glob("*.c"))},
     }
 
 
 def tag_of(files: dict[str, str]) -> str:
     return "railup/node:" + hashlib.sha256(json.dumps(files, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def must_pull(host: Host) -> bool:
+    base, images = host.settings["railup_image_base"], host.survey["docker"]["images"]
+    return not {tag_of(context(base)), base, f"{base}:latest"} & images.keys()
 
 
 def plan(host: Host) -> None:
@@ -54,3 +60,8 @@ def plan(host: Host) -> None:
     host.steps["image"] = {"tag": tag, "base": base, "build": builds, "files": files if builds else {}}
     if builds:
         host.change("image", f"Build {tag} from {base}, as the host has no image of this recipe")
+    engine_settings = host.settings["railup_docker_daemon"]
+    if must_pull(host) and not (
+        host.survey["docker"]["has_own_route"] or {"registry-mirrors", "proxies"} & engine_settings.keys()
+    ):
+        host.sources["registry"] = sources.registry_of(base)

@@ -1,12 +1,22 @@
 """What every verb's plan starts from, and the shape that it ends in."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from railup.findings import Finding
 from railup.plan import contact, record
-from railup.plan.host import ROLE_ORDER, Host
+from railup.plan.host import DRIVER_ROLES, ROLE_ORDER, Host
 from railup.plan.record import Cluster
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a plan needs to know besides its hosts."""
+
+    remembered: dict[str, str] = field(default_factory=dict)  # see `read_cluster`
+    oldest_python: tuple[int, int] = (3, 8)
+    controller_boot_id: str = ""
+    stage: Literal["preflight", "after drivers", "converge", "proof"] = "preflight"
 
 
 @dataclass
@@ -20,14 +30,20 @@ class Plan:
         absent = sorted(self.cluster.members.keys() - {host.member for host in self.hosts if host.healthy})
         if absent and self.cluster.members != before.members:
             evidence = f"The members or their keys change, and {', '.join(absent)} will not hear of it in this run."
-            self.findings.append(Finding("trust-stale", "warning", None, evidence, "Run `provision` on all members."))
+            fix = "Run `provision` on all members. If they still list a host that left, repeat its `teardown` then."
+            self.findings.append(Finding("trust-stale", "warning", None, evidence, fix))
 
     def as_json(self) -> dict[str, Any]:
         hosts = {host.name: host.as_json() for host in self.hosts}
+        roles = [
+            role for role in ROLE_ORDER if any(role in hosts[host.name]["roles"] for host in self.hosts if host.healthy)
+        ]
         return {
             "go": self.go,
             "cluster": {"name": self.hosts[0].cluster, "id": self.cluster.id, "members": self.cluster.members},
-            "roles": [role for role in ROLE_ORDER if any(role in host["roles"] for host in hosts.values())],
+            "roles": roles,
+            "driver_roles": [role for role in roles if role in DRIVER_ROLES],
+            "has_hardware": any(host.gpu or host.nic for host in self.hosts),
             "present": [
                 {"name": host.member, "address": host.address, "port": host.settings["railup_ssh_port"]}
                 for host in self.hosts

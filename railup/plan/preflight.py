@@ -3,14 +3,14 @@
 from railup.plan import container
 from railup.plan.host import Host
 
-SUPPORTED = {"ubuntu": ("20.04", "22.04", "24.04"), "debian": ("12", "13")}
+SUPPORTED = {"ubuntu": ("20.04", "22.04", "24.04"), "debian": ("12", "13"), "rhel": ("8", "9")}
 ARCHITECTURES = ("x86_64", "aarch64")
 LEAST_FREE_BYTES = 100 * 10**6  # for a run that installs and builds nothing
 
 
 def is_supported(host: Host) -> bool:
     system = host.survey["system"]
-    if system["version"] in SUPPORTED.get(system["id"], ()) and system["architecture"] in ARCHITECTURES:
+    if host.facts.release in SUPPORTED.get(host.facts.os, ()) and system["architecture"] in ARCHITECTURES:
         return True
     offered = " or ".join(f"{name} {', '.join(versions)}" for name, versions in SUPPORTED.items())
     host.fault(
@@ -23,7 +23,7 @@ def is_supported(host: Host) -> bool:
 
 def check_disk(host: Host) -> None:
     needed = host.settings["railup_min_free_gb"] * 10**9
-    if not any(change["role"] in ("docker", "image") for change in host.changes):
+    if not any(host.sources.values()) and not host.steps.get("image", {}).get("build", True):
         needed = min(needed, LEAST_FREE_BYTES)
     folder, free = min(host.survey["docker"]["free_bytes"].items(), key=lambda item: item[1])
     if free < needed:

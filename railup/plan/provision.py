@@ -1,38 +1,51 @@
-"""The plan for `provision`. It is made again as the run learns more: who reaches whom, and the new keys."""
+"""The plan for `provision`. It is made again as the run learns more: who reaches what, new drivers, new keys."""
 
-from railup.plan import addresses, container, docker, image, preflight, reach, trust
+from railup.plan import addresses, container, docker, drivers, hardware, image, preflight, proof, reach, sources, trust
 from railup.plan.host import Host
-from railup.plan.outline import Plan, is_contended, read_cluster
+from railup.plan.outline import Context, Plan, is_contended, read_cluster
 from railup.plan.record import Cluster
 
 
-def plan(hosts: list[Host], remembered: dict[str, str], oldest_python: tuple[int, int]) -> Plan:
-    cluster = read_cluster(hosts, remembered, oldest_python)
+def plan(hosts: list[Host], context: Context) -> Plan:
+    cluster = read_cluster(hosts, context.remembered, context.oldest_python)
     usable = [host for host in hosts if host.survey and host.status == "ok" and not host.skipped]
     addresses.choose(usable, cluster.members)
     for host in usable:
-        if preflight.is_supported(host):
-            docker.plan(host)
-        image.plan(host)
-        trust.plan_keys(host)
-        container.plan(host)
-        preflight.check_disk(host)
-        preflight.check_port(host)
+        _plan_host(host, context)
+    hardware.refuse_mixed_gpus(usable)
 
-    addressed = [host for host in usable if host.address and not is_contended(hosts)]
-    reach.plan_listeners(addressed)
-    reach.plan_attempts(addressed)
-    reach.judge(addressed)
+    if context.stage == "preflight":
+        addressed = [host for host in usable if host.address and not is_contended(hosts)]
+        reach.plan_listeners(addressed)
+        reach.plan_attempts(addressed)
+        reach.judge(addressed)
 
     healthy = [host for host in hosts if host.healthy]
     wanted = _with_hosts(cluster, healthy)
     for host in healthy:
         trust.plan_files(host, wanted)
+        if context.stage == "proof":
+            proof.judge(host)
     faulty = sum(host.status != "ok" for host in hosts)
     tolerable = faulty <= hosts[0].settings["railup_max_failed"] and not is_contended(hosts)
-    result = Plan(hosts, wanted, go=bool(healthy) and tolerable)
+    # Once hosts have been changed, one host's fault no longer stops the others.
+    result = Plan(hosts, wanted, go=bool(healthy) and (tolerable or context.stage != "preflight"))
     result.warn_of_absent_members(cluster)
     return result
+
+
+def _plan_host(host: Host, context: Context) -> None:
+    if preflight.is_supported(host):
+        hardware.detect(host)
+        drivers.plan(host, context.controller_boot_id, second_round=context.stage == "after drivers")
+        docker.plan(host)
+        image.plan(host)
+        trust.plan_keys(host)
+        container.plan(host)
+        proof.plan(host)
+        sources.plan(host)
+    preflight.check_disk(host)
+    preflight.check_port(host)
 
 
 def _with_hosts(cluster: Cluster, hosts: list[Host]) -> Cluster:

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from railup.errors import InputError
 from railup.plan import settings
 from railup.plan.host import Host, folder_of
 
@@ -80,8 +81,10 @@ def _read(host: Host) -> dict[str, Any] | None:
         shape = {"id": str, "generation": int, "members": dict, "self": str, "settings": dict}
         names = [record["self"], *record["members"]]
         whole = _has_shape(record, shape) and all(map(_MEMBER_NAME.fullmatch, names))
+        known = {name: value for name, value in record["settings"].items() if name in settings.catalogue()}
+        record["settings"] |= settings.checked(known, "as stored")
         return record if whole and all(map(_is_member, record["members"].values())) else None
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, AttributeError, InputError):
         return None
 
 

@@ -19,6 +19,7 @@ PREFIX = "railup_"
 SET_BY_RAILUP = {"railup_plan"}
 # Consent and choices for one run; the hosts never store them.
 RUN_ONLY = {
+    "railup_allow_busy",
     "railup_allow_reboot",
     "railup_allow_restart",
     "railup_cluster",
@@ -41,14 +42,48 @@ def _between(least: int, most: int) -> tuple[Callable[[Any], object], str]:
 URL = (_matches(r"https?://[\w.~:/@%+\[\]!=,-]+"), "an http or https address")
 FINGERPRINT = (_matches(r"[\dA-Fa-f]{40}|[\dA-Fa-f]{4}( +[\dA-Fa-f]{4}){9}"), "a fingerprint of 40 hexadecimal digits")
 
+INTERFACE = (_matches(r"\w[\w.-]{0,14}"), "an interface's name")
+VERSION = (_matches(r"\w[\w.+~-]*"), "a version, as the vendor writes it")
+PACKAGES = (lambda names: all(map(_matches(r"\w[\w.+:~=*-]*"), names)), "a list of package names")
+RULES_BY_ENDING = {"_mirror": URL, "_key_fingerprint": FINGERPRINT}
+
+
+def _are_overrides(overrides: dict[str, Any]) -> bool:
+    word = _matches(r"[\w./-]+")
+    tests = {"uri": URL[0], "key_url": URL[0], "suite": word}
+
+    def fits(key: str, value: Any) -> bool:
+        if key == "components":
+            return isinstance(value, list) and all(isinstance(item, str) and word(item) for item in value)
+        return isinstance(value, str) and bool(tests[key](value))
+
+    return all(
+        f"railup_{name}_key_fingerprint" in catalogue()
+        and isinstance(fields, dict)
+        and all(map(fits, fields, fields.values()))
+        for name, fields in overrides.items()
+    )
+
+
 # What a value must be beyond its type: a test, and the words for it.
 RULES: dict[str, tuple[Callable[[Any], object], str]] = {
     "railup_cluster": (_matches(r"[A-Za-z0-9][\w.-]{0,39}"), "up to 40 letters, digits, dots, dashes or underscores"),
     "railup_cluster_address": (ipaddress.IPv4Address, "an IPv4 address"),
-    "railup_cluster_interface": (_matches(r"\w[\w.-]{0,14}"), "an interface's name"),
+    "railup_cluster_interface": INTERFACE,
     "railup_cluster_network": (lambda text: ipaddress.IPv4Network(text, strict=False), "an IPv4 CIDR like 10.0.0.0/24"),
-    "railup_docker_key_fingerprint": FINGERPRINT,
-    "railup_docker_mirror": URL,
+    "railup_amd_driver_version": VERSION,
+    "railup_amd_newest_kernel": (_matches(r"\d+\.\d+"), 'a kernel series like "6.14"'),
+    "railup_gpu_count": _between(1, 1024),
+    "railup_gpu_packages": PACKAGES,
+    "railup_nic_driver_version": VERSION,
+    "railup_nic_file_sha256": (_matches(r"[\dA-Fa-f]{64}"), "a SHA-256 checksum of 64 hexadecimal digits"),
+    "railup_nic_packages": PACKAGES,
+    "railup_nvidia_branch": (_matches(r"\d{3}(\.\d+){0,2}"), 'a branch like "580", or a full version'),
+    "railup_proxy": URL,
+    "railup_reboot_timeout": _between(30, 86400),
+    "railup_repositories": (_are_overrides, "a mapping of repository names to uri, key_url, suite and components"),
+    "railup_softroce_interface": INTERFACE,
+    "railup_toolkit_version": (_matches(r"\d+\.\d+\.\d+"), 'a full version like "1.17.8"'),
     "railup_docker_version": (_matches(r"\d+(\.\d+){0,2}|\d+:\d[\w.~+-]*"), 'a version like "28.3.2" or "28"'),
     "railup_image_base": (_matches(r"\w[\w./:@-]*"), "an image's name, like debian:12"),
     "railup_lock_wait": _between(0, 86400),
@@ -96,7 +131,8 @@ def effective(stored: Settings, given: Settings) -> Settings:
 def _convert(name: str, value: Any, where: str) -> Any:
     option = catalogue()[name]
     kind, choices = option["type"], option.get("choices")
-    test, wanted = RULES.get(name, (lambda _: True, _TYPE_WORDS[kind]))
+    by_ending = (rule for ending, rule in RULES_BY_ENDING.items() if name.endswith(ending))
+    test, wanted = RULES.get(name) or next(by_ending, (lambda _: True, _TYPE_WORDS[kind]))
     if choices:
         test, wanted = choices.__contains__, "one of " + ", ".join(map(str, choices))
     shown = f"{name} ({where}) is {redact(repr(value))[:100]}."

@@ -2,11 +2,11 @@
 
 from railup.plan import addresses, container, record, trust
 from railup.plan.host import Host, folder_of
-from railup.plan.outline import Plan, is_contended, read_cluster
+from railup.plan.outline import Context, Plan, is_contended, read_cluster
 
 
-def plan(hosts: list[Host], remembered: dict[str, str], oldest_python: tuple[int, int]) -> Plan:
-    cluster = read_cluster(hosts, {}, oldest_python)
+def plan(hosts: list[Host], context: Context) -> Plan:
+    cluster = read_cluster(hosts, {}, context.oldest_python)
     named = hosts[0].settings["railup_remove"]
     leaving = [host for host in hosts if not named or host.name in named]
     for host in leaving:
@@ -15,7 +15,7 @@ def plan(hosts: list[Host], remembered: dict[str, str], oldest_python: tuple[int
             _plan_removal(host)
 
     # A host that is out of reach loses its access all the same.
-    gone = {host.member or remembered.get(host.name) or record.member_name(host.name) for host in leaving}
+    gone = {host.member or context.remembered.get(host.name) or record.member_name(host.name) for host in leaving}
     wanted = cluster.with_members({name: entry for name, entry in cluster.members.items() if name not in gone})
     staying = [host for host in hosts if host.healthy and host.member in wanted.members and _has_folders(host)]
     addresses.choose(staying, wanted.members)

@@ -1,27 +1,45 @@
 """The plan for a task that uses the cluster as it is: which hosts are members, and whether they are ready."""
 
-from railup.plan import container
-from railup.plan.host import Host
-from railup.plan.outline import Plan, read_cluster
+from typing import Any
+
+from railup.plan import container, hardware, rails
+from railup.plan.host import Host, describe_processes
+from railup.plan.outline import Context, Plan, read_cluster
+
+REPAIR = "Run `provision`, or leave the host out with --exclude."
 
 
-def plan(hosts: list[Host], remembered: dict[str, str], oldest_python: tuple[int, int]) -> Plan:
-    cluster = read_cluster(hosts, remembered, oldest_python)
+def plan(hosts: list[Host], context: Context) -> Plan:
+    cluster = read_cluster(hosts, context.remembered, context.oldest_python)
     for host in [host for host in hosts if host.healthy]:
-        _check_member(host, cluster.members.get(host.member))
+        entry = cluster.members.get(host.member)
+        if entry:
+            _check_member(host, entry)
+        else:
+            host.fault("not-provisioned", f"It is not a member of the cluster {host.cluster}.", REPAIR)
     return Plan(hosts, cluster, go=all(host.status == "ok" for host in hosts))
 
 
-def _check_member(host: Host, entry: dict[str, str] | None) -> None:
-    own, repair = container.own(host), "Run `provision`, or leave the host out with --exclude."
-    interfaces = {offer["address"]: offer["interface"] for offer in host.survey["network"]["addresses"]}
-    if not entry:
-        host.fault("not-provisioned", f"It is not a member of the cluster {host.cluster}.", repair)
-    elif not own or own["state"] != "running":
+def _check_member(host: Host, entry: dict[str, Any]) -> None:
+    own, addresses = container.own(host), host.survey["network"]["addresses"]
+    interfaces = {offer["address"]: offer["interface"] for offer in addresses}
+    hardware.detect(host)
+    found, findings = rails.choose(host.name, host.facts, host.nic) if host.nic else ([], [])
+    host.findings += findings
+    if (users := host.survey["gpu"]["users"]) and not host.settings["railup_allow_busy"]:
+        evidence = f"Its GPUs are in use by {describe_processes(users)}."
+        host.fault("gpus-busy", evidence, "Wait for that job, or give --allow-busy: the two will slow each other.")
+    if not own or own["state"] != "running":
         state = own["state"] if own else "missing" if host.survey["docker"]["running"] else "down, as Docker is"
-        host.fault("container-down", f"Its container {container.name_of(host.cluster)} is {state}.", repair)
+        host.fault("container-down", f"Its container {container.name_of(host.cluster)} is {state}.", REPAIR)
     elif entry["address"] not in interfaces:
-        host.fault("no-cluster-address", f"It no longer has its cluster address, {entry['address']}.", repair)
+        host.fault("no-cluster-address", f"It no longer has its cluster address, {entry['address']}.", REPAIR)
     else:
         host.address, host.interface = entry["address"], interfaces[entry["address"]]
-        host.steps["ready"] = {"container": own["name"], "rdma": [device["device"] for device in host.survey["rdma"]]}
+        host.steps["ready"] = {
+            "container": own["name"],
+            "nic_stack": host.nic.name if host.nic else None,
+            "rails": [vars(rail) for rail in found],
+            "has_rdma": bool(host.survey["rdma"]["ports"]),
+            "shared_interface": sum(offer["interface"] == host.interface for offer in addresses) > 1,
+        }

@@ -1,9 +1,10 @@
 """What a benchmark is asked to do, and where."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from railup.errors import InputError
+from railup.stacks.base import NicStack, Rail
 
 ELEMENT_BYTES = 4
 MOST_BYTES = ELEMENT_BYTES * (2**31 - 1)  # MPI counts elements in an int
@@ -12,6 +13,7 @@ FACTOR = 2
 # The result's keys before, or without, a run.
 NOTHING_MEASURED: dict[str, Any] = {
     "verdict": "fail",
+    "status": "done",
     "engine": "mpi",
     "transport": "unknown",
     "hosts": [],
@@ -32,6 +34,7 @@ class Job:
     iterations: int = 10
     ranks_per_host: int = 1
     seconds: float = 600
+    sizes_given: bool = False
 
     def __post_init__(self) -> None:
         if min(self.min_bytes, self.max_bytes) < ELEMENT_BYTES or self.max_bytes > MOST_BYTES:
@@ -41,6 +44,10 @@ class Job:
         if self.min_bytes > self.max_bytes:
             cause = f"--min-bytes ({self.min_bytes}) is above --max-bytes ({self.max_bytes})."
             raise InputError(cause, "Swap them, or give just one.")
+
+    def suited_to(self, places: list["Place"]) -> "Job":
+        limits = [place.nic.default_max_bytes for place in places if place.nic and place.nic.default_max_bytes]
+        return self if self.sizes_given or not limits else replace(self, max_bytes=max(self.min_bytes, min(limits)))
 
     @property
     def sizes(self) -> list[int]:
@@ -57,4 +64,11 @@ class Place:
     hostname: str  # its container's
     address: str
     interface: str
-    rdma: list[str]
+    shared_interface: bool = False  # the interface has other addresses too
+    has_rdma: bool = False
+    nic: NicStack | None = None
+    rails: list[Rail] = field(default_factory=list)
+
+
+def over_rdma(places: list[Place]) -> bool:
+    return len(places) > 1 and all(place.rails for place in places)

@@ -2,7 +2,8 @@
 
 import math
 
-from railup.prove.job import FACTOR, Job, Place
+from railup.prove.job import FACTOR, Job, Place, over_rdma
+from railup.stacks.base import ucx_environment
 
 MARK = "railup-run-"
 GRACE_SECONDS = 5
@@ -33,17 +34,31 @@ exit 1
 
 def command(job: Job, places: list[Place], run_id: str) -> list[str]:
     """Every process of the run bears its mark: the ranks in their environment, the daemons in their arguments."""
-    slots = job.ranks_per_host
-    return [
-        *("mpirun", "--allow-run-as-root", "-np", str(slots * len(places))),
-        *("-H", ",".join(f"{place.address}:{slots}" for place in places)),
-        *("--map-by", "slot", "--bind-to", "none"),
-        *("--mca", "pml", "ob1", "--mca", "btl", "^openib,uct,ofi,usnic"),
-        *("--mca", "railup_run", MARK + run_id, "-x", "RAILUP_RUN"),
-        *("timeout", "--foreground", "--signal=KILL", _limit(job, 2 * GRACE_SECONDS)),
-        *("railup-allreduce", "-b", str(job.min_bytes), "-e", str(job.max_bytes)),
-        *("-f", str(FACTOR), "-n", str(job.iterations)),
-    ]
+    groups: dict[tuple[str, ...], list[Place]] = {}
+    for place in places:
+        variables = tuple(f"{name}={value}" for name, value in _environment(place, places).items())
+        groups.setdefault(variables, []).append(place)
+    slots, words = job.ranks_per_host, []
+    for variables, group in groups.items():
+        words += [
+            *(":", "-np", str(slots * len(group)), "-H", ",".join(f"{place.address}:{slots}" for place in group)),
+            *("env", f"RAILUP_RUN={MARK}{run_id}", *variables),
+            *("timeout", "--foreground", "--signal=KILL", _limit(job, 2 * GRACE_SECONDS)),
+            *("railup-allreduce", "-b", str(job.min_bytes), "-e", str(job.max_bytes)),
+            *("-f", str(FACTOR), "-n", str(job.iterations)),
+        ]
+    common = ["--allow-run-as-root", "--map-by", "slot", "--bind-to", "none", "--mca", "railup_run", MARK + run_id]
+    return ["mpirun", *common, *words[1:]]
+
+
+def _environment(place: Place, places: list[Place]) -> dict[str, str]:
+    """Each host has its own, since devices and GIDs differ between hosts."""
+    if place.nic and over_rdma(places):
+        return place.nic.mpi_environment(place.rails[0])
+    if any(other.shared_interface for other in places):
+        # Open MPI's own TCP transport hangs on an interface that has two addresses.
+        return ucx_environment(place.interface, "tcp")
+    return {"OMPI_MCA_pml": "ob1"}
 
 
 def tethered(mpirun: list[str], job: Job, run_id: str) -> list[str]:

@@ -2,21 +2,24 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
 
-from railup.findings import Finding, error
-from railup.prove import counters
+from railup.prove import transport
+from railup.prove.evidence import Verdict
 from railup.prove.job import Job, Place
 from railup.prove.table import Table
-
-# Whatever the algorithm, each host sends at least the message's size in each all-reduce. This leaves a margin.
-LEAST_SHARE_SENT = 0.5
 
 # A line that shows why a launch failed, the finding's id, and the fix.
 LAUNCH_FAULTS = (
     (r"Host key verification failed|Permission denied \(", "ssh-host-key", "`provision` repairs the members' keys."),
     (r"ssh: connect to host", "ssh-refused", "`provision` starts the containers and checks the ports between them."),
     (r"(orted|prted): (command )?not found", "mpi-orted-not-found", "Give every member the same image."),
+    (
+        r"UD endpoint .* timeout|retry count exceeded",
+        "retry-exceeded",
+        "The rails do not reach each other; try `ib_write_bw` between them.",
+    ),
+    (r"ibv_\w+\(?.* failed: Cannot allocate memory", "memlock-limit", "`provision` checks the container's limit."),
+    (r"is not available, please use one or more of", "no-rdma-device", "`provision` checks the container's devices."),
     (r"railup-allreduce: out of memory", "out-of-memory", "Lower --max-bytes or --ranks-per-host."),
     (
         r"connect\(\) to .* failed|failed to TCP connect",
@@ -24,32 +27,6 @@ LAUNCH_FAULTS = (
         "`provision` names the firewall rule.",
     ),
 )
-
-
-@dataclass(frozen=True)
-class Check:
-    name: str
-    ok: bool
-    detail: str
-
-
-@dataclass
-class Verdict:
-    transport: str = "unknown"
-    checks: list[Check] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-
-    @property
-    def word(self) -> str:
-        severities = {finding.severity for finding in self.findings}
-        return "fail" if "error" in severities else "warn" if "warning" in severities else "pass"
-
-    def confirm(self, name: str, detail: str) -> None:
-        self.checks.append(Check(name, True, detail))
-
-    def refute(self, name: str, id: str, detail: str, fix: str, host: str | None = None) -> None:
-        self.checks.append(Check(name, False, detail))
-        self.findings.append(error(id, host, detail, fix))
 
 
 def judge(
@@ -63,7 +40,7 @@ def judge(
     if table.rows:
         _check_sums(verdict, table)
     if verdict.word != "fail":
-        _check_transport(verdict, job, places, rises)
+        transport.check(verdict, job, places, rises)
     return verdict
 
 
@@ -118,32 +95,3 @@ def _check_sums(verdict: Verdict, table: Table) -> None:
         verdict.refute("sums", "sums-unchecked", "The program did not check its sums.", "Run it with checks on.")
     else:
         verdict.confirm("sums", f"Every rank checked every value at {len(table.rows)} sizes; none was wrong.")
-
-
-def _check_transport(verdict: Verdict, job: Job, places: list[Place], rises: dict[str, dict[str, int]]) -> None:
-    if len(places) == 1:
-        evidence = "One host took part, so this run says nothing about the network."
-        verdict.findings.append(Finding("single-host", "info", None, evidence, "Run it on two hosts or more."))
-        return
-    least = int(LEAST_SHARE_SENT * 2 * job.iterations * sum(job.sizes))
-    sent = {place.name: rises[place.name].get(counters.sent_bytes_file(place)) for place in places}
-    for place in places:
-        if (sent[place.name] or 0) < least:
-            amount = "an unreadable amount" if sent[place.name] is None else f"{sent[place.name]} bytes"
-            detail = f"{place.interface} on {place.name} sent {amount}; this run needs at least {least}."
-            fix = "The data took another way. Check the routes between the cluster addresses."
-            verdict.refute("transport", "traffic-unaccounted", detail, fix, place.name)
-    if verdict.word == "fail":
-        return
-    verdict.transport = "socket"
-    with_rdma = [place.name for place in places if place.rdma]
-    if with_rdma:
-        detail = f"The data went over TCP, though these hosts have RDMA devices: {', '.join(with_rdma)}."
-        verdict.refute("transport", "socket-fallback", detail, "The mpi engine runs over TCP, and cannot prove RDMA.")
-        return
-    fewest = min(count or 0 for count in sent.values())
-    verdict.confirm(
-        "transport", f"TCP: each host's interface sent {fewest / 1e6:.1f} MB or more ({least / 1e6:.1f} needed)."
-    )
-    evidence = "No host has an RDMA device, so the data went over TCP. This run proves no RDMA."
-    verdict.findings.append(Finding("no-rdma-device", "info", None, evidence, "If one should, check its NIC's driver."))

@@ -49,6 +49,7 @@ def _make_disk(roots: Path, lab: Path, name: str, public_key: str) -> Path:
         f"mkdir /home/{USER}/.ssh",
         f"write authorized_keys /home/{USER}/.ssh/authorized_keys",
         "write key /etc/ssh/ssh_host_ed25519_key",
+        "rm /etc/hosts",
         "write hosts /etc/hosts",
     ]
     put(home / "orders", "\n".join(orders) + "\n")

@@ -14,6 +14,8 @@ DOCKER_PACKAGES = {
 }
 # The same engine is offered under a second, older number, so that there is a version to pin.
 OLDER_VERSION = "26.0.0"
+# apt computes every checksum that an index lists, which takes minutes under emulation.
+INDEX = ("apt-ftparchive", "--no-md5", "--no-sha1", "--no-sha512", "packages")
 
 
 def make_key() -> str:
@@ -38,7 +40,7 @@ def index_flat(pool: Path) -> None:
         package.unlink()
         run("dpkg-deb", "--nocheck", "-Znone", "--build", pool / "unpacked", pool / package.name.replace("%3a", "."))
         shutil.rmtree(pool / "unpacked")
-    put(pool / "Packages", run("apt-ftparchive", "packages", ".", cwd=pool))
+    put(pool / "Packages", run(*INDEX, ".", cwd=pool))
     _sign(pool)
 
 
@@ -73,7 +75,7 @@ def build_docker(tree: Path, debian: Path, scratch: Path) -> None:
             }
             put(root / "DEBIAN/control", "".join(f"{key}: {value}\n" for key, value in control.items() if value))
             run("dpkg-deb", "--root-owner-group", "-Znone", "--build", root, pool)
-    index = run("apt-ftparchive", "packages", pool.relative_to(tree), cwd=tree)
+    index = run(*INDEX, pool.relative_to(tree), cwd=tree)
     put(suite / "stable" / f"binary-{architecture()}" / "Packages", index)
     _sign(suite, Suite=HOST_SUITE, Components="stable", Architectures=architecture(), Origin="Docker")
     put(tree / "gpg", public_key())

@@ -5,6 +5,7 @@ It runs a bridge with no way out, the repositories and the registry, the hosts, 
 
 import hashlib
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -20,6 +21,10 @@ from .common import SPACE, SWITCH, put, run
 
 class Files(SimpleHTTPRequestHandler):
     """Serves a folder, with the headers that make its `v2/` a read-only image registry."""
+
+    def translate_path(self, path: str) -> str:
+        """A request for a whole address is served too, so the hosts can use this server as their proxy."""
+        return super().translate_path(re.sub(r"^http://[^/]*", "", path))
 
     def guess_type(self, path: "str | os.PathLike[str]") -> str:
         return (

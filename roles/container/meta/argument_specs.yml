@@ -15,3 +15,7 @@ argument_specs:
         description: The most shared memory that the container may use, in GiB. Only what is used takes memory.
         type: int
         default: 32
+      railup_privileged:
+        description: Run the container with `--privileged`. Only Mango's NICs need that, and they get it anyway.
+        type: bool
+        default: false

@@ -13,6 +13,7 @@
     recreate: "{{ railup_plan.container.recreate }}"
     paused: false
     hostname: "{{ railup_plan.container.hostname }}"
+    etc_hosts: "{{ railup_plan.container.etc_hosts }}"
     entrypoint: "{{ railup_plan.container.command[:1] }}"
     command: "{{ railup_plan.container.command[1:] }}"
     init: true
@@ -20,6 +21,9 @@
     shm_size: "{{ railup_plan.container.shm_size }}"
     capabilities: [IPC_LOCK]
     devices: "{{ railup_plan.container.devices }}"
+    device_requests: "{{ railup_plan.container.device_requests }}"
+    groups: "{{ railup_plan.container.groups }}"
+    privileged: "{{ railup_plan.container.privileged }}"
     ulimits: "{{ railup_plan.container.ulimits }}"
     volumes: "{{ railup_plan.container.volumes }}"
     labels: "{{ railup_plan.container.labels }}"

@@ -17,9 +17,8 @@ argument_specs:
         type: str
         default: https://download.docker.com
       railup_docker_key_fingerprint:
-        description: The fingerprint that the repository's signing key must have.
+        description: The fingerprint that the repository's signing key must have. Docker's by default.
         type: str
-        default: 9DC858229FC7DD38854AE2D88D81803C0EBFCD88
       railup_docker_daemon:
         description: Keys to merge into `/etc/docker/daemon.json`. Nothing is ever taken out of that file.
         type: dict

@@ -18,3 +18,4 @@
       railup.cluster.image_build:
         tag: "{{ railup_plan.image.tag }}"
         files: "{{ railup_plan.image.files }}"
+        proxy: "{{ railup_plan.proxy }}"

@@ -1,11 +1,5 @@
 ---
 # The plan reports a failure in these tasks, together with every other host's faults.
-- name: Choose the cluster addresses
-  railup.cluster.plan:
-    verb: provision
-  register: __railup_draft
-  run_once: true
-
 - name: Open test ports
   railup.cluster.port_check:
     state: listening

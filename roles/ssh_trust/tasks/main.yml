@@ -23,7 +23,8 @@
 - name: Plan the trust with the new keys
   railup.cluster.plan:
     verb: provision
-    report: trust
+    stage: converge
+    report: true
   register: __railup_trusted
   run_once: true
 

@@ -11,3 +11,7 @@ argument_specs:
         description: Seconds to wait for another railup run to let go of the hosts.
         type: int
         default: 60
+      railup_allow_busy:
+        description: Consent to a benchmark on GPUs that a job is using.
+        type: bool
+        default: false

@@ -2,7 +2,8 @@
 - name: Make the plan
   railup.cluster.plan:
     verb: "{{ __railup_verb }}"
-    report: plan
+    stage: "{{ __railup_stage | default('preflight') }}"
+    report: true
   register: __railup_planned
   run_once: true
 

@@ -21,11 +21,7 @@
         ansible_python_interpreter: "{{ __railup_contact.python }}"
         __railup_become: "{{ __railup_contact.uid != 0 }}"
         __railup_keys: {}
+        ansible_ssh_timeout: 60 # also the time that sudo may take on a loaded host
 
-    # The plan reports a failure here, together with every other host's faults.
-    - name: Survey
-      railup.cluster.survey:
-        folder: "{{ __railup_resolved.folder }}"
-      register: __railup_surveyed
-      ignore_errors: true
-      ignore_unreachable: true
+    - name: Read the host
+      ansible.builtin.import_tasks: read.yml

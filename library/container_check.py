@@ -1,0 +1,41 @@
+#!/usr/bin/python
+"""Run read-only commands in the container, and return what they print."""
+
+DOCUMENTATION = """
+module: container_check
+short_description: Ask the container what it sees
+description: Each command runs through the container's own sshd, as a rank does, so it has a rank's limits.
+author: railup
+options:
+  container:
+    description: The container.
+    required: true
+  address:
+    description: The address of its sshd.
+    required: true
+  commands:
+    description: Shell commands by name.
+    type: dict
+    required: true
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ansible_collections.railup.cluster.plugins.module_utils.machine import execute
+
+
+def main() -> None:
+    required = {"required": True}
+    module = AnsibleModule(
+        {"container": required, "address": required, "commands": {"type": "dict", "required": True}},
+        supports_check_mode=True,
+    )
+    enter, answers = ["docker", "exec", module.params["container"], "ssh", module.params["address"]], {}
+    for name, command in module.params["commands"].items():
+        status, output, errors = execute([*enter, command], 300)
+        answers[name] = {"status": status, "output": (output + errors).strip()[-60000:]}
+    module.exit_json(changed=False, answers=answers)
+
+
+if __name__ == "__main__":
+    main()

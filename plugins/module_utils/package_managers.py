@@ -1,0 +1,156 @@
+"""apt and dnf behind one face, for installs that can be taken back."""
+
+import os
+import re
+import tempfile
+import time
+from typing import Any, Dict, List, Optional, Set
+
+from .machine import execute
+
+LOCK_SECONDS = 1200
+INSTALL_SECONDS = 3 * 3600
+
+
+class Failure(Exception):
+    pass
+
+
+def use_proxy(proxy: Optional[Dict[str, str]]) -> None:
+    """Passed as an argument, since a task's `environment` would put its password on a command line."""
+    os.environ.update(proxy or {})
+
+
+def run(command: List[str], seconds: float = INSTALL_SECONDS) -> str:
+    """Run a command, waiting while another package manager works; raise Failure with its last lines."""
+    deadline = time.monotonic() + LOCK_SECONDS
+    while True:
+        status, output, errors = execute(command, seconds)
+        if not status:
+            return output + errors
+        if not re.search(r"Could not get lock|lock was locked by another", errors) or time.monotonic() > deadline:
+            raise Failure("\n".join(output.strip().splitlines()[-8:] + errors.strip().splitlines()[-8:]))
+        time.sleep(2)
+
+
+class Apt:
+    def __init__(self) -> None:
+        # needrestart would restart other people's services.
+        os.environ.update(DEBIAN_FRONTEND="noninteractive", NEEDRESTART_SUSPEND="1")
+        self._touched: Set[str] = set()
+
+    def installed(self) -> Dict[str, str]:
+        """Every package with files on the host, even a half-configured one."""
+        listing = run(["dpkg-query", "--show", "--showformat=${db:Status-Status} ${binary:Package} ${Version}\n"])
+        rows = re.findall(r"^(\S+) (\S+) (\S+)$", listing, re.M)
+        return {name: version for state, name, version in rows if state not in ("config-files", "not-installed")}
+
+    def refresh(self, *options: str) -> str:
+        """Update the package lists, and return apt's complaints. One broken repository need not stop the rest."""
+        try:
+            said = run(
+                ["apt-get", "update", "-qq", "-oAcquire::Retries=1", "-oAcquire::http::Timeout=20", *options], 600
+            )
+        except Failure as failure:
+            return str(failure)
+        return said.strip() if "Failed to fetch" in said else ""
+
+    def wait_until_sound(self) -> None:
+        """Let another apt finish, so that its packages are never taken for this run's."""
+        run(["apt-get", "install", "-qy", "--no-remove"])
+
+    def install(self, names: List[str], replace: bool) -> None:
+        # The host's own version of a configuration file always stays.
+        options = ["-oDpkg::Options::=--force-confold", "-oDpkg::Options::=--force-confdef", "--no-install-recommends"]
+        options += ["--allow-downgrades", "--allow-change-held-packages"] if replace else ["--no-remove"]
+        command = ["apt-get", "install", "-qy", *options, *names]
+        self._touched.update(re.findall(r"^(?:Inst|Remv) ([^ :]+)", run([*command, "--simulate"]), re.M))
+        run(command)
+
+    def restore(self, before: Dict[str, str]) -> None:
+        """Take back what `install` did, and nothing that another apt did meanwhile."""
+        before, now = (
+            {name: version for name, version in packages.items() if name.partition(":")[0] in self._touched}
+            for packages in (before, self.installed())
+        )
+        earlier = [f"{name}={version}" for name, version in before.items() if now.get(name) != version]
+        added = [name for name in now if name not in before]
+        try:
+            self.install(earlier + [name + "-" for name in added], replace=True)
+        except Failure:
+            if not added:
+                raise
+            run(["dpkg", "--remove", "--", *added])  # the earlier versions are no longer offered
+        # Other configuration files stay, as one may be the host's own daemon.json. A pin would go on steering apt.
+        pins = [name for name in added if "/etc/apt/preferences.d/" in execute(["dpkg", "--listfiles", name])[1]]
+        if pins:
+            run(["dpkg", "--purge", "--", *pins])
+        if execute(["dpkg", "--audit"])[1].strip():
+            raise Failure("`dpkg --audit` still lists broken packages")
+
+    def hold(self, names: List[str]) -> None:
+        run(["apt-mark", "hold", *names])
+
+    def enable_stream(self, stream: str) -> None:
+        raise Failure("apt has no module streams")
+
+    def unavailable(self, names: List[str]) -> Dict[str, Any]:
+        """Ask the host's repositories, through package lists of its own, so that the host's stay as they are."""
+        with tempfile.TemporaryDirectory(prefix="railup-apt-") as folder:
+            os.chmod(folder, 0o755)
+            os.mkdir(folder + "/partial")
+            private = [f"-oDir::State::Lists={folder}", "-oDir::Cache::pkgcache=", "-oDir::Cache::srcpkgcache="]
+            skipped = ["-oAcquire::Languages=none"]
+            skipped += [f"-oAcquire::IndexTargets::deb::{kind}::DefaultEnabled=false" for kind in ("CNF", "DEP-11")]
+            with open(folder + "/partial/conf", "w") as file:
+                file.write("#clear APT::Update::Post-Invoke;\n#clear APT::Update::Post-Invoke-Success;\n")
+            complaint = self.refresh("-c", file.name, *private, *skipped)
+            policy = execute(["apt-cache", *private, "policy", *names], 300)[1]
+        offered = re.findall(r"^(\S+):\n  Installed: .*\n  Candidate: [^(]", policy, re.M)
+        return {"missing": [name for name in names if name not in offered], "complaint": complaint}
+
+
+class Dnf:
+    def installed(self) -> Dict[str, str]:
+        listing = run(["rpm", "--query", "--all", "--queryformat=%{NVRA} %{NAME}\n"])
+        return {full: name for full, name in re.findall(r"^(\S+) (\S+)$", listing, re.M) if name != "gpg-pubkey"}
+
+    def refresh(self, *options: str) -> str:
+        try:
+            run(["dnf", "-qy", *options, "makecache"], 600)
+        except Failure as failure:
+            return str(failure)
+        return ""
+
+    def wait_until_sound(self) -> None:
+        """dnf has waited already, in `refresh`."""
+
+    def install(self, names: List[str], replace: bool) -> None:
+        options = ["--setopt=install_weak_deps=False", *(["--allowerasing"] if replace else [])]
+        run(["dnf", "-y", *options, "install", *names])
+
+    def restore(self, before: Dict[str, str]) -> None:
+        added = [full for full, name in self.installed().items() if name not in before.values()]
+        if added:
+            run(["rpm", "--erase", *added])
+
+    def hold(self, names: List[str]) -> None:
+        self.install(["python3-dnf-plugin-versionlock"], replace=False)
+        run(["dnf", "-y", "versionlock", "add", *names])
+
+    def enable_stream(self, stream: str) -> None:
+        run(["dnf", "-y", "module", "reset", stream.partition(":")[0]])
+        run(["dnf", "-y", "module", "enable", stream])
+
+    def unavailable(self, names: List[str]) -> Dict[str, Any]:
+        with tempfile.TemporaryDirectory(prefix="railup-dnf-") as folder:
+            private = [f"--setopt={place}={folder}" for place in ("cachedir", "logdir")]
+            query = ["dnf", "-qy", *private, "repoquery", "--queryformat=%{name} %{name}-%{version}-%{release}.%{arch}"]
+            status, output, errors = execute([*query, *names], 600)
+        return {
+            "missing": [name for name in names if name not in output.split()],
+            "complaint": errors.strip() if status else "",
+        }
+
+
+MANAGERS = {"apt": Apt, "dnf": Dnf}

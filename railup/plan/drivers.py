@@ -1,0 +1,74 @@
+"""The host stack, in its order: the NIC's driver, the GPU's, a reboot, the GPU's services, the container toolkit."""
+
+from dataclasses import replace
+
+from railup.plan import container, recipes
+from railup.plan.host import Host, describe_processes
+from railup.stacks.base import NicStack
+from railup.stacks.facts import Facts, Unsupported
+from railup.stacks.recipe import Recipe
+
+
+def plan(host: Host, controller_boot_id: str, second_round: bool) -> None:
+    """In the second round the drivers have been installed, so needing that again is a fault."""
+    facts, nic, gpu = host.facts, Recipe(), Recipe()
+    with host.noting_faults():
+        nic = _nic_driver(facts, host.nic) if host.nic else nic
+    with host.noting_faults():
+        gpu = host.gpu.driver(facts, nic_changes=nic.builds_modules) if host.gpu else gpu
+    reboot = nic.reboot or gpu.reboot or facts.system["reboot_pending"]
+    if second_round and (reboot or nic.builds_modules or gpu.builds_modules):
+        evidence = f"A driver was installed, and is still not in use: {reboot or nic.what or gpu.what}."
+        host.fault("driver-not-working", evidence, "See `dmesg` and `dkms status` on the host.")
+        return
+    recipes.apply(host, "nic_driver", nic, defer=bool(reboot))
+    recipes.apply(host, "gpu_driver", gpu, defer=bool(reboot))
+    host.steps["reboot"] = {"needed": bool(reboot), "timeout": facts.setting("reboot_timeout")}
+    if reboot:
+        _plan_reboot(host, reboot, controller_boot_id)
+    for role, part in (("gpu_services", "services"), ("gpu_toolkit", "toolkit")):
+        with host.noting_faults():
+            recipes.apply(host, role, getattr(host.gpu, part)(facts) if host.gpu else Recipe(), defer=False)
+    if host.steps.get("gpu_toolkit", {}).get("job"):
+        container.ask_before_restarting_docker(host, "Restarting Docker for the container toolkit")
+
+
+def _nic_driver(facts: Facts, stack: NicStack) -> Recipe:
+    """RDMA devices that work are adopted, unless railup_nic_driver asks for a vendor's driver."""
+    chosen, rdma = facts.setting("nic_driver"), facts.survey["rdma"]
+    if chosen and chosen not in stack.drivers:
+        fix = f"Use {' or '.join(stack.drivers)}, or set railup_nic to the vendor of the rails."
+        raise Unsupported(f"railup_nic_driver is {chosen}, and the host's NICs are {stack.name}.", fix)
+    if not stack.pci_vendor:
+        return stack.devices(facts)
+    works, driver = any(map(stack.owns, rdma["ports"])), chosen or stack.drivers[0]
+    modules = [module for module in ("ib_uverbs", stack.rdma_module) if module]
+    if works and (not chosen or driver == "inbox" or stack.has_vendor_driver(facts, driver)):
+        return Recipe(modules=[] if any(node.startswith("uverbs") for node in rdma["nodes"]) else modules[:1])
+    if not stack.find(facts):
+        raise Unsupported(
+            f"railup_nic is {stack.name}, and the PCI bus has no such NIC.", "Check `lspci`.", "no-rdma-device"
+        )
+    if driver == "inbox" and not rdma["ofed"]:
+        return stack.inbox(facts)
+    if driver == "inbox" or stack.has_vendor_driver(facts, driver):
+        return Recipe(modules=modules)
+    recipe = stack.vendor_driver(facts, driver)
+    # Unloading the old driver would cut the host's links, perhaps the one that this run uses.
+    in_use = f"The kernel's own {stack.ethernet_module} is loaded" if stack.ethernet_module in facts.modules else None
+    packages = facts.setting("nic_packages") or recipe.packages
+    return replace(
+        recipe, packages=packages, builds_modules=True, initramfs=True, modules=modules, reboot=recipe.reboot or in_use
+    )
+
+
+def _plan_reboot(host: Host, why: str, controller_boot_id: str) -> None:
+    host.change("reboot", f"Reboot. {why}")
+    users = host.survey["gpu"]["users"]
+    work = container.running_work(host) + ([describe_processes(users)] if users else [])
+    evidence = f"{why}, so the host must reboot." + (f" That would stop: {', '.join(work)}." if work else "")
+    if host.survey["system"]["boot_id"] == controller_boot_id:
+        fix = "railup never reboots the machine that it runs on: provision this host from another."
+        host.fault("reboot-needs-consent", evidence, fix)
+    elif not host.settings["railup_allow_reboot"]:
+        host.fault("reboot-needs-consent", evidence, "Give --allow-reboot (railup_allow_reboot) when that suits.")

@@ -1,0 +1,68 @@
+"""What the container must see, and whether it does."""
+
+import re
+
+from railup.findings import Finding, error
+from railup.plan import hardware, rails
+from railup.plan.host import Host
+from railup.stacks.base import Rail
+
+LIST_RAILS = "IBV_SHOW_WARNINGS=1 ibv_devinfo"
+REPAIR = "`provision` replaces a container that lacks its devices."
+
+
+def plan(host: Host) -> None:
+    commands = {"gpus": host.gpu.list_gpus} if host.gpu else {}
+    commands |= {"rails": LIST_RAILS, "memlock": "ulimit -l"} if host.nic else {}
+    found = rails.choose(host.name, host.facts, host.nic)[0] if host.nic else []
+    host.steps["proof"] = {"commands": commands}
+    host.steps["hardware"] = {
+        "gpus": {"vendor": host.gpu.name if host.gpu else None, "count": hardware.expected_gpus(host)},
+        "nic_stack": host.nic.name if host.nic else None,
+        "rails": [vars(rail) for rail in found],
+    }
+
+
+def judge(host: Host) -> None:
+    answers = host.probed.get("answers", {})
+    if host.gpu:
+        _judge_gpus(host, answers["gpus"]["status"], answers["gpus"]["output"])
+    if host.nic:
+        found, findings = rails.choose(host.name, host.facts, host.nic)
+        host.findings += findings + judge_rails(host.name, found, answers["rails"]["output"])
+        if (limit := answers["memlock"]["output"]) != "unlimited":
+            evidence = f"Locked memory in the container is limited: `ulimit -l` says {limit}."
+            host.fault("memlock-limit", evidence, "Docker must be able to raise the limit; rootless Docker cannot.")
+
+
+def judge_rails(host: str, expected: list[Rail], devinfo: str) -> list[Finding]:
+    """The host's view of a rail proves nothing about the container's: it needs the node and a provider that fits."""
+    active = {
+        (block.split()[0], int(port))
+        for block in devinfo.split("hca_id:")[1:]
+        for port in re.findall(r"port:\s+(\d+)\s+state:\s+PORT_ACTIVE", block)
+    }
+    missing = [rail.device for rail in expected if (rail.device, rail.port) not in active]
+    if not missing:
+        return []
+    said = " ".join(
+        line.strip() for line in devinfo.splitlines() if re.search("Warning|No IB|Failed|not found|rror", line)
+    )
+    evidence = f"ibv_devinfo in the container does not show {', '.join(missing)} as active. {said[:400]}".strip()
+    provider = "The image needs the verbs provider that matches the host's driver: use a railup_image_base that has it."
+    if "does not support the kernel ABI" in devinfo:
+        return [error("provider-abi-mismatch", host, evidence, provider)]
+    if re.search("couldn't load driver|no userspace device-specific driver", devinfo):
+        return [error("verbs-provider-missing", host, evidence, provider)]
+    return [error("no-rdma-device", host, evidence, REPAIR)]
+
+
+def _judge_gpus(host: Host, status: int, output: str) -> None:
+    seen, expected = len(re.findall("^GPU ", output, re.M)), hardware.expected_gpus(host)
+    said = " ".join(line for line in output.splitlines() if not line.startswith("GPU "))[-400:]
+    if "CUDA error 802" in output:
+        fix = "See `journalctl -u nvidia-fabricmanager` on the host."
+        host.fault("fabric-manager-not-ready", f"CUDA does not start in the container: {said}", fix)
+    elif status or seen < expected:
+        evidence = f"The container can use {0 if status else seen} of the host's {expected} GPUs. {said}".strip()
+        host.fault("gpu-not-visible", evidence, "See `dmesg` on the host. railup_gpu_count sets how many to expect.")

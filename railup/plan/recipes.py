@@ -1,0 +1,174 @@
+"""Turn a stack's recipe into a role's input: only what the host lacks, with its changes, faults and sources."""
+
+import hashlib
+import re
+from dataclasses import asdict
+from typing import Any
+
+from railup.plan.host import Host
+from railup.stacks.facts import Facts
+from railup.stacks.recipe import Recipe
+
+UNIT = """\
+[Unit]
+Description=railup: make the devices that the cluster's container needs ({role})
+After=systemd-modules-load.service nvidia-persistenced.service network.target {earlier}
+Before=docker.service
+
+[Service]
+Type=oneshot
+RemainAfterExit=yes
+TimeoutStartSec=300
+{commands}
+[Install]
+WantedBy=multi-user.target
+"""
+# The packages that follow a kernel series, like linux-image-generic-hwe-22.04 and linux-image-cloud-amd64.
+KERNEL_SERIES = re.compile(r"linux-image-(?!extra|unsigned|.*(?:dbg|template))([a-z].*)")
+ENABLED = ("enabled", "static", "indirect", "generated", "alias")
+
+
+def apply(host: Host, role: str, recipe: Recipe, defer: bool) -> None:
+    """With `defer`, nothing is loaded or started, as the host is about to reboot."""
+    facts = host.facts
+    job = _job(host, recipe)
+    files = _files(facts, role, recipe)
+    step: dict[str, Any] = {
+        "manager": facts.manager,
+        "repositories": [],
+        "upload": None,
+        "job": job,
+        "files": files,
+        "initramfs": _initramfs_command(facts) if recipe.initramfs else None,
+        "reboot": recipe.reboot,
+        "modules": [name for name in recipe.modules if not defer and name not in facts.modules],
+        "optional_modules": [name for name in recipe.optional_modules if not defer and name not in facts.modules],
+        "commands": recipe.at_boot if recipe.run_now and not defer else [],
+        "sysctl": recipe.sysctl,
+        "services": [name for name in recipe.services if _needs_start(facts, name)],
+    }
+    host.steps[role] = step
+    if job:
+        _add_sources(host, recipe, step)
+        host.change(role, f"Install {recipe.what}")
+    for verb, items in (
+        ("Write", [file["path"] for file in files]),
+        ("Load", [*step["modules"], *step["optional_modules"]]),
+        ("Run", step["commands"]),
+        ("Set", [f"{name} to {value}" for name, value in recipe.sysctl.items()]),
+        ("Enable and start", step["services"]),
+    ):
+        if items:
+            host.change(role, f"{verb} {', '.join(items)}")
+    if recipe.initramfs:
+        host.change(role, "Rebuild the initramfs")
+    for id, evidence, fix in recipe.advice:
+        host.warn(id, evidence, fix)
+    if (job and role != "docker") or step["services"]:
+        _ask_before_systemd_reloads(host)
+
+
+def _job(host: Host, recipe: Recipe) -> dict[str, Any] | None:
+    facts = host.facts
+    prerequisites = _build_needs(facts) if recipe.builds_modules else []
+    # A driver from the distribution comes last, so that the headers are there when its package builds it.
+    base = [name for name in recipe.base if name not in facts.packages]
+    stages = [prerequisites, base, recipe.pins, recipe.packages]
+    if not (any(stages) or recipe.file or recipe.dkms):
+        return None
+    if recipe.builds_modules and facts.system["refuses_unsigned_modules"]:
+        host.fault(
+            "secure-boot",
+            f"Secure Boot is on, so the kernel would refuse the unsigned modules of {recipe.what}.",
+            "Enrol DKMS's key (`mokutil --import`, then the boot console), or install a signed driver yourself.",
+        )
+    host.sources["packages"] += [name for name in prerequisites + base if name not in host.sources["packages"]]
+    if "epel-release" in prerequisites:
+        host.sources["packages"].remove("dkms")  # it comes from there
+        stages.insert(0, ["epel-release"])
+    return {
+        "stream": recipe.stream,
+        "stages": stages,
+        "file": asdict(recipe.file) if recipe.file else None,
+        "replace": recipe.replace,
+        "dkms": recipe.dkms,
+        "kernel": facts.system["kernel"],
+        "rebuild": recipe.rebuild,
+        "hold": recipe.hold,
+    }
+
+
+def _build_needs(facts: Facts) -> list[str]:
+    """Headers for the kernel that runs, and the package that brings those of later kernels."""
+    kernel = facts.system["kernel"]
+    names = ["gcc", "make", "dkms"]
+    if facts.os == "rhel":
+        headers, lasting = f"kernel-devel-{kernel}", []
+        names += ["epel-release"] if "dkms" not in facts.packages and facts.system["id"] != "rhel" else []
+    else:
+        headers = f"linux-headers-{kernel}"
+        kinds = (KERNEL_SERIES.fullmatch(name) for name in facts.packages)
+        lasting = [f"linux-headers-{kind[1]}" for kind in kinds if kind]
+    missing = [name for name in names + lasting if name not in facts.packages]
+    return missing + ([] if facts.system["has_headers"] else [headers])
+
+
+def _add_sources(host: Host, recipe: Recipe, step: dict[str, Any]) -> None:
+    with host.noting_faults():
+        step["repositories"] = [asdict(repository.for_host(host.facts)) for repository in recipe.repositories]
+    host.sources["repositories"] += [item for item in step["repositories"] if item not in host.sources["repositories"]]
+    file = recipe.file
+    if file and not file.upload:
+        host.sources["files"].append(asdict(file))
+    elif file and host.controller_file != file.sha256.lower():
+        found = f"has the checksum {host.controller_file}" if host.controller_file else "was not found"
+        fix = "Give railup_nic_file (a path here, host:PATH or an address) and its railup_nic_file_sha256."
+        host.fault("source-unusable", f"{file.upload}, on the controller, {found}.", fix)
+    elif file:
+        step["upload"] = {"from": file.upload, "to": file.source}
+
+
+def _files(facts: Facts, role: str, recipe: Recipe) -> list[dict[str, str]]:
+    name, wanted = f"railup-{role.replace('_', '-')}", dict(recipe.files)
+    if modules := recipe.modules + recipe.optional_modules:
+        wanted[f"/etc/modules-load.d/{name}.conf"] = "".join(f"{module}\n" for module in modules)
+    links = {}
+    if recipe.at_boot and facts.system["service_manager"] == "systemd":
+        unit = f"/etc/systemd/system/{name}.service"
+        commands = "".join(f"ExecStart=/bin/sh -c '{command.replace('$', '$$')}'\n" for command in recipe.at_boot)
+        earlier = "railup-gpu-services.service" if role == "gpu_toolkit" else ""
+        wanted[unit] = UNIT.format(role=role, earlier=earlier, commands=commands)
+        # Enabled by hand: `systemctl enable` reloads systemd, which takes the GPUs from running containers.
+        links[f"/etc/systemd/system/multi-user.target.wants/{name}.service"] = unit
+    there = facts.system["own_files"]
+    files = [
+        {"path": path, "content": text}
+        for path, text in wanted.items()
+        if there.get(path) != hashlib.sha256(text.encode()).hexdigest()
+    ]
+    return files + [{"path": path, "target": target} for path, target in links.items() if path not in there]
+
+
+def _initramfs_command(facts: Facts) -> list[str]:
+    return ["dracut", "--force"] if facts.os == "rhel" else ["update-initramfs", "-u", "-k", facts.system["kernel"]]
+
+
+def _needs_start(facts: Facts, service: str) -> bool:
+    enabled, active = facts.system["services"].get(service, ("", ""))
+    return enabled != "masked" and (enabled not in ENABLED or active != "active")
+
+
+def _ask_before_systemd_reloads(host: Host) -> None:
+    engine = host.survey["docker"]
+    theirs = [
+        item["name"]
+        for item in engine["containers"]
+        if item["has_gpus"] and item["state"] == "running" and not item["labels"]
+    ]
+    evidence = f"Installing packages or services reloads systemd, which can take the GPUs from {', '.join(theirs)}."
+    if (
+        theirs
+        and engine["cgroup_driver"] == "systemd"
+        and all(finding.evidence != evidence for finding in host.findings)
+    ):
+        host.needs_restart_consent(evidence)

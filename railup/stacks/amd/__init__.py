@@ -1,0 +1,111 @@
+"""AMD Instinct GPUs. The host needs only the kernel driver; ROCm belongs in the image."""
+
+import re
+
+from railup.stacks.base import Access, Device, GpuStack
+from railup.stacks.facts import Facts, Unsupported
+from railup.stacks.recipe import Recipe, Repository, mirror
+
+KEY_PATH = "/rocm/rocm.gpg.key"
+KEY_FINGERPRINT = "CA8BB4727A47B4D09B4EE8969386B48A1A693C5C"
+KEYRING = "/etc/apt/keyrings/rocm.gpg"
+# AMD serves Debian from its Ubuntu tree.
+SUITES = {"bookworm": "jammy", "trixie": "noble"}
+NUMA_BALANCING = "kernel.numa_balancing"
+
+# Opening the nodes is what fails when the container lacks their group or the device rule.
+LIST_GPUS = """
+true <>/dev/kfd || exit 1
+if command -v rocminfo >/dev/null; then rocminfo >/dev/null || exit 1; fi
+for node in /sys/class/drm/renderD*; do
+    if grep -qs 0x1002 "$node/device/vendor" && true <>"/dev/dri/${node##*/}"; then echo "GPU ${node##*/}"; fi
+done
+"""
+
+
+class Amd(GpuStack):
+    name = "amd"
+    list_gpus = LIST_GPUS
+
+    def find(self, facts: Facts) -> list[Device]:
+        """A VGA device is a CPU's or a BMC's graphics, unless the user says that the host has AMD GPUs."""
+        instinct = facts.pci("1002", "0380", "1200")
+        return instinct or (facts.pci("1002", "0300") if facts.setting("gpu") == self.name else [])
+
+    def driver(self, facts: Facts, nic_changes: bool) -> Recipe:
+        if "amdgpu" in facts.modules and facts.survey["gpu"]["amd"]["has_kfd"] and _drives_all(self.find(facts)):
+            return Recipe()
+        if "amdgpu-dkms" in facts.packages:
+            recipe = Recipe("amdgpu for the running kernel", builds_modules=True, dkms=["amdgpu"])
+            if facts.system["modules_on_disk"].get("amdgpu"):  # only AMD's build states a version
+                recipe = Recipe()
+        else:
+            recipe = _install(facts)
+        recipe.modules = ["amdgpu"]
+        loaded = facts.modules.get("amdgpu")
+        if loaded is not None and (recipe.builds_modules or loaded != facts.system["modules_on_disk"].get("amdgpu")):
+            recipe.reboot = "Another amdgpu is loaded"
+        return recipe
+
+    def services(self, facts: Facts) -> Recipe:
+        recipe = Recipe()
+        own = "/etc/sysctl.d/90-railup-amdgpu.conf"
+        if not facts.setting("amd_keep_numa_balancing") and (
+            facts.system["numa_balancing"] or own in facts.system["own_files"]
+        ):
+            recipe.files[own] = f"{NUMA_BALANCING} = 0\n"
+            recipe.sysctl = {NUMA_BALANCING: "0"} if facts.system["numa_balancing"] else {}
+        if "iommu=pt" not in facts.system["command_line"]:
+            fix = "Add iommu=pt to the kernel's command line and reboot. railup does not edit the boot loader."
+            recipe.advice.append(("iommu-not-passthrough", "The kernel was not started with iommu=pt.", fix))
+        return recipe
+
+    def access(self, facts: Facts) -> Access:
+        # By number: a group's name would be looked up in the image.
+        return Access(
+            devices=["/dev/kfd", "/dev/dri"], groups=[str(gid) for gid in facts.survey["gpu"]["amd"]["groups"]]
+        )
+
+
+def _drives_all(gpus: list[Device]) -> bool:
+    """An old kernel's amdgpu loads, and leaves a newer GPU alone."""
+    return all(gpu["driver"] == "amdgpu" for gpu in gpus)
+
+
+def _install(facts: Facts) -> Recipe:
+    facts.only_on("amdgpu-dkms", "ubuntu", "debian", "rhel", arm=False)
+    top, version, system = mirror(facts, "amd"), facts.setting("amd_driver_version"), facts.system
+    newest = facts.setting("amd_newest_kernel")
+    # DKMS builds for every installed kernel, and one failure stops the package.
+    if too_new := [
+        kernel for kernel in sorted({system["kernel"], *system["kernels"]}) if _series(kernel) > _series(newest)
+    ]:
+        raise Unsupported(
+            f"amdgpu {version} is known to build up to kernel {newest}, and the host has {', '.join(too_new)}.",
+            "Remove that kernel, or set railup_amd_driver_version and railup_amd_newest_kernel to a newer pair.",
+            "unsupported-kernel",
+        )
+    suite = SUITES.get(system["codename"], system["codename"])
+    repository = Repository(
+        "amd", f"{top}/amdgpu/{version}/ubuntu", top + KEY_PATH, [KEY_FINGERPRINT], suite, ["main"], KEYRING
+    )
+    if facts.os == "rhel":
+        uri = f"{top}/amdgpu/{version}/el/{system['version']}/main/x86_64"
+        repository = Repository("amd", uri, top + KEY_PATH, [KEY_FINGERPRINT])
+    # The package exists for kernels that are split, and those then lack the kernel's own amdgpu and its helpers.
+    split = facts.os == "ubuntu" and "amdgpu" not in system["modules_on_disk"]
+    return Recipe(
+        f"amdgpu-dkms {version}",
+        [repository],
+        base=[f"linux-modules-extra-{system['kernel']}"] if split else [],
+        packages=facts.setting("gpu_packages") or ["amdgpu-dkms"],
+        builds_modules=True,
+        dkms=["amdgpu"],
+    )
+
+
+def _series(kernel: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", kernel)[:2]]
+
+
+STACK = Amd()

@@ -1,0 +1,125 @@
+"""What a vendor's stack must say, and what it says by default."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from railup.stacks.facts import Facts
+from railup.stacks.recipe import Recipe
+
+Device = dict[str, Any]
+
+
+@dataclass
+class Access:
+    """What the container needs in order to use a vendor's hardware."""
+
+    devices: list[str] = field(default_factory=list)
+    device_requests: list[dict[str, Any]] = field(default_factory=list)
+    groups: list[str] = field(default_factory=list)
+    volumes: list[str] = field(default_factory=list)
+    privileged: bool = False
+
+
+@dataclass(frozen=True)
+class Counter:
+    """A file under a port's folder in sysfs that counts what the port sent."""
+
+    file: str
+    unit_bytes: int | None  # None if it counts packets
+
+
+@dataclass(frozen=True)
+class Rail:
+    device: str
+    port: int
+    link_layer: str
+    rate_gbps: float | None
+    gid_index: int | None
+
+
+def ucx_environment(device: str, transports: str) -> dict[str, str]:
+    """Open MPI turns UCX down unless it finds Mellanox hardware, and Debian turns it off altogether."""
+    return {
+        "OMPI_MCA_pml": "ucx",
+        "OMPI_MCA_pml_ucx_tls": "any",
+        "OMPI_MCA_pml_ucx_devices": "any",
+        "UCX_NET_DEVICES": device,
+        "UCX_TLS": f"{transports},self,sm",
+    }
+
+
+class GpuStack:
+    name: str
+    # A shell command for the container. It prints a line that starts with `GPU ` for each GPU that works there.
+    list_gpus: str
+
+    def find(self, facts: Facts) -> list[Device]:
+        """The vendor's GPUs on the PCI bus."""
+        raise NotImplementedError
+
+    def driver(self, facts: Facts, nic_changes: bool) -> Recipe:
+        """`nic_changes` says that this run installs a NIC driver first."""
+        raise NotImplementedError
+
+    def services(self, facts: Facts) -> Recipe:
+        """What goes with a working driver."""
+        return Recipe()
+
+    def toolkit(self, facts: Facts) -> Recipe:
+        """What Docker needs in order to hand out the GPUs. Docker is restarted after an install."""
+        return Recipe()
+
+    def daemon_json(self, facts: Facts) -> dict[str, Any]:
+        return {}
+
+    def access(self, facts: Facts) -> Access:
+        raise NotImplementedError
+
+
+class NicStack:
+    name: str
+    pci_vendor = ""
+    pci_devices: tuple[str, ...] = ()  # none means every network device of the vendor's
+    ethernet_module = ""  # a vendor's driver replaces it, which takes a reboot while it is loaded
+    rdma_module = ""
+    drivers: tuple[str, ...] = ("inbox",)  # what railup_nic_driver may be; the first is the default
+    counters: tuple[Counter, ...] = (Counter("hw_counters/tx_bytes", 1),)
+    default_max_bytes: int | None = None  # for the benchmark
+    transport: str | None = None  # else that of the link layer
+
+    def find(self, facts: Facts) -> list[Device]:
+        devices = facts.pci(self.pci_vendor, "02")
+        return [device for device in devices if not self.pci_devices or device["device"] in self.pci_devices]
+
+    def owns(self, port: dict[str, Any]) -> bool:
+        """Device names change with udev's rules, so a port is known by its PCI vendor."""
+        return bool(port["pci"] and port["pci"]["vendor"] == self.pci_vendor)
+
+    def inbox(self, facts: Facts) -> Recipe:
+        extra = f"linux-modules-extra-{facts.system['kernel']}"
+        lacks_module = facts.os == "ubuntu" and self.rdma_module not in facts.system["modules_on_disk"]
+        return Recipe(
+            "the distribution's RDMA stack",
+            base=["rdma-core", *([extra] if lacks_module else [])],
+            modules=["ib_uverbs", self.rdma_module],
+        )
+
+    def has_vendor_driver(self, facts: Facts, driver: str) -> bool:
+        raise NotImplementedError
+
+    def vendor_driver(self, facts: Facts, driver: str) -> Recipe:
+        """One of `drivers` other than `inbox`."""
+        raise NotImplementedError
+
+    def devices(self, facts: Facts) -> Recipe:
+        """For RDMA devices that software makes."""
+        return Recipe()
+
+    def access(self, facts: Facts) -> Access:
+        """The folder, not its nodes: Docker reads it at each start, and a reboot can change what is in it."""
+        return Access(devices=["/dev/infiniband"] if facts.survey["rdma"]["nodes"] else [])
+
+    def mpi_environment(self, rail: Rail) -> dict[str, str]:
+        """Make Open MPI use this rail, or fail: TCP is not among the transports."""
+        gid = {} if rail.gid_index is None else {"UCX_IB_GID_INDEX": str(rail.gid_index)}
+        return ucx_environment(f"{rail.device}:{rail.port}", "rc_verbs,ud_verbs") | gid

@@ -1,0 +1,31 @@
+"""Broadcom Thor: the kernel's bnxt_re, or Broadcom's DKMS packages."""
+
+from railup.stacks.base import NicStack
+from railup.stacks.facts import Facts
+from railup.stacks.recipe import Recipe, Repository, mirror
+
+PACKAGES = ["bnxt-en-dkms", "bnxt-re-dkms", "bnxt-re-conf"]
+
+
+class Broadcom(NicStack):
+    name = "broadcom"
+    pci_vendor = "14e4"
+    pci_devices = ("1750", "1760")
+    ethernet_module = "bnxt_en"
+    rdma_module = "bnxt_re"
+    drivers = ("inbox", "broadcom")
+
+    def has_vendor_driver(self, facts: Facts, driver: str) -> bool:
+        return "bnxt-re-dkms" in facts.packages
+
+    def vendor_driver(self, facts: Facts, driver: str) -> Recipe:
+        facts.only_on("Broadcom's driver", "ubuntu", "debian")
+        top, version = mirror(facts, "broadcom"), facts.setting("nic_driver_version")
+        key = f"{top}/api/security/keypair/PackagesKey/public"
+        uri, keyring = f"{top}/ethernet-nic-debian-public", "/etc/apt/keyrings/broadcom-nic.asc"
+        repository = Repository("broadcom", uri, key, [], facts.system["codename"], ["main"], keyring)
+        packages = [f"{name}={version}" if version and name == "bnxt-re-dkms" else name for name in PACKAGES]
+        return Recipe("Broadcom's RoCE driver", [repository], packages=packages, dkms=["bnxt"])
+
+
+STACK = Broadcom()

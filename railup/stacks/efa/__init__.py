@@ -1,0 +1,30 @@
+"""AWS Elastic Fabric Adapter: the kernel's driver, or Amazon's installer."""
+
+from railup.stacks.base import NicStack, Rail
+from railup.stacks.facts import Facts
+from railup.stacks.recipe import Recipe, VendorFile, mirror
+
+
+class Efa(NicStack):
+    name = "efa"
+    pci_vendor = "1d0f"
+    pci_devices = ("efa0", "efa1", "efa2", "efa3", "efa4")
+    ethernet_module = rdma_module = "efa"
+    drivers = ("inbox", "efa")
+    transport = "efa"
+
+    def has_vendor_driver(self, facts: Facts, driver: str) -> bool:
+        return bool(facts.survey["rdma"]["efa_installed"])
+
+    def vendor_driver(self, facts: Facts, driver: str) -> Recipe:
+        version = facts.required("nic_driver_version", "It is the version of Amazon's EFA installer.")
+        url = f"{mirror(facts, 'efa')}/aws-efa-installer-{version}.tar.gz"
+        file = VendorFile.for_nic(facts, "The EFA installer", url, ".tar.gz", ["efa_installer.sh", "-y"])
+        return Recipe(f"Amazon's EFA software {version}", base=["tar"], file=file)
+
+    def mpi_environment(self, rail: Rail) -> dict[str, str]:
+        """EFA has no reliable-connection verbs; libfabric drives it."""
+        return {"OMPI_MCA_pml": "cm", "OMPI_MCA_mtl": "ofi", "OMPI_MCA_mtl_ofi_provider_include": "efa"}
+
+
+STACK = Efa()

@@ -1,0 +1,14 @@
+"""Intel E810, with the kernel's own irdma."""
+
+from railup.stacks.base import Counter, NicStack
+
+
+class Intel(NicStack):
+    name = "intel"
+    pci_vendor = "8086"
+    pci_devices = ("1592",)
+    rdma_module = "irdma"
+    counters = (Counter("hw_counters/ip4OutOctets", 1),)
+
+
+STACK = Intel()

@@ -1,0 +1,55 @@
+"""NVIDIA ConnectX and BlueField: the kernel's driver, DOCA-OFED or MLNX_OFED. Firmware is never updated."""
+
+from railup.stacks.base import Counter, NicStack
+from railup.stacks.facts import Facts, Unsupported
+from railup.stacks.recipe import Recipe, Repository, VendorFile, mirror
+
+DOCA_VERSION = "3.2.1"
+DOCA_APT_KEY = "70454E6BF5D9C2D3B78709E8DC726C5E41B9CC50"
+INSTALLER = ["mlnxofedinstall", "--without-fw-update", "--force"]
+
+
+class Mellanox(NicStack):
+    name = "mellanox"
+    pci_vendor = "15b3"
+    ethernet_module = "mlx5_core"
+    rdma_module = "mlx5_ib"
+    drivers = ("inbox", "doca", "mlnx-ofed")
+    counters = (Counter("counters/port_xmit_data", 4),)
+
+    def has_vendor_driver(self, facts: Facts, driver: str) -> bool:
+        ofed, has_doca = facts.survey["rdma"]["ofed"], "doca-ofed" in facts.packages
+        if ofed and has_doca != (driver == "doca"):
+            fix = "Leave railup_nic_driver unset to keep it, or uninstall it yourself."
+            raise Unsupported(f"railup_nic_driver is {driver}, and the host has {ofed}.", fix)
+        version = facts.setting("nic_driver_version") or ""
+        return has_doca if driver == "doca" else bool(ofed and version in ofed)
+
+    def vendor_driver(self, facts: Facts, driver: str) -> Recipe:
+        return _doca(facts) if driver == "doca" else _mlnx_ofed(facts)
+
+
+def _doca(facts: Facts) -> Recipe:
+    top, version = mirror(facts, "doca"), facts.setting("nic_driver_version") or DOCA_VERSION
+    uri = f"{top}/{version}/{facts.os}{facts.release}/{'arm64-sbsa' if facts.is_arm else 'x86_64'}"
+    repository = Repository(
+        "doca", uri, f"{top}/public_keys/nvidia-doca-debian-gpg-public-key.gpg", [DOCA_APT_KEY], "./"
+    )
+    if facts.os == "rhel":
+        repository = Repository("doca", uri, f"{top}/public_keys/nvidia-doca-rpm-gpg-public-key.asc", [])
+    return Recipe(f"DOCA-OFED {version}", [repository], packages=["doca-ofed"])
+
+
+def _mlnx_ofed(facts: Facts) -> Recipe:
+    version = facts.required("nic_driver_version", "MLNX_OFED needs one, like 24.10-3.2.5.0.")
+    if (facts.os, facts.release) == ("debian", "13"):
+        raise Unsupported("MLNX_OFED ended before Debian 13.", "Set railup_nic_driver to doca or inbox.")
+    name = f"MLNX_OFED_LINUX-{version}-{facts.os}{facts.system['version']}-{facts.system['architecture']}.tgz"
+    url = f"{mirror(facts, 'mlnx_ofed')}/MLNX_OFED-{version}/{name}"
+    # Its debs are built by DKMS; its rpms are for the release's first kernel unless they are built again.
+    installer = INSTALLER + (["--add-kernel-support"] if facts.os == "rhel" else [])
+    file = VendorFile.for_nic(facts, "MLNX_OFED", url, ".tgz", installer)
+    return Recipe(f"MLNX_OFED {version}", base=["perl", "tar"], file=file)
+
+
+STACK = Mellanox()

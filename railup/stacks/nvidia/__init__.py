@@ -1,0 +1,44 @@
+"""NVIDIA GPUs."""
+
+from typing import Any
+
+from railup.stacks.base import Access, Device, GpuStack
+from railup.stacks.facts import Facts
+from railup.stacks.nvidia import driver, services, toolkit
+from railup.stacks.recipe import Recipe
+
+
+class Nvidia(GpuStack):
+    name = "nvidia"
+    # nvidia-smi looks well on a host whose CUDA does not start, as when Fabric Manager is down.
+    list_gpus = "nvidia-smi -L && railup-cuda-check"
+
+    def find(self, facts: Facts) -> list[Device]:
+        return driver.find_gpus(facts)
+
+    def driver(self, facts: Facts, nic_changes: bool) -> Recipe:
+        return driver.recipe(facts, nic_changes)
+
+    def services(self, facts: Facts) -> Recipe:
+        return services.recipe(facts)
+
+    def toolkit(self, facts: Facts) -> Recipe:
+        return toolkit.recipe(facts)
+
+    def daemon_json(self, facts: Facts) -> dict[str, Any]:
+        return toolkit.daemon_json(facts)
+
+    def access(self, facts: Facts) -> Access:
+        """The nodes are named too: GPUs that only the hook granted are lost at systemd's next reload."""
+        state = facts.survey["gpu"]["nvidia"]
+        topology = state["topology_file"]
+        return Access(
+            # nvidia-modeset comes and goes with a display, and would stop the container from starting.
+            devices=[node for node in state["nodes"] if node.removeprefix("/dev/nvidia").isdigit()]
+            + ["/dev/nvidiactl", "/dev/nvidia-uvm"],
+            device_requests=[{"driver": "nvidia", "count": -1, "capabilities": [["gpu", "compute", "utility"]]}],
+            volumes=[f"{topology}:{topology}:ro"] if topology else [],
+        )
+
+
+STACK = Nvidia()

@@ -1,0 +1,133 @@
+"""The NVIDIA kernel driver: adopt it, repair it, or install it on a pinned branch."""
+
+from railup.stacks.base import Device
+from railup.stacks.facts import Facts, Unsupported
+from railup.stacks.recipe import Recipe, Repository, mirror
+
+DEFAULT_BRANCH = "580"
+FOCAL_BRANCH = "570"
+# PCI device ids rise with the generations.
+FIRST_MAXWELL, FIRST_TURING, FIRST_BLACKWELL, GRACE_HOPPER = 0x1340, 0x1E00, 0x2900, 0x2342
+# From this branch on, a pinning package chooses the branch; before it, the packages' names do.
+PINNING_FROM = 580
+KEYS = {
+    "debian13": ("8793F200", "02182E60104FCDC26EAE1B8597A5D4CB8793F200"),
+    "apt": ("3bf863cc", "EB693B3035CD5710E231E123A4B469963BF863CC"),
+    "dnf": ("D42D0685", "610C7B14E068A878070DA4E99CD0A493D42D0685"),
+}
+MODULES = ["nvidia", "nvidia_uvm"]
+NOUVEAU = {"/etc/modprobe.d/railup-nouveau.conf": "blacklist nouveau\noptions nouveau modeset=0\n"}
+
+
+def find_gpus(facts: Facts) -> list[Device]:
+    return facts.pci("10de", "03")
+
+
+def on_disk(facts: Facts) -> str:
+    """The version that the running kernel would load; empty if there is none. Debian calls it nvidia-current."""
+    return next((version for name, version in facts.system["modules_on_disk"].items() if name.startswith("nvidia")), "")
+
+
+def recipe(facts: Facts, nic_changes: bool) -> Recipe:
+    state, loaded = facts.survey["gpu"]["nvidia"], facts.modules.get("nvidia")
+    have, pin = on_disk(facts) or loaded, facts.setting("nvidia_branch")
+    registered = any(name.startswith("nvidia") for name in facts.system["dkms"])
+    if have and pin and not f"{have}.".startswith(f"{pin}."):
+        result = _install(facts)
+        result.replace = True
+        result.reboot = f"The NVIDIA driver {loaded} is loaded, and railup_nvidia_branch is {pin}" if loaded else None
+    elif loaded and (have != loaded or "mismatch" in state["said"].lower()):
+        result = Recipe(reboot=f"The NVIDIA module {loaded} is still loaded, though the driver was upgraded")
+    elif loaded and not state["answers"]:
+        raise Unsupported(
+            f"The NVIDIA module {loaded} is loaded, but nvidia-smi fails: {state['said']}",
+            "Install that driver's nvidia-smi, or look for Xid lines in `dmesg`. railup leaves a loaded driver alone.",
+            "gpu-driver-broken",
+        )
+    elif registered and (nic_changes or not on_disk(facts)):
+        # After a kernel update without headers; or nvidia-peermem must find the new NIC driver's symbols.
+        result = Recipe("the NVIDIA driver for the running kernel", builds_modules=True, dkms=["nvidia"])
+        result.rebuild = nic_changes
+    elif have:
+        result = Recipe()
+    else:
+        result = _install(facts)
+
+    if not loaded:
+        result.modules = MODULES
+        result.files |= NOUVEAU
+    if "nouveau" in facts.modules and not loaded:
+        result.initramfs, result.reboot = True, "nouveau holds the GPUs"
+    return result
+
+
+def repository(facts: Facts) -> Repository:
+    distribution = facts.os + facts.release.replace(".", "")
+    uri = f"{mirror(facts, 'nvidia')}/{distribution}/{'sbsa' if facts.is_arm else 'x86_64'}"
+    key, fingerprint = KEYS.get(distribution, KEYS[facts.manager])
+    suite = "/" if facts.manager == "apt" else ""
+    return Repository(
+        "nvidia", uri, f"{uri}/{key}.pub", [fingerprint], suite, [], "/usr/share/keyrings/cuda-archive-keyring.gpg"
+    )
+
+
+def _install(facts: Facts) -> Recipe:
+    version = facts.setting("nvidia_branch") or (FOCAL_BRANCH if facts.release == "20.04" else DEFAULT_BRANCH)
+    branch = int(version.partition(".")[0])
+    is_open = _is_open(facts, branch)
+    flavour = "open" if is_open else "proprietary"
+    result = Recipe(f"the NVIDIA driver {version} ({flavour})", builds_modules=True, dkms=["nvidia"])
+    if facts.setting("nvidia_source") == "distribution":
+        if facts.os == "debian":
+            result.what = f"Debian's NVIDIA driver ({flavour})"
+        result.base = facts.setting("gpu_packages") or _distribution_packages(facts, branch, is_open)
+        return result
+
+    result.repositories = [repository(facts)]
+    package = "nvidia-open" if is_open else "cuda-drivers"
+    if facts.os == "rhel":
+        result.stream = f"nvidia-driver:{branch}-{'open' if is_open else 'dkms'}"
+        package += f"-{version}" if "." in version else ""
+    elif branch >= PINNING_FROM:
+        result.pins = [f"nvidia-driver-pinning-{version}"]
+    else:
+        package += f"-{branch}" + (f"={version}-*" if "." in version else "")
+    result.packages = facts.setting("gpu_packages") or [package]
+    return result
+
+
+def _distribution_packages(facts: Facts, branch: int, is_open: bool) -> list[str]:
+    facts.only_on("the distribution's NVIDIA driver", "ubuntu", "debian")
+    if facts.os == "ubuntu":
+        return [f"nvidia-headless-{branch}-server{'-open' if is_open else ''}", f"nvidia-utils-{branch}-server"]
+    if facts.setting("nvidia_branch"):
+        raise Unsupported(
+            "Debian offers one NVIDIA branch only.", "Unset railup_nvidia_branch, or railup_nvidia_source."
+        )
+    return [
+        "nvidia-open-kernel-dkms" if is_open else "nvidia-kernel-dkms",
+        "nvidia-smi",
+        "libcuda1",
+        "nvidia-persistenced",
+    ]
+
+
+def _is_open(facts: Facts, branch: int) -> bool:
+    ids = {int(gpu["device"], 16) for gpu in find_gpus(facts)}
+    if not ids or min(ids) < FIRST_MAXWELL:
+        raise Unsupported("No current NVIDIA driver suits this host's GPUs.", "Set railup_gpu to none.")
+    old, new = min(ids) < FIRST_TURING, max(ids) >= FIRST_BLACKWELL or GRACE_HOPPER in ids
+    chosen = facts.setting("nvidia_modules")
+    is_open = not old if chosen == "auto" else bool(chosen == "open")
+    if (is_open and old) or (not is_open and new):
+        raise Unsupported(
+            f"The {'open' if is_open else 'proprietary'} modules do not drive all of this host's GPUs. "
+            "Maxwell, Pascal and Volta need the proprietary ones; Blackwell and Grace Hopper need the open ones.",
+            "Leave railup_nvidia_modules at auto, and keep the two kinds in separate hosts.",
+        )
+    last = facts.setting("nvidia_last_branch_before_turing" if old else "nvidia_last_proprietary_branch")
+    if not is_open and branch > last:
+        raise Unsupported(
+            f"Branch {branch} has no proprietary modules for these GPUs.", f"Set railup_nvidia_branch to {last}."
+        )
+    return is_open

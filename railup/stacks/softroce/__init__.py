@@ -1,0 +1,44 @@
+"""Soft-RoCE: the kernel's RDMA over any Ethernet interface. It is never detected on the bus, only asked for."""
+
+from typing import Any
+
+from railup.stacks.base import Counter, Device, NicStack, Rail
+from railup.stacks.facts import Facts, Unsupported
+from railup.stacks.recipe import Recipe
+
+# The interface may come up after this runs at boot.
+ADD_LINK = (
+    "modprobe rdma_rxe && for try in $(seq 60); do test -e /sys/class/net/{interface} && break; sleep 1; done; "
+    "rdma link show {name}/1 || rdma link add {name} type rxe netdev {interface}"
+)
+
+
+class SoftRoce(NicStack):
+    name = "softroce"
+    rdma_module = "rdma_rxe"
+    default_max_bytes = 1 << 20  # it is far slower than TCP
+    counters = (Counter("hw_counters/sent_pkts", None),)
+
+    def find(self, facts: Facts) -> list[Device]:
+        return []
+
+    def owns(self, port: dict[str, Any]) -> bool:
+        return port["pci"] is None
+
+    def devices(self, facts: Facts) -> Recipe:
+        ports = facts.survey["rdma"]["ports"]
+        if not facts.setting("softroce_interface") and any(map(self.owns, ports)):
+            return Recipe()
+        interface = facts.required("softroce_interface", "Soft-RoCE needs an Ethernet interface to run on.")
+        if interface not in facts.survey["network"]["interfaces"]:
+            raise Unsupported(f"The host has no interface {interface}.", "Correct railup_softroce_interface.")
+        there = next((port["device"] for port in ports if self.owns(port) and interface in port["interfaces"]), None)
+        taken = {port["device"] for port in ports}
+        name = there or next(f"rxe{number}" for number in range(len(taken) + 1) if f"rxe{number}" not in taken)
+        return Recipe(at_boot=[ADD_LINK.format(name=name, interface=interface)], run_now=not there)
+
+    def mpi_environment(self, rail: Rail) -> dict[str, str]:
+        return super().mpi_environment(rail) | {"UCX_UD_VERBS_ETH_DGID_CHECK": "n"}
+
+
+STACK = SoftRoce()

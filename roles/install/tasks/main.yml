@@ -1,0 +1,64 @@
+---
+- name: Add the repository for {{ __railup_subject }}
+  railup.cluster.repository:
+    manager: "{{ __railup_step.manager }}"
+    repository: "{{ item }}"
+    proxy: "{{ railup_plan.proxy }}"
+  loop: "{{ __railup_step.repositories }}"
+  loop_control:
+    label: "{{ item.name }}"
+
+- name: Upload the vendor's file
+  ansible.builtin.copy:
+    src: "{{ __railup_step.upload.from }}"
+    dest: "{{ __railup_step.upload.to }}"
+    mode: "0644"
+  when: __railup_step.upload is mapping
+
+- name: Install {{ __railup_subject }}
+  railup.cluster.packages:
+    manager: "{{ __railup_step.manager }}"
+    job: "{{ __railup_step.job }}"
+    proxy: "{{ railup_plan.proxy }}"
+  when: __railup_step.job is mapping
+
+- name: Write the boot settings for {{ __railup_subject }}
+  railup.cluster.files:
+    files: "{{ __railup_step.files }}"
+    mode: "0644"
+  when: __railup_step.files | length > 0
+
+- name: Rebuild the initramfs
+  ansible.builtin.command:
+    argv: "{{ __railup_step.initramfs }}"
+  changed_when: true
+  when: __railup_step.initramfs is not none
+
+# In check mode the modules and services were not really installed.
+- name: Put it to use
+  when: not (ansible_check_mode and __railup_step.job is mapping)
+  block:
+    - name: Load the kernel modules of {{ __railup_subject }}
+      railup.cluster.kernel_modules:
+        names: "{{ __railup_step.modules }}"
+        optional: "{{ __railup_step.optional_modules }}"
+      when: (__railup_step.modules + __railup_step.optional_modules) | length > 0
+
+    - name: Set the kernel's parameters
+      ansible.builtin.command:
+        argv: [sysctl, --write, "{{ item.key }}={{ item.value }}"]
+      loop: "{{ __railup_step.sysctl | dict2items }}"
+      changed_when: true
+
+    - name: Start, now and at boot, {{ __railup_subject }}
+      ansible.builtin.systemd_service:
+        name: "{{ item }}"
+        state: started
+        enabled: true
+      loop: "{{ __railup_step.services }}"
+
+    - name: Make the devices of {{ __railup_subject }}
+      ansible.builtin.command:
+        argv: [sh, -c, "{{ item }}"]
+      loop: "{{ __railup_step.commands }}"
+      changed_when: true

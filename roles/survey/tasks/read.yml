@@ -1,0 +1,8 @@
+---
+# The plan reports a failure here, together with every other host's faults.
+- name: Survey
+  railup.cluster.survey:
+    folder: "{{ __railup_resolved.folder }}"
+  register: __railup_surveyed
+  ignore_errors: true
+  ignore_unreachable: true
