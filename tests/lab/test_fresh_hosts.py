@@ -2,6 +2,7 @@
 
 import pytest
 from support.labs import running_lab
+from support.repositories import SHARE, Key
 
 from railup.errors import RailupError
 from railup.remote.shell import Shell
@@ -84,16 +85,29 @@ def test_a_key_with_another_fingerprint_is_refused(lab):
     settings = lab.settings(docker_key_fingerprint="AB" * 20)
     done = lab.railup.text("provision", "--hosts", "n1", "--ssh-config", lab.ssh_config, "--vars", settings)
     assert done.returncode == 1
-    assert "[key-mismatch] n1: Add Docker's repository: The key at" in done.stderr
+    assert "[key-mismatch] n1: Preflight: The key at" in done.stderr
     assert "Fix: " in done.stderr
     assert f"Log: {lab.railup.home}/runs/" in done.stderr
     assert lab.snapshot("n1") == before
 
 
+def test_sources_are_tried_from_the_host_before_any_change(lab):
+    settings = lab.settings(docker_mirror="http://198.18.0.254/absent", image_base="198.18.0.254:81/debian:12")
+    answer = lab.railup("provision", "--hosts", "n1", "--ssh-config", lab.ssh_config, "--vars", settings, status=1)
+    evidence = [item["evidence"] for item in answer["findings"] if item["id"] == "source-unusable"]
+    assert len(evidence) == 2
+    assert "404" in evidence[0]
+    assert "registry 198.18.0.254:81" in evidence[1]
+
+
 def test_a_repository_that_apt_cannot_use_is_taken_back(lab):
-    lab.sh("n2", "sed -i s/=trixie/=absent/ /usr/lib/os-release")
-    answer = lab.railup("provision", "--cluster", "other", "--inventory", lab.inventory, "--hosts", "n2", status=1)
-    assert answer.errors == {("n2", "repository-failed")}
+    """Its key has the expected fingerprint, and is not the one that signed it."""
+    key = Key(lab.folder / "gnupg")
+    (lab.share / "other.key").write_text(key.public)
+    override = {"docker": {"key_url": f"{SHARE}/other.key"}}
+    settings = lab.settings(docker_key_fingerprint=key.fingerprint, repositories=override)
+    flags = ("--cluster", "other", "--hosts", "n2", "--ssh-config", lab.ssh_config, "--vars", settings)
+    assert lab.railup("provision", *flags, status=1).errors == {("n2", "repository-failed")}
     assert lab.sh("n2", "apt-get update -qq; find /etc/apt -name '*docker*'") == ""
 
 
@@ -101,9 +115,8 @@ def test_a_changed_host_key_is_refused_even_if_the_user_turned_checking_off(lab,
     (tmp_path / "known").write_text("n1 " + lab.sh("n2", "cat /etc/ssh/ssh_host_ed25519_key.pub") + "\n")
     config = tmp_path / "config"
     config.write_text(f"UserKnownHostsFile {tmp_path}/known\nStrictHostKeyChecking no\nInclude {lab.ssh_config}\n")
-    answer = lab.railup(
-        "provision", "--cluster", "keys", "--hosts", "n1,n4", "--ssh-config", config, "--check", status=1
-    )
+    flags = ("--cluster", "keys", "--hosts", "n1,n4", "--ssh-config", config, "--vars", lab.vars)
+    answer = lab.railup("provision", *flags, "--check", status=1)
     assert answer.errors == {("n1", "ssh-host-key")}
     with pytest.raises(RailupError) as refusal:
         Shell("n1", Target("n1", ["-F", str(config)]), sudo=False).run(["true"], 30)

@@ -34,8 +34,8 @@ def test_each_container_reaches_every_other_with_plain_ssh(cluster, name):
 
 def test_sshd_takes_keys_only_and_on_the_cluster_address_only(cluster):
     host = cluster.host("n2")
-    assert [socket for socket in host.socket.get_listening_sockets() if ":2222" in socket] == ["tcp://198.18.0.2:2222"]
-    stranger = host.run("ssh -p 2222 -oStrictHostKeyChecking=no -oUserKnownHostsFile=/dev/null 198.18.0.2 true")
+    assert {socket for socket in host.socket.get_listening_sockets() if ":2222" in socket} == {"tcp://198.18.0.2:2222"}
+    stranger = cluster.ssh("n2", "ssh -p 2222 -oStrictHostKeyChecking=no -oUserKnownHostsFile=/dev/null 198.18.0.2 :")
     assert "Permission denied (publickey)." in stranger.stderr
     assert not host.docker("railup-default").inspect()["HostConfig"]["Privileged"]
 

@@ -83,6 +83,7 @@ class Lab:
     def __init__(self, answer, folder):
         self.hosts, self.folder = answer["hosts"], folder
         self.inventory, self.ssh_config, self.vars = answer["inventory"], answer["ssh_config"], answer["vars"]
+        self.share = Path(answer["share"])
         self.railup = Controller(folder / "home")
 
     def ssh(self, host, script):
@@ -92,7 +93,7 @@ class Lab:
     def sh(self, host, script):
         """Run a script as root, and return what it printed."""
         done = self.ssh(host, script)
-        assert done.returncode == 0, done.stdout + done.stderr
+        assert done.returncode == 0, done.stdout[-1000:] + done.stderr[-1000:]
         return done.stdout.strip()
 
     def host(self, name):

@@ -2,10 +2,13 @@
 
 import hashlib
 
+from ansible_collections.railup.cluster.plugins.module_utils import probe_network, probe_pci, probe_rdma
+from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from railup.plan import provision
 from railup.plan.host import Host, folder_of
-
-PYTHON = (3, 8)
+from railup.plan.outline import Context
+from railup.plan.settings import checked
+from support.sysroot import write_host
 
 
 def fresh(number=1, name=None, **settings):
@@ -14,15 +17,44 @@ def fresh(number=1, name=None, **settings):
             "id": "ubuntu",
             "version": "22.04",
             "codename": "jammy",
-            "kernel": "5.15.0-119-generic",
             "architecture": "x86_64",
             "uid": 0,
+            "open_files": 1073741816,
+            "boot_id": f"boot-{number}",
+            "reboot_pending": None,
             "service_manager": "systemd",
+            "services": {},
             "lacks_apparmor_parser": False,
-            "packages": {},
+            "packages": "linux-image-generic 5.15.0.119\n",
+            "kernel": "5.15.0-119-generic",
+            "kernels": ["5.15.0-119-generic"],
+            "has_headers": False,
+            "command_line": ["ro"],
+            "numa_balancing": False,
+            "refuses_unsigned_modules": False,
+            "modules": {},
+            "modules_on_disk": {},
+            "dkms": [],
+            "own_files": {},
+        },
+        "pci": [],
+        "gpu": {
+            "nvidia": {
+                "open": False,
+                "answers": False,
+                "said": "",
+                "nodes": [],
+                "switches": 0,
+                "topology_file": None,
+                "has_toolkit": False,
+                "cdi_specs": [],
+            },
+            "amd": {"has_kfd": False, "groups": []},
+            "users": [],
         },
         "network": {
             "addresses": [address("eth0", f"10.0.0.{number}/24")],
+            "interfaces": ["eth0", "eth1"],
             "default_interface": "eth0",
             "listeners": [],
             "firewall": {"tool": None, "rules": []},
@@ -34,6 +66,8 @@ def fresh(number=1, name=None, **settings):
             "enabled": False,
             "version": None,
             "live_restore": False,
+            "cgroup_driver": "systemd",
+            "has_own_route": False,
             "flags": [],
             "config": None,
             "config_mode": None,
@@ -42,30 +76,36 @@ def fresh(number=1, name=None, **settings):
             "containers": [],
             "free_bytes": {"/var/lib/docker": 10**11},
         },
-        "rdma": [],
+        "rdma": {"ports": [], "nodes": [], "ofed": None, "efa_installed": False},
         "cluster": {"record": None, "entries": {}, "keys": {"id_ed25519": None, "ssh_host_ed25519_key": None}},
     }
     given = {f"railup_{key}": value for key, value in settings.items()}
-    return Host(name or f"h{number}", given, {"version": [3, 10], "uid": 1000}, {"survey": survey})
+    return Host(
+        name or f"h{number}", checked(given, "in the test"), {"version": [3, 10], "uid": 1000}, {"survey": survey}
+    )
 
 
 def address(interface, cidr):
     return {"interface": interface, "address": cidr.split("/")[0], "prefix": int(cidr.split("/")[1])}
 
 
+def install(host, *packages):
+    host.survey["system"]["packages"] += "".join(f"{package}\n" for package in packages)
+
+
 def with_engine(host, package="docker-ce", version="5:27.3.1-1~ubuntu.22.04~jammy"):
-    host.survey["system"]["packages"] |= {package: version, "python3-requests": "2"}
+    install(host, f"{package} {version}", "python3-requests 2")
     host.survey["docker"] |= {"installed": True, "running": True, "enabled": True, "version": "27.3.1"}
     return host
 
 
 def container(name, **fields):
     base = {"state": "running", "image_id": "x", "restart": "no", "labels": {}, "namespace": None, "jobs": []}
-    return base | {"name": name, "detached_mounts": False} | fields
+    return base | {"name": name, "detached_mounts": False, "rdma_nodes": [], "has_gpus": False} | fields
 
 
-def plan(*hosts, remembered=None):
-    return provision.plan(list(hosts), remembered or {}, PYTHON)
+def plan(*hosts, **context):
+    return provision.plan(list(hosts), Context(**context))
 
 
 def again(host, name=None, **settings):
@@ -102,3 +142,12 @@ def ids(host):
 
 def roles(host):
     return host.as_json()["roles"]
+
+
+def with_hardware(host, folder, **case):
+    """Give the host the cards of a described tree, as the real probes read them."""
+    write_host(folder, case)
+    machine = Machine(str(folder))
+    host.survey.update(pci=probe_pci.probe(machine), rdma=probe_rdma.probe(machine))
+    host.survey["network"]["default_interface"] = probe_network.probe(machine)["default_interface"]
+    return host

@@ -1,12 +1,13 @@
 """The code that runs on hosts, on files."""
 
+import itertools
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from ansible_collections.railup.cluster.plugins.module_utils import apt_sources, openpgp, probe_network
+from ansible_collections.railup.cluster.plugins.module_utils import openpgp, probe_network, repositories
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 
 KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
@@ -17,9 +18,10 @@ def test_fingerprints_and_armour_agree_with_gpg(tmp_path):
     armoured = openpgp.armour(KEYRING.read_bytes())
     command = ["gpg", "--homedir", tmp_path, "--show-keys", "--with-colons"]
     lines = subprocess.run(command, input=armoured, capture_output=True, check=True).stdout.decode().splitlines()
-    primaries = [lines[at + 1].split(":")[9] for at, line in enumerate(lines) if line.startswith("pub:")]
+    records = [line.split(":") for line in lines if line.startswith(("pub:", "sub:", "fpr:"))]
+    primaries = [after[9] for record, after in itertools.pairwise(records) if record[0] == "pub"]
     assert len(primaries) > 1
-    assert sorted(openpgp.fingerprints(openpgp.unarmour(armoured))) == sorted(primaries)
+    assert openpgp.fingerprints(openpgp.unarmour(armoured)) == primaries
 
 
 @pytest.mark.parametrize("data", [b"", b"<html>Not found</html>", b"\x99\x01\x0d\x04"])
@@ -36,7 +38,9 @@ def test_existing_apt_entries_are_found(tmp_path):
     (folder / "b.list").write_text("# deb https://d.example/linux/ubuntu jammy stable\n")
     (folder / "c.sources").write_text(stanza)
     (folder / "d.sources").write_text(stanza + "Enabled: no\n")
-    found = apt_sources.files_naming(Machine(str(tmp_path)), "https://d.example/linux/ubuntu", "jammy")
+    found = repositories.other_files(
+        Machine(str(tmp_path)), "apt", {"name": "d", "uri": "https://d.example/linux/ubuntu", "suite": "jammy"}
+    )
     assert [Path(path).name for path in found] == ["a.list", "c.sources"]
 
 

@@ -1,9 +1,10 @@
 import json
 
 import pytest
-from support.surveys import PYTHON, address, again, container, fresh, ids, plan, provisioned, roles
+from support.surveys import address, again, container, fresh, ids, plan, provisioned, roles
 
 from railup.plan import record, teardown
+from railup.plan.outline import Context
 
 
 def test_a_fresh_host_needs_every_role_and_a_provisioned_one_none():
@@ -50,7 +51,7 @@ def test_a_member_that_takes_no_part_stays_a_member():
 def test_a_host_that_missed_a_removal_does_not_undo_it():
     first, second, third = provisioned(fresh(1), fresh(2), fresh(3))
     leaving = [again(first, remove=["h3"]), again(third, remove=["h3"])]
-    teardown.plan(leaving, {}, PYTHON)
+    teardown.plan(leaving, Context())
     first.survey["cluster"]["record"] = leaving[0].steps["ssh_trust"]["files"][0]["content"]
     result = plan(second, first, third, remembered={"h3": "h3"})
     assert list(result.cluster.members) == ["h1", "h2"]
@@ -61,7 +62,7 @@ def test_a_host_that_missed_a_removal_does_not_undo_it():
 def test_an_unreachable_host_loses_its_access_when_it_is_removed():
     first, second = (again(host, remove=["h2"]) for host in provisioned(fresh(1), fresh(2)))
     second.contact, second.surveyed = {"error": "Connection refused"}, {}
-    result = teardown.plan([first, second], {"h2": "h2"}, PYTHON)
+    result = teardown.plan([first, second], Context({"h2": "h2"}))
     assert (result.go, list(result.cluster.members), second.status) == (True, ["h1"], "unreachable")
 
 
@@ -153,7 +154,7 @@ def test_a_container_with_a_job_is_not_replaced_or_removed_unasked():
     changed, allowed, leaving = again(host, ssh_port=2299), again(host, ssh_port=2299, allow_restart=True), again(host)
     assert (plan(changed).go, changed.status, plan(allowed).go) == (False, "blocked", True)
     assert "train (process 9 of root)" in changed.findings[0].evidence
-    assert not teardown.plan([leaving], {}, PYTHON).go
+    assert not teardown.plan([leaving], Context()).go
 
 
 def test_a_strangers_container_of_the_same_name_is_left_alone():
@@ -162,5 +163,5 @@ def test_a_strangers_container_of_the_same_name_is_left_alone():
     plan(host)
     assert ids(host) == ["container-name-taken"]
     leaving = again(host)
-    teardown.plan([leaving], {}, PYTHON)
+    teardown.plan([leaving], Context())
     assert leaving.steps["teardown"]["container"] is None

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support.surveys import again, container, fresh, ids, plan, roles, with_engine
+from support.surveys import again, container, fresh, ids, install, plan, roles, with_engine
 
 from railup.plan import daemon_json, docker, image
 
@@ -9,12 +9,9 @@ from railup.plan import daemon_json, docker, image
 def test_the_repository_follows_the_host_and_the_mirror():
     host = fresh(docker_mirror="https://mirror.example/docker-ce/", docker_version="28.3")
     plan(host)
-    step = host.steps["docker"]
-    assert (step["repository"]["uri"], step["repository"]["suite"]) == (
-        "https://mirror.example/docker-ce/linux/ubuntu",
-        "jammy",
-    )
-    assert "docker-ce=5:28.3.*" in step["packages"]
+    (repository,) = host.steps["docker"]["repositories"]
+    assert (repository["uri"], repository["suite"]) == ("https://mirror.example/docker-ce/linux/ubuntu", "jammy")
+    assert "docker-ce=5:28.3.*" in host.steps["docker"]["job"]["stages"][-1]
 
 
 @pytest.mark.parametrize("package", ["docker-ce", "docker.io"])
@@ -33,7 +30,7 @@ def test_pins(pin, fits):
 
 def test_nothing_is_removed_to_make_room():
     kubernetes, pinned = fresh(), with_engine(fresh(2, docker_version="28"), "docker.io", "26.1.3-0ubuntu1")
-    kubernetes.survey["system"]["packages"] = {"containerd": "1.7"}
+    install(kubernetes, "containerd 1.7")
     plan(kubernetes, pinned)
     assert ids(kubernetes) == ids(pinned) == ["docker-conflict"]
 

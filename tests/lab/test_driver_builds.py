@@ -1,0 +1,160 @@
+"""Each vendor's host packages, with real apt, DKMS and compiler, against Debian's kernel headers.
+
+These hosts share the machine's kernel and can load nothing. Each is shown Debian's kernel release, its own
+boot id and a driver that is in the way, so the roles build and then leave the loading to a reboot.
+"""
+
+import re
+
+import pytest
+import yaml
+from support import debian, vendors
+from support.labs import running_lab
+from support.repositories import SHARE
+from support.vendors import Vendors, plug_in
+
+pytestmark = pytest.mark.slow
+
+TOOLS = ("dkms", "gcc", "initramfs-tools", "linux-headers-amd64", "make", "perl")
+DEBIANS_DRIVER = ("nvidia-open-kernel-dkms", "nvidia-smi", "libcuda1", "nvidia-persistenced")
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    with running_lab(tmp_path_factory.mktemp("builds"), 1, name="test-builds") as lab:
+        pool = debian.offer(lab, ["n1"], *TOOLS, *DEBIANS_DRIVER)
+        lab.kernel = next(pool.glob("linux-headers-[0-9]*-amd64_*")).name.split("_")[0].removeprefix("linux-headers-")
+        lab.sh("n1", "apt-get update -qq; apt-get install -qy --no-install-recommends initramfs-tools")
+        for name, value in (("osrelease", lab.kernel), ("random/boot_id", "another-machine")):
+            lab.sh("n1", f"f=$(mktemp); echo {value} >$f; mount --bind $f /proc/sys/kernel/{name}")
+        lab.sh("n1", "cd /sys/module; mkdir amdgpu bnxt_en efa ionic mlx5_core nouveau")
+        lab.vendors = Vendors(lab).nvidia().toolkit().amd().doca().broadcom().ainic()
+        yield lab
+
+
+@pytest.fixture
+def install(lab, tmp_path):
+    def run(card, role, **settings):
+        plug_in(lab, "n1", card)
+        (tmp_path / "own.yml").write_text(
+            yaml.safe_dump(
+                [
+                    {
+                        "hosts": "n1",
+                        "become": True,
+                        "gather_facts": False,
+                        "roles": ["railup.cluster.preflight", f"railup.cluster.{role}"],
+                    }
+                ]
+            )
+        )
+        file = lab.settings(allow_reboot=True, **lab.vendors.settings | settings)
+        return lab.railup.playbook("-i", lab.inventory, "-e", f"@{file}", tmp_path / "own.yml")
+
+    return run
+
+
+def built(lab):
+    return [
+        line.split("/")[0] for line in lab.sh("n1", f"dkms status -k {lab.kernel}").splitlines() if "installed" in line
+    ]
+
+
+def test_a_failed_build_shows_the_compilers_error_and_leaves_apt_usable(lab, install):
+    lab.sh("n1", "apt-get install -qy --no-install-recommends " + " ".join(TOOLS))
+    broken = lab.vendors.settings | {"nvidia_branch": "595"}
+    done = install(vendors.H100, "gpu_driver", **broken)
+    assert done.returncode == 2
+    assert re.search("error: implicit declaration of function .{1,6}no_such_kernel_function", done.stdout), done.stdout
+    assert lab.sh("n1", "dpkg --audit; apt-get -qq check; dpkg -l | grep '^i.*nvidia' || true") == ""
+    assert lab.sh("n1", "rm /etc/apt/sources.list.d/railup-nvidia.sources; ls /etc/apt/preferences.d") == ""
+
+
+def test_amdgpu_is_installed_while_another_apt_holds_the_lock(lab, install):
+    hold = "from fcntl import *; import time; lockf(f := open('/var/lib/dpkg/lock-frontend', 'w'), 2); time.sleep(20)"
+    lab.sh("n1", f'setsid -f python3 -c "{hold}" >/dev/null 2>&1')
+    done = install(vendors.MI300X, "gpu_driver")
+    assert done.returncode == 0, done.stdout
+    assert "amdgpu" in built(lab)
+
+
+def test_broadcom_uses_the_entry_that_the_host_already_has(lab, install):
+    entry = f"deb [signed-by=/opt/own.asc] {SHARE}/broadcom/ethernet-nic-debian-public trixie main"
+    lab.sh("n1", f"echo '{lab.vendors.key.public}' >/opt/own.asc; echo '{entry}' >/etc/apt/sources.list.d/own.list")
+    done = install(vendors.THOR, "nic_driver", nic_driver="broadcom")
+    assert done.returncode == 0, done.stdout
+    assert "bnxt_re" in built(lab)
+    assert not lab.host("n1").file("/etc/apt/sources.list.d/railup-broadcom.sources").exists
+
+
+def test_mango_from_the_operators_package(lab, install, tmp_path):
+    done = install(vendors.BOOSTX, "nic_driver", **lab.vendors.mango(tmp_path))
+    assert done.returncode == 0, done.stdout
+    assert lab.host("n1").package("mango-drivers-dkms").is_installed
+
+
+def test_doca_through_a_proxy(lab, install):
+    """The name resolves nowhere: only the lab's server, asked as a proxy, knows it."""
+    direct = {"nic_driver": "doca", "doca_mirror": "http://doca.invalid/share/doca"}
+    assert "doca.invalid" in install(vendors.CONNECTX, "nic_driver", **direct).stdout
+    done = install(vendors.CONNECTX, "nic_driver", **direct, proxy="http://198.18.0.254", no_proxy=["198.18.0.254"])
+    assert done.returncode == 0, done.stdout
+    lab.sh("n1", "dpkg --purge doca-ofed; rm /etc/apt/sources.list.d/railup-doca.sources")
+
+
+def test_the_efa_installer_runs_only_if_its_checksum_fits(lab, install):
+    settings = {"nic_driver": "efa", "nic_driver_version": "1.43.2"}
+    settings |= lab.vendors.archive(
+        "efa", "aws-efa-installer-1.43.2.tar.gz", "aws-efa-installer", "efa_installer.sh", vendors.EFA_INSTALLER
+    )
+    mark = lab.host("n1").file("/opt/amazon/efa_installed_packages")
+    assert (
+        "has the checksum"
+        in install(vendors.EFA, "nic_driver", **settings | {"nic_file_sha256": "0" * 63 + "f"}).stdout
+    )
+    assert not mark.exists
+    done = install(vendors.EFA, "nic_driver", **settings)
+    assert done.returncode == 0, done.stdout
+    assert mark.exists
+
+
+@pytest.fixture
+def as_ubuntu(lab):
+    release = 'ID=ubuntu\nVERSION_ID="24.04"\nVERSION_CODENAME=noble'
+    lab.sh("n1", f"f=$(mktemp); chmod 644 $f; echo '{release}' >$f; mount --bind $f /usr/lib/os-release")
+    # Docker's stand-in serves Debian alone, and preflight tries every source.
+    yield {
+        "repositories": {
+            "docker": {
+                "uri": "http://198.18.0.254/docker/linux/debian",
+                "key_url": "http://198.18.0.254/docker/linux/debian/gpg",
+                "suite": "trixie",
+            }
+        }
+    }
+    lab.sh("n1", "umount /usr/lib/os-release")
+
+
+def test_ainic(lab, install, as_ubuntu):
+    done = install(vendors.POLLARA, "nic_driver", nic_driver_version=vendors.AINIC, **as_ubuntu)
+    assert done.returncode == 0, done.stdout
+    assert "ionic" in built(lab)
+
+
+def test_mlnx_ofed_updates_no_firmware(lab, install, as_ubuntu):
+    name = f"MLNX_OFED_LINUX-{vendors.OFED}-ubuntu24.04-x86_64"
+    settings = lab.vendors.archive(
+        "mlnx_ofed", f"MLNX_OFED-{vendors.OFED}/{name}.tgz", name, "mlnxofedinstall", vendors.OFED_INSTALLER
+    )
+    done = install(
+        vendors.CONNECTX, "nic_driver", nic_driver="mlnx-ofed", nic_driver_version=vendors.OFED, **settings, **as_ubuntu
+    )
+    assert done.returncode == 0, done.stdout
+    assert vendors.OFED in lab.sh("n1", "ofed_info -s")
+
+
+def test_debians_real_nvidia_driver_builds(lab, install):
+    done = install(vendors.H100, "gpu_driver", nvidia_source="distribution")
+    assert done.returncode == 0, done.stdout
+    assert "nvidia-current-open" in built(lab)
+    assert lab.kernel in lab.sh("n1", f"modinfo -k {lab.kernel} -F vermagic nvidia-current-open")

@@ -1,0 +1,39 @@
+"""Give namespace-lab hosts real Debian packages that the lab's mirror lacks."""
+
+import os
+
+from railup.lab.inside.common import HOST_SUITE
+from railup.lab.roots import DEFAULT_MIRROR
+from support.repositories import SHARE, Key, index, run, write
+
+
+def offer(lab, hosts, *packages):
+    """Download the packages and what they need, and add them to the hosts' own repositories."""
+    state, pool, key = lab.folder / "apt", lab.share / "debian", Key(lab.folder / "debian-key")
+    for folder in (state / "lists/partial", pool / "partial"):
+        folder.mkdir(parents=True)
+    mirror = os.environ.get("RAILUP_LAB_MIRROR", DEFAULT_MIRROR)
+    signed = "[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
+    write(state / "sources.list", f"deb {signed} {mirror} {HOST_SUITE} main contrib non-free non-free-firmware\n")
+    write(state / "status", lab.sh(hosts[0], "cat /var/lib/dpkg/status") + "\n")
+    places = {
+        "Etc::SourceList": state / "sources.list",
+        "Etc::SourceParts": os.devnull,
+        "State": state,
+        "State::status": state / "status",
+        "Cache": state,
+        "Cache::archives": pool,
+    }
+    apt = ["apt-get", "-qq", "-oAPT::Sandbox::User=root", *(f"-oDir::{name}={path}" for name, path in places.items())]
+    run(*apt, "update")
+    run(*apt, "install", "-y", "--download-only", "--no-install-recommends", *packages)
+    for file in pool.glob("*%3a*"):
+        file.rename(pool / file.name.replace("%3a", "."))
+    index(pool, key)
+    for host in hosts:
+        entry = f"deb [signed-by=/etc/apt/keyrings/extra.asc] {SHARE}/debian ./"
+        lab.sh(
+            host,
+            f"echo '{key.public}' >/etc/apt/keyrings/extra.asc; echo '{entry}' >/etc/apt/sources.list.d/extra.list",
+        )
+    return pool

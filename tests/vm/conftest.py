@@ -1,0 +1,23 @@
+from contextlib import nullcontext
+
+import pytest
+from support.controller import Lab
+from support.labs import running_lab
+
+from railup.lab import lifecycle
+from railup.lab.access import Access
+
+
+@pytest.fixture(scope="session")
+def guests(tmp_path_factory, pytestconfig):
+    """Two provisioned guests."""
+    folder, name = tmp_path_factory.mktemp("vm"), pytestconfig.getoption("--vm-lab")
+    with nullcontext(_attach(name, folder)) if name else running_lab(folder, 2, "vm", "test-vm") as lab:
+        lab.first_run = lab.railup("provision", "--inventory", lab.inventory)
+        yield lab
+
+
+def _attach(name, folder):
+    access = Access(["n1", "n2"], lifecycle.folder_of(name), "vm")
+    files = {key: str(getattr(access, key)) for key in ("inventory", "ssh_config", "vars", "share")}
+    return Lab({"hosts": access.hosts} | files, folder)
