@@ -34,7 +34,7 @@ def lab(tmp_path_factory):
 
 @pytest.fixture
 def install(lab, tmp_path):
-    def run(card, role, **settings):
+    def run(card, *roles, **settings):
         plug_in(lab, "n1", card)
         (tmp_path / "own.yml").write_text(
             yaml.safe_dump(
@@ -43,7 +43,7 @@ def install(lab, tmp_path):
                         "hosts": "n1",
                         "become": True,
                         "gather_facts": False,
-                        "roles": ["railup.cluster.preflight", f"railup.cluster.{role}"],
+                        "roles": [f"railup.cluster.{role}" for role in ("preflight", *roles)],
                     }
                 ]
             )
@@ -151,6 +151,17 @@ def test_mlnx_ofed_updates_no_firmware(lab, install, as_ubuntu):
     )
     assert done.returncode == 0, done.stdout
     assert vendors.OFED in lab.sh("n1", "ofed_info -s")
+
+
+def test_the_toolkit_beside_its_old_apt_lists(lab, install):
+    """One names the repository with no key of its own, as apt-key left it. The other's repository is gone."""
+    lists = f"deb {SHARE}/toolkit/stable/deb/$(ARCH) /\ndeb {SHARE}/nvidia-docker/ubuntu18.04/$(ARCH) /"
+    lab.sh("n1", f"echo '{lab.vendors.key.public}' >/etc/apt/trusted.gpg.d/old.asc")
+    lab.sh("n1", f"echo '{lists}' >/etc/apt/sources.list.d/nvidia-docker.list")
+    done = install(vendors.H100, "docker", "gpu_toolkit")
+    assert done.returncode == 0, done.stdout
+    assert lab.host("n1").package("nvidia-container-toolkit").is_installed
+    assert "nvidia" in lab.sh("n1", "rm /etc/apt/sources.list.d/nvidia-docker.list; docker info -f '{{.Runtimes}}'")
 
 
 def test_debians_real_nvidia_driver_builds(lab, install):

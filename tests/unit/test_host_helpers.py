@@ -7,7 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from ansible_collections.railup.cluster.plugins.module_utils import openpgp, probe_network, repositories
+from ansible_collections.railup.cluster.plugins.module_utils import (
+    openpgp,
+    probe_gpu,
+    probe_network,
+    probe_system,
+    repositories,
+)
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 
 KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
@@ -55,3 +61,20 @@ def test_only_rules_for_the_hosts_own_traffic_are_named():
         }
     }"""
     assert probe_network.blocking_nft_rules(ruleset) == ["inet filter input: tcp dport 2222 drop"]
+
+
+@pytest.mark.parametrize(("state", "refuses"), [(b"\x01", True), (b"\x00", False)])
+def test_secure_boot_is_read_from_the_firmware(tmp_path, state, refuses):
+    variable = tmp_path / probe_system.SECURE_BOOT.lstrip("/")
+    variable.parent.mkdir(parents=True)
+    variable.write_bytes(b"\x06\x00\x00\x00" + state)
+    assert probe_system.probe(Machine(str(tmp_path)))["refuses_unsigned_modules"] is refuses
+
+
+def test_a_folder_in_the_topology_files_place_is_not_a_topology(tmp_path):
+    place = tmp_path / probe_gpu.TOPOLOGY.lstrip("/")
+    place.mkdir(parents=True)
+    assert probe_gpu.probe(Machine(str(tmp_path)))["nvidia"]["topology_file"] is None
+    place.rmdir()
+    place.write_text("<system/>")
+    assert probe_gpu.probe(Machine(str(tmp_path)))["nvidia"]["topology_file"] == probe_gpu.TOPOLOGY

@@ -5,8 +5,10 @@ import json
 import pytest
 from support.surveys import again, container, fresh, ids, install, plan, provisioned, roles, with_engine, with_hardware
 
+from railup.flows import failures
 from railup.plan import use
 from railup.plan.outline import Context
+from railup.remote.ansible import Event
 
 VERSION = "570.86.15"
 
@@ -268,3 +270,21 @@ def test_a_benchmark_waits_for_busy_gpus(gpu_host):
     assert (use.plan([host], Context()).go, host.status) == (False, "blocked")
     assert "alice" in host.findings[0].evidence
     assert use.plan([again(host, allow_busy=True)], Context()).go
+
+
+@pytest.mark.parametrize(
+    ("ofed", "is_open", "modules", "warnings"),
+    [("OFED-internal-25.10", False, ["nvidia_peermem"], []), (None, True, [], []), (None, False, [], ["no-gpudirect"])],
+)
+def test_gpudirect_takes_peermem_or_dma_buf_and_never_stops_the_run(gpu_host, ofed, is_open, modules, warnings):
+    host = with_driver(gpu_host(nics=[{"names": ["mlx5_0"], "netdevs": ["eth1"], "driver": "mlx5_core"}]))
+    host.survey["rdma"]["ofed"], host.survey["gpu"]["nvidia"]["open"] = ofed, is_open
+    assert plan(host).go
+    assert (host.steps["gpu_services"]["optional_modules"], host.steps["gpu_services"]["modules"]) == (modules, [])
+    assert [finding.id for finding in host.findings] == warnings
+
+
+def test_a_peermem_that_does_not_load_is_a_warning_with_the_kernels_words():
+    result = {"unloaded": {"nvidia_peermem": "nvidia_peermem did not load: Invalid argument"}}
+    (finding,) = failures.warnings(Event("h1", "install", "Load", "kernel_modules", "ok", result))
+    assert (finding.id, finding.severity, "Invalid argument" in finding.evidence) == ("no-gpudirect", "warning", True)
