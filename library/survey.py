@@ -30,10 +30,14 @@ from ansible_collections.railup.cluster.plugins.module_utils.machine import Mach
 def main() -> None:
     module = AnsibleModule({"folder": {"type": "path", "required": True}}, supports_check_mode=True)
     machine = Machine()
+    try:
+        docker = probe_docker.probe(machine)
+    except probe_docker.Unreadable as error:
+        module.fail_json(msg=f"Docker does not say which containers it runs: {error}")
     survey = {
         "system": probe_system.probe(machine),
         "network": probe_network.probe(machine),
-        "docker": probe_docker.probe(machine),
+        "docker": docker,
         "pci": probe_pci.probe(machine),
         "gpu": probe_gpu.probe(machine),
         "rdma": probe_rdma.probe(machine),

@@ -32,6 +32,7 @@ class KnownHost:
 class KnownCluster:
     name: str
     id: str = ""
+    generation: int = 0  # of the newest record that this controller has seen
     inventory: list[str] = field(default_factory=list)
     ssh_config: str | None = None
     vars: str | None = None

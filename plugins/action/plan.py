@@ -27,7 +27,14 @@ class ActionModule(Action):
             if name in contacts
         ]
         boot_id = BOOT_ID.read_text().strip() if BOOT_ID.exists() else ""
-        context = Context(request.remembered, OLDEST_PYTHON, boot_id, args.get("stage", "preflight"))
+        context = Context(
+            request.remembered,
+            request.known,
+            request.generation,
+            OLDEST_PYTHON,
+            boot_id,
+            args.get("stage", "preflight"),
+        )
         plan = PLANNERS[args["verb"]](hosts, context).as_json()
         if args.get("report"):
             request.put(context.stage, plan)

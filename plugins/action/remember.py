@@ -25,7 +25,9 @@ class ActionModule(Action):
             known.id, known.inventory = cluster["id"], [os.path.abspath(source) for source in sources]
             for name in plain(variables["ansible_play_hosts"]):
                 known.hosts[name] = state.KnownHost("member", plan["hosts"][name]["member"], in_inventory=True)
-            known.hosts = {name: host for name, host in known.hosts.items() if host.member in cluster["members"]}
+            if cluster["generation"] >= known.generation:  # an older record says nothing of who has joined since
+                known.generation = cluster["generation"]
+                known.hosts = {name: host for name, host in known.hosts.items() if host.member in cluster["members"]}
             if known.hosts:
                 state.save_cluster(known)
             else:

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from typing import Any, Dict, List, Optional, Tuple
 
+TIMED_OUT = 124
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/snap/bin"
 
 
@@ -25,7 +26,7 @@ def execute(command: List[str], seconds: float = 60) -> Tuple[int, str, str]:
     except OSError as error:
         return 127, "", str(error)
     except subprocess.TimeoutExpired:
-        return 124, "", f"{command[0]} gave no answer in {seconds:g} s"
+        return TIMED_OUT, "", f"{command[0]} gave no answer in {seconds:g} s"
     return done.returncode, done.stdout.decode("utf-8", "replace"), done.stderr.decode("utf-8", "replace")
 
 

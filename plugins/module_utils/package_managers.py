@@ -133,6 +133,9 @@ class Dnf:
         added = [full for full, name in self.installed().items() if name not in before.values()]
         if added:
             run(["rpm", "--erase", *added])
+        lost = sorted(before.keys() - self.installed().keys())
+        if lost:
+            raise Failure(f"`dnf history undo last` brings back {', '.join(lost[:10])}")
 
     def hold(self, names: List[str]) -> None:
         self.install(["python3-dnf-plugin-versionlock"], replace=False)

@@ -5,14 +5,20 @@ import os
 import re
 from typing import Any, Dict, List, Optional
 
-from .machine import Machine
+from .machine import TIMED_OUT, Machine
 
 CONFIG = "/etc/docker/daemon.json"
 PENDING = "/run/railup-docker-pending"
 
 
+class Unreadable(Exception):
+    """Docker may be running someone's containers, and does not say which."""
+
+
 def probe(machine: Machine) -> Dict[str, Any]:
     status, output, errors = machine.run("docker", "info", "--format", "{{json .}}")
+    if status == TIMED_OUT:
+        raise Unreadable(errors)
     info = {} if status else json.loads(output)
     running = bool(info.get("ServerVersion"))
     config = machine.text(CONFIG)
@@ -55,10 +61,14 @@ def _images(machine: Machine) -> Dict[str, str]:
 
 
 def _containers(machine: Machine) -> List[Dict[str, Any]]:
-    ids = machine.output("docker", "ps", "--all", "--quiet").split()
-    # A container that ends between the two calls makes `inspect` fail, but it still describes the others.
-    described = json.loads(machine.run("docker", "container", "inspect", *ids)[1] or "[]") if ids else []
-    return [_container(machine, item) for item in described]
+    status, listing, errors = machine.run("docker", "ps", "--all", "--quiet")
+    described = "[]"
+    if listing.split() and not status:
+        # A container that ends between the two calls makes `inspect` fail, but it still describes the others.
+        _, described, errors = machine.run("docker", "container", "inspect", *listing.split())
+    if status or not described.strip():
+        raise Unreadable(errors.strip())
+    return [_container(machine, item) for item in json.loads(described)]
 
 
 def _container(machine: Machine, item: Dict[str, Any]) -> Dict[str, Any]:

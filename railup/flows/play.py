@@ -43,7 +43,13 @@ class Play:
     ) -> None:
         scope, status = self.scope, 0
         with tempfile.TemporaryDirectory(prefix="railup-", ignore_cleanup_errors=True) as folder:
-            request = Request(folder, scope.settings, scope.cluster.ssh_config, remembered, lock_owner)
+            cluster = scope.cluster
+            known = {
+                name: host.member for name, host in cluster.hosts.items() if host.member and host.standing == "member"
+            }
+            request = Request(
+                folder, scope.settings, cluster.ssh_config, remembered, known, cluster.generation, lock_owner
+            )
             inventory = [*scope.cluster.inventory, _write_inventory(scope, Path(folder))]
             try:
                 hear = partial(self._hear, request)

@@ -1,16 +1,27 @@
 """`provision`: hosts in any state become members of a cluster whose trust is proven."""
 
 import copy
+from dataclasses import replace
 from typing import Any
 
 from railup import state
 from railup.flows.play import Play
 from railup.flows.result import Progress, Result
-from railup.flows.scope import Flags, resolve
+from railup.flows.scope import Flags, Scope, resolve
 
 
 def provision(flags: Flags, progress: Progress, check: bool = False) -> Result:
     scope = resolve(flags, "provision")
+    result = _provision(scope, progress, check)
+    if flags.hosts is not None and any(finding.id == "record-behind" for finding in result.findings):
+        everyone = [host for host in scope.members if host not in scope.excluded]
+        if set(everyone) - set(scope.hosts):
+            progress.note("These hosts lack the cluster's current record, so all members take part")
+            return _provision(replace(scope, hosts=list(dict.fromkeys(everyone + scope.hosts))), progress, check)
+    return result
+
+
+def _provision(scope: Scope, progress: Progress, check: bool) -> Result:
     play = Play(scope, state.Run("provision"), progress)
     if not check:
         play.on_plan = lambda: _remember(play)  # so that a run which is killed can be taken up with no flags
@@ -41,7 +52,7 @@ def _describe(play: Play, host: str, check: bool) -> dict[str, Any]:
     return {
         "status": status,
         "ready": ready,
-        "changed": len(changes) * shown if check else play.changed[host],
+        "changed": len(changes) if check else play.changed[host],
         "changes": changes,
         "address": planned.get("address"),
         "container": planned["container"]["name"] if shown else None,
@@ -59,6 +70,7 @@ def _remember(play: Play) -> None:
         planned = play.planned(name)
         if (name, "trust_check") in play.finished:  # a member whose hardware failed the proof must fail benchmarks too
             host.standing, host.member, cluster.id = "member", planned["member"], play.cluster["id"]
+            cluster.generation = play.cluster["generation"]
         elif host.standing == "member" and host.member not in play.cluster["members"]:
             del cluster.hosts[name]
         elif planned.get("status") == "ok":

@@ -39,6 +39,11 @@ class Scope:
     named: list[str]  # those among them that --hosts or --inventory asked for
     settings: dict[str, Any]
     findings: list[Finding]
+    excluded: set[str]
+
+    @property
+    def members(self) -> list[str]:
+        return [name for name, host in self.cluster.hosts.items() if host.standing == "member"]
 
     @property
     def remembered(self) -> dict[str, str]:
@@ -71,11 +76,14 @@ def resolve(flags: Flags, verb: Verb) -> Scope:
 
     named = _select(cluster, specs, inventory, bool(sources), may_add=verb == "provision" or not known)
     hosts = _taking_part(cluster, known, named, verb, selecting=specs is not None)
-    hosts = _without(hosts, flags.exclude, cluster, inventory)
+    excluded = _excluded(flags.exclude, cluster, inventory)
+    hosts = [host for host in hosts if host not in excluded]
+    if not hosts:
+        raise InputError("--exclude leaves no host.", "Leave out fewer.")
     if sources:
         _check_listed(cluster, hosts, inventory)
     given |= settings.checked(flags.settings, "from the flags") | {"railup_cluster": name}
-    return Scope(known, cluster, hosts, [host for host in named if host in hosts], given, findings)
+    return Scope(known, cluster, hosts, [host for host in named if host in hosts], given, findings, excluded)
 
 
 def _read_settings(path: str) -> dict[str, Any]:
@@ -178,15 +186,15 @@ def _taking_part(
     return named or usual
 
 
-def _without(hosts: list[str], exclude: str | None, cluster: KnownCluster, inventory: Inventory | None) -> list[str]:
+def _excluded(exclude: str | None, cluster: KnownCluster, inventory: Inventory | None) -> set[str]:
     if exclude is None:
-        return hosts
+        return set()
     left_out = {_known_name(spec, cluster) for spec in _with_groups(parse_hosts(exclude, "--exclude"), inventory)}
     for name in sorted(left_out - {*cluster.hosts, *(inventory.groups.get("all", []) if inventory else [])}):
-        raise InputError(f"--exclude names {name}, which is not one of the hosts.", f"{nearest(name, hosts)}Check it.")
-    if not set(hosts) - left_out:
-        raise InputError("--exclude leaves no host.", "Leave out fewer.")
-    return [host for host in hosts if host not in left_out]
+        raise InputError(
+            f"--exclude names {name}, which is not one of the hosts.", f"{nearest(name, cluster.hosts)}Check it."
+        )
+    return left_out
 
 
 def _check_listed(cluster: KnownCluster, hosts: list[str], inventory: Inventory | None) -> None:

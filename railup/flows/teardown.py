@@ -44,7 +44,10 @@ def _forget(play: Play, leaving: list[str], results: dict[str, Any]) -> None:
             del kept[name]
         else:
             kept[name] = replace(kept[name], standing="leaving")
+    # The new generation exists only if a member that stays has written it.
+    written = any((name, "files") in play.finished for name in kept)
+    generation = play.cluster["generation"] if written else cluster.generation
     if kept:
-        state.save_cluster(replace(cluster, hosts=kept))
+        state.save_cluster(replace(cluster, hosts=kept, generation=generation))
     else:
         state.forget_cluster(cluster.name)

@@ -69,4 +69,6 @@ def _survey_fault(host: Host) -> None:
         fix = "Give the login user sudo without a password, set ansible_become_password, or log in as root."
         host.fault("sudo-failed", f"The login user cannot become root: {said}", fix)
     else:
-        host.fault("survey-failed", f"The host could not be read: {said}", "Check its Python and its free disk space.")
+        host.fault(
+            "survey-failed", f"The host could not be read: {said}", "Check its Docker, Python and free disk space."
+        )

@@ -27,6 +27,7 @@ def plan(host: Host) -> None:
         host.change("docker", "Start Docker, which is installed but not running")
     elif not installs and not engine["enabled"]:
         host.change("docker", "Start Docker at boot, so that the container comes back")
+        recipes.ask_before_systemd_reloads(host)
     host.steps["docker"] |= {
         "service_manager": host.facts.system["service_manager"],
         "config": _plan_config(host, installs),
@@ -53,7 +54,12 @@ def _engine(host: Host) -> Recipe | None:
         raise Unsupported(evidence, "Remove them yourself, or install an engine: railup adopts it.", "docker-conflict")
     else:
         what = f"docker-ce{f' {pin}' if pin else ''}, as the host has no engine"
-    packages = [_pinned(name, pin, facts.manager) if pin else name for name in ENGINE] + list(COMPANIONS)
+        if "containerd.io" in facts.packages and not engine["installed"]:
+            host.needs_restart_consent(
+                "Installing docker-ce may upgrade and restart containerd, which runs without Docker."
+            )
+    packages = [_pinned(name, pin, facts.manager) if pin else name for name in ENGINE]
+    packages += [name for name in COMPANIONS if name not in facts.packages]
     base = ["apparmor"] if facts.system["lacks_apparmor_parser"] else []
     return Recipe(what, [_repository(facts)], base=base, packages=packages, replace="docker-ce" in facts.packages)
 

@@ -42,6 +42,8 @@ def _gpu(facts: Facts) -> GpuStack | None:
         raise Unsupported(
             f"The host has both {' and '.join(stack.name for stack in found)} GPUs.", "Set railup_gpu to one."
         )
+    if not found and facts.setting("gpu_count"):
+        raise Unsupported("railup_gpu_count is set, and the PCI bus has no GPU.", "Check `lspci`.", "no-gpu")
     return found[0] if found else None
 
 
@@ -57,4 +59,6 @@ def _nic(facts: Facts) -> NicStack | None:
         return sum(rails.is_near_gpu(facts, card) for card in cards), len(cards), len(ports)
 
     best = max(stacks.nics().values(), key=weight)
+    if facts.setting("rails") and not any(weight(best)):
+        raise Unsupported("railup_rails is set, and the host has no RDMA NIC.", "Check `lspci`.", "no-rdma-device")
     return best if any(weight(best)) else None

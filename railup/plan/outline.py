@@ -14,6 +14,8 @@ class Context:
     """What a plan needs to know besides its hosts."""
 
     remembered: dict[str, str] = field(default_factory=dict)  # see `read_cluster`
+    known: dict[str, str] = field(default_factory=dict)  # every member that the controller knows, by host
+    generation: int = 0  # of the newest record that the controller has seen
     oldest_python: tuple[int, int] = (3, 8)
     controller_boot_id: str = ""
     stage: Literal["preflight", "after drivers", "converge", "proof"] = "preflight"
@@ -40,7 +42,12 @@ class Plan:
         ]
         return {
             "go": self.go,
-            "cluster": {"name": self.hosts[0].cluster, "id": self.cluster.id, "members": self.cluster.members},
+            "cluster": {
+                "name": self.hosts[0].cluster,
+                "id": self.cluster.id,
+                "generation": self.cluster.generation,
+                "members": self.cluster.members,
+            },
             "roles": roles,
             "driver_roles": [role for role in roles if role in DRIVER_ROLES],
             "has_hardware": any(host.gpu or host.nic for host in self.hosts),
@@ -54,17 +61,23 @@ class Plan:
         }
 
 
-def read_cluster(hosts: list[Host], remembered: dict[str, str], oldest_python: tuple[int, int]) -> Cluster:
+def read_cluster(hosts: list[Host], context: Context) -> Cluster:
     """Note each host that could not be read, and learn the cluster from the rest.
 
     A host that this controller merely remembers, and that someone has since removed, is left out.
     """
     for host in hosts:
-        contact.check(host, oldest_python)
-    cluster = record.adopt([host for host in hosts if host.status == "ok"])
+        contact.check(host, context.oldest_python)
+    cluster = record.adopt([host for host in hosts if host.status == "ok"], context.known)
     for host in hosts:
-        was = remembered.get(host.name)
-        if was and cluster.id and was not in cluster.members and host.member not in cluster.members:
+        was = context.remembered.get(host.name)
+        if (
+            was
+            and cluster.id
+            and cluster.generation >= context.generation
+            and was not in cluster.members
+            and host.member not in cluster.members
+        ):
             host.skip("The hosts' record no longer lists it.", f"`provision --hosts {host.name}` adds it again.")
         elif was and not host.member:
             host.member = was

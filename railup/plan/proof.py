@@ -1,6 +1,7 @@
 """What the container must see, and whether it does."""
 
 import re
+from dataclasses import replace
 
 from railup.findings import Finding, error
 from railup.plan import hardware, rails
@@ -11,10 +12,13 @@ LIST_RAILS = "IBV_SHOW_WARNINGS=1 ibv_devinfo"
 REPAIR = "`provision` replaces a container that lacks its devices."
 
 
-def plan(host: Host) -> None:
+def plan(host: Host, foresee: bool) -> None:
+    """With `foresee`, a rail that will fail the proof is a warning now, unless its driver is yet to come."""
     commands = {"gpus": host.gpu.list_gpus} if host.gpu else {}
     commands |= {"rails": LIST_RAILS, "memlock": "ulimit -l"} if host.nic else {}
-    found = rails.choose(host.name, host.facts, host.nic)[0] if host.nic else []
+    found, faults = rails.choose(host.name, host.facts, host.nic) if host.nic else ([], [])
+    if foresee and host.status == "ok" and not any(change["role"] == "nic_driver" for change in host.changes):
+        host.findings += [replace(fault, severity="warning") for fault in faults]
     host.steps["proof"] = {"commands": commands}
     host.steps["hardware"] = {
         "gpus": {"vendor": host.gpu.name if host.gpu else None, "count": hardware.expected_gpus(host)},

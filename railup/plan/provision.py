@@ -7,8 +7,9 @@ from railup.plan.record import Cluster
 
 
 def plan(hosts: list[Host], context: Context) -> Plan:
-    cluster = read_cluster(hosts, context.remembered, context.oldest_python)
+    cluster = read_cluster(hosts, context)
     usable = [host for host in hosts if host.survey and host.status == "ok" and not host.skipped]
+    _refuse_partial_view(usable, hosts, cluster, context)
     addresses.choose(usable, cluster.members)
     for host in usable:
         _plan_host(host, context)
@@ -34,6 +35,14 @@ def plan(hosts: list[Host], context: Context) -> Plan:
     return result
 
 
+def _refuse_partial_view(usable: list[Host], hosts: list[Host], cluster: Cluster, context: Context) -> None:
+    """Hosts that were reinstalled, or that missed a change, would split the cluster if they were believed."""
+    unread = sorted(context.known.keys() - {host.name for host in hosts if host.survey})
+    for host in usable if unread and cluster.generation < context.generation else []:
+        evidence = f"No host in this run has the cluster's current record; {', '.join(unread)} may."
+        host.fault("record-behind", evidence, "Let one of them take part. If they are gone, `teardown --hosts` them.")
+
+
 def _plan_host(host: Host, context: Context) -> None:
     if preflight.is_supported(host):
         hardware.detect(host)
@@ -42,7 +51,7 @@ def _plan_host(host: Host, context: Context) -> None:
         image.plan(host)
         trust.plan_keys(host)
         container.plan(host)
-        proof.plan(host)
+        proof.plan(host, foresee=context.stage == "preflight")
         sources.plan(host)
     preflight.check_disk(host)
     preflight.check_port(host)

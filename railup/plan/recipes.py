@@ -31,6 +31,7 @@ ENABLED = ("enabled", "static", "indirect", "generated", "alias")
 def apply(host: Host, role: str, recipe: Recipe, defer: bool) -> None:
     """With `defer`, nothing is loaded or started, as the host is about to reboot."""
     facts = host.facts
+    _check_secure_boot(host, recipe)
     job = _job(host, recipe)
     files = _files(facts, role, recipe)
     step: dict[str, Any] = {
@@ -65,7 +66,17 @@ def apply(host: Host, role: str, recipe: Recipe, defer: bool) -> None:
     for id, evidence, fix in recipe.advice:
         host.warn(id, evidence, fix)
     if (job and role != "docker") or step["services"]:
-        _ask_before_systemd_reloads(host)
+        ask_before_systemd_reloads(host)
+
+
+def _check_secure_boot(host: Host, recipe: Recipe) -> None:
+    """A module that DKMS has already built is as unsigned as one that it is about to build."""
+    system = host.facts.system
+    built = [name for name in system["dkms"] if any(name.startswith(module) for module in recipe.modules)]
+    if system["refuses_unsigned_modules"] and (recipe.builds_modules or built):
+        evidence = f"Secure Boot is on, so the kernel would refuse the unsigned modules of {recipe.what or built[0]}."
+        fix = "Enrol DKMS's key (`mokutil --import`, then the boot console), or install a signed driver yourself."
+        host.fault("secure-boot", evidence, fix)
 
 
 def _job(host: Host, recipe: Recipe) -> dict[str, Any] | None:
@@ -76,12 +87,6 @@ def _job(host: Host, recipe: Recipe) -> dict[str, Any] | None:
     stages = [prerequisites, base, recipe.pins, recipe.packages]
     if not (any(stages) or recipe.file or recipe.dkms):
         return None
-    if recipe.builds_modules and facts.system["refuses_unsigned_modules"]:
-        host.fault(
-            "secure-boot",
-            f"Secure Boot is on, so the kernel would refuse the unsigned modules of {recipe.what}.",
-            "Enrol DKMS's key (`mokutil --import`, then the boot console), or install a signed driver yourself.",
-        )
     host.sources["packages"] += [name for name in prerequisites + base if name not in host.sources["packages"]]
     if "epel-release" in prerequisites:
         host.sources["packages"].remove("dkms")  # it comes from there
@@ -158,7 +163,7 @@ def _needs_start(facts: Facts, service: str) -> bool:
     return enabled != "masked" and (enabled not in ENABLED or active != "active")
 
 
-def _ask_before_systemd_reloads(host: Host) -> None:
+def ask_before_systemd_reloads(host: Host) -> None:
     engine = host.survey["docker"]
     theirs = [
         item["name"]

@@ -45,7 +45,7 @@ class Cluster:
         return json.dumps(record, indent=2, sort_keys=True) + "\n"
 
 
-def adopt(hosts: list[Host]) -> Cluster:
+def adopt(hosts: list[Host], known: dict[str, str]) -> Cluster:
     """Learn the cluster from the hosts' records, and give each host its stored settings and its member name."""
     records = {host.name: record for host in hosts if (record := _read(host))}
     newest = max(records.values(), key=lambda record: record["generation"], default=None)
@@ -67,7 +67,7 @@ def adopt(hosts: list[Host]) -> Cluster:
             else:
                 fix = "Run this with an intact member too, or `teardown` and provision with the settings again."
                 host.fault("record-damaged", evidence, fix)
-    _name_newcomers(hosts, cluster)
+    _name_newcomers(hosts, cluster, known)
     return cluster
 
 
@@ -108,10 +108,11 @@ def _common_settings(records: list[dict[str, Any]]) -> settings.Settings:
     }
 
 
-def _name_newcomers(hosts: list[Host], cluster: Cluster) -> None:
+def _name_newcomers(hosts: list[Host], cluster: Cluster, known: dict[str, str]) -> None:
     """A member's name is its container's host name: unique and without dots, as Open MPI cuts names at the first.
 
-    A host with no record that has a member's address or name is that member, reinstalled.
+    A host with no record that has a member's address or name is that member, reinstalled, unless the controller
+    knows that name as another host's.
     """
     taken: set[str] = set()
     for host in hosts:
@@ -122,9 +123,10 @@ def _name_newcomers(hosts: list[Host], cluster: Cluster) -> None:
     for host in (host for host in hosts if not host.member):
         own = (offer["address"] for offer in host.survey["network"]["addresses"])
         former = next((by_address[address] for address in own if address in by_address), None)
-        host.member = stem = former or member_name(host.name)
+        host.member = stem = former or known.get(host.name) or member_name(host.name)
         number = 1
-        while host.member in taken:
+        others = set() if former else {member for name, member in known.items() if name != host.name}
+        while host.member in taken | others:
             number += 1
             host.member = f"{stem}-{number}"
         taken.add(host.member)

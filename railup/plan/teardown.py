@@ -1,12 +1,14 @@
 """The plan for `teardown`: some or all members leave, and those that stay stop trusting them."""
 
+from dataclasses import replace
+
 from railup.plan import addresses, container, record, trust
 from railup.plan.host import Host, folder_of
 from railup.plan.outline import Context, Plan, is_contended, read_cluster
 
 
 def plan(hosts: list[Host], context: Context) -> Plan:
-    cluster = read_cluster(hosts, {}, context.oldest_python)
+    cluster = read_cluster(hosts, replace(context, remembered={}))
     named = hosts[0].settings["railup_remove"]
     leaving = [host for host in hosts if not named or host.name in named]
     for host in leaving:

@@ -10,7 +10,7 @@ REPAIR = "Run `provision`, or leave the host out with --exclude."
 
 
 def plan(hosts: list[Host], context: Context) -> Plan:
-    cluster = read_cluster(hosts, context.remembered, context.oldest_python)
+    cluster = read_cluster(hosts, context)
     for host in [host for host in hosts if host.healthy]:
         entry = cluster.members.get(host.member)
         if entry:

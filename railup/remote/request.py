@@ -21,6 +21,9 @@ class Request:
     ssh_config: str | None = None
     # Hosts that were not named, only remembered, and the member that each one was.
     remembered: dict[str, str] = field(default_factory=dict)
+    # Every member that the controller knows, by host, and the newest generation of the record that it has seen.
+    known: dict[str, str] = field(default_factory=dict)
+    generation: int = 0
     # The process that keeps the lock after the playbook has ended.
     lock_owner: int | None = None
 

@@ -18,6 +18,12 @@ def test_a_removed_host_loses_its_access_and_can_join_again(cluster):
     assert cluster.container_id("n1") == before
 
 
+def test_a_member_that_lost_everything_rejoins_the_same_cluster(cluster):
+    cluster.sh("n2", "docker rm -f railup-default; rm -r /var/lib/railup")
+    answer = cluster.railup("provision", "--hosts", "n2")
+    assert (answer.of_hosts("ready"), answer["members"]) == ({"n1": True, "n2": True, "n3": True}, 3)
+
+
 def test_teardown_removes_only_railups_own_and_the_plain_playbook_rebuilds_it(cluster, tmp_path):
     image = cluster.first_run["hosts"]["n1"]["image"]
     cluster.sh("n1", f"docker run -d --init --name theirs --network none {image} sleep 1d")

@@ -9,6 +9,7 @@ import pytest
 
 from ansible_collections.railup.cluster.plugins.module_utils import (
     openpgp,
+    probe_docker,
     probe_gpu,
     probe_network,
     probe_system,
@@ -78,3 +79,15 @@ def test_a_folder_in_the_topology_files_place_is_not_a_topology(tmp_path):
     place.rmdir()
     place.write_text("<system/>")
     assert probe_gpu.probe(Machine(str(tmp_path)))["nvidia"]["topology_file"] == probe_gpu.TOPOLOGY
+
+
+@pytest.mark.parametrize("silent", ["info", "ps", "container"])
+def test_an_engine_that_does_not_list_its_containers_is_not_taken_for_an_empty_one(tmp_path, silent):
+    answers = {"info": '{"ServerVersion": "28"}', "ps": "abc", "container": "[]"}
+
+    class Loaded(Machine):
+        def run(self, *command):
+            return (124, "", "no answer") if command[1] == silent else (0, answers.get(command[1], ""), "")
+
+    with pytest.raises(probe_docker.Unreadable):
+        probe_docker.probe(Loaded(str(tmp_path)))

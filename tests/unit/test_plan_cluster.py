@@ -165,3 +165,24 @@ def test_a_strangers_container_of_the_same_name_is_left_alone():
     leaving = again(host)
     teardown.plan([leaving], Context())
     assert leaving.steps["teardown"]["container"] is None
+
+
+def test_a_reinstalled_or_outdated_member_is_not_taken_at_its_word():
+    (outdated,) = provisioned(fresh(2))
+    for host in (fresh(2), outdated):
+        assert not plan(host, known={"h1": "h1", "h2": "h2"}, generation=2).go
+        assert ids(host) == ["record-behind"]
+    assert plan(fresh(1), fresh(2), known={"h1": "h1", "h2": "h2"}, generation=2).go
+
+
+def test_a_newcomer_does_not_take_an_absent_namesakes_place():
+    _, present = provisioned(fresh(1, "gpu.dc1"), fresh(2))
+    result = plan(present, fresh(3, "gpu.dc2"), known={"gpu.dc1": "gpu", "h2": "h2"}, generation=1)
+    assert list(result.cluster.members) == ["gpu", "gpu-2", "h2"]
+
+
+@pytest.mark.parametrize(("given", "id"), [({"gpu_count": 8}, "no-gpu"), ({"rails": ["mlx5_0"]}, "no-rdma-device")])
+def test_hardware_that_is_stated_must_be_there(given, id):
+    host = fresh(**given)
+    plan(host)
+    assert ids(host) == [id]

@@ -89,3 +89,12 @@ def test_the_tag_follows_the_recipe():
     first, second, third = (host.steps["image"] for host in hosts)
     assert first["tag"] == second["tag"] != third["tag"]
     assert image.tag_of(first["files"] | {"allreduce.c": ""}) != first["tag"]
+
+
+def test_a_containerd_that_serves_something_else_and_gpu_containers_need_consent():
+    kubernetes, disabled = fresh(1), with_engine(fresh(2))
+    install(kubernetes, "containerd.io 1.7.1-1")
+    disabled.survey["docker"] |= {"enabled": False, "containers": [container("theirs", has_gpus=True)]}
+    plan(kubernetes, disabled)
+    assert (kubernetes.status, disabled.status) == ("blocked", "blocked")
+    assert "containerd.io" not in kubernetes.steps["docker"]["job"]["stages"][-1]

@@ -113,8 +113,10 @@ def test_a_working_stack_is_adopted_even_under_secure_boot_and_running_jobs(gpu_
     assert host.sources["repositories"] == []
 
 
-def test_secure_boot_stops_an_install(gpu_host):
+@pytest.mark.parametrize("built", [{}, {"dkms": ["nvidia"], "modules_on_disk": {"nvidia": VERSION}}])
+def test_secure_boot_stops_the_run_before_an_unsigned_module(gpu_host, built):
     host = gpu_host()
+    host.survey["system"] |= built
     host.survey["system"]["refuses_unsigned_modules"] = True
     assert not plan(host).go
     assert ids(host) == ["secure-boot"]

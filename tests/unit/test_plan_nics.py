@@ -155,3 +155,9 @@ def test_the_container_must_see_the_rails(tmp_path, devinfo, memlock, faults):
     host.probed = {"answers": {"rails": {"output": devinfo}, "memlock": {"output": memlock}}}
     plan(host, stage="proof")
     assert ids(host) == faults
+
+
+def test_a_rail_that_is_down_is_foreseen_in_preflight(tmp_path):
+    host = with_hardware(fresh(gpu="none"), tmp_path, **CASES["h100-rail-down"])
+    plan(host)
+    assert [(finding.id, finding.severity) for finding in host.findings] == [("rail-down", "warning")]

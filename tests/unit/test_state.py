@@ -12,6 +12,7 @@ FORMAT_1 = {
     "format": 1,
     "name": "default",
     "id": "0123",
+    "generation": 2,
     "inventory": [],
     "ssh_config": None,
     "vars": None,

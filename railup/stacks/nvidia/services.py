@@ -7,6 +7,7 @@ from railup.stacks.nvidia import driver
 from railup.stacks.recipe import Recipe
 
 FABRIC_MANAGER = "nvidia-fabricmanager"
+PACKAGE = re.compile(r"nvidia-fabric-?manager(-\d+)?")
 PLAIN_NAME_FROM = 580
 DMA_BUF_KERNEL = [5, 12]
 # The container names these nodes, and they exist only once something has used the driver since boot.
@@ -37,7 +38,7 @@ def _add_fabric_manager(facts: Facts, result: Recipe, has_nvlink5: bool) -> None
     matching = [
         name for name, installed in facts.packages.items() if re.match(rf"(\d+:)?{re.escape(version)}-", installed)
     ]
-    has_it = any(re.fullmatch(r"nvidia-fabric-?manager(-\d+)?", name) for name in matching)
+    has_it = any(PACKAGE.fullmatch(name) for name in matching)
     if has_it or facts.system["services"].get(FABRIC_MANAGER, ["", ""])[1] == "active":
         return
     branch = int(version.partition(".")[0])
@@ -49,7 +50,8 @@ def _add_fabric_manager(facts: Facts, result: Recipe, has_nvlink5: bool) -> None
     name = FABRIC_MANAGER
     if branch < PLAIN_NAME_FROM or from_distribution:
         name = "nvidia-fabric-manager" if facts.os == "rhel" else f"{FABRIC_MANAGER}-{branch}"
-    result.what, result.replace = f"Fabric Manager {version}, held together with the driver", True
+    result.what = f"Fabric Manager {version}, held together with the driver"
+    result.replace = any(PACKAGE.fullmatch(installed) for installed in facts.packages)
     result.repositories = [] if from_distribution else [driver.repository(facts)]
     result.packages = [f"{name}-{version}" if facts.os == "rhel" else f"{name}={version}-*"]
     result.packages += ["nvlsm", "infiniband-diags"] if has_nvlink5 else []
