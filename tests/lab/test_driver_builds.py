@@ -15,17 +15,18 @@ from support.vendors import Vendors, plug_in
 
 pytestmark = pytest.mark.slow
 
-TOOLS = ("dkms", "gcc", "initramfs-tools", "linux-headers-amd64", "make", "perl")
+# Debian's NVIDIA driver 550 does not compile against later kernels, whose pci_resize_resource has a fourth argument.
+KERNEL = "6.1.0-50-amd64"
+TOOLS = ("dkms", "gcc", "initramfs-tools", f"linux-headers-{KERNEL}", "make", "perl")
 DEBIANS_DRIVER = ("nvidia-open-kernel-dkms", "nvidia-smi", "libcuda1", "nvidia-persistenced")
 
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
     with running_lab(tmp_path_factory.mktemp("builds"), 1, name="test-builds") as lab:
-        pool = debian.offer(lab, ["n1"], *TOOLS, *DEBIANS_DRIVER)
-        lab.kernel = next(pool.glob("linux-headers-[0-9]*-amd64_*")).name.split("_")[0].removeprefix("linux-headers-")
+        debian.offer(lab, ["n1"], *TOOLS, *DEBIANS_DRIVER)
         lab.sh("n1", "apt-get update -qq; apt-get install -qy --no-install-recommends initramfs-tools")
-        for name, value in (("osrelease", lab.kernel), ("random/boot_id", "another-machine")):
+        for name, value in (("osrelease", KERNEL), ("random/boot_id", "another-machine")):
             lab.sh("n1", f"f=$(mktemp); echo {value} >$f; mount --bind $f /proc/sys/kernel/{name}")
         lab.sh("n1", "cd /sys/module; mkdir amdgpu bnxt_en efa ionic mlx5_core nouveau")
         lab.vendors = Vendors(lab).nvidia().toolkit().amd().doca().broadcom().ainic()
@@ -55,9 +56,7 @@ def install(lab, tmp_path):
 
 
 def built(lab):
-    return [
-        line.split("/")[0] for line in lab.sh("n1", f"dkms status -k {lab.kernel}").splitlines() if "installed" in line
-    ]
+    return [line.split("/")[0] for line in lab.sh("n1", f"dkms status -k {KERNEL}").splitlines() if "installed" in line]
 
 
 def test_a_failed_build_shows_the_compilers_error_and_leaves_apt_usable(lab, install):
@@ -168,4 +167,4 @@ def test_debians_real_nvidia_driver_builds(lab, install):
     done = install(vendors.H100, "gpu_driver", nvidia_source="distribution")
     assert done.returncode == 0, done.stdout
     assert "nvidia-current-open" in built(lab)
-    assert lab.kernel in lab.sh("n1", f"modinfo -k {lab.kernel} -F vermagic nvidia-current-open")
+    assert KERNEL in lab.sh("n1", f"modinfo -k {KERNEL} -F vermagic nvidia-current-open")

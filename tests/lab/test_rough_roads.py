@@ -2,6 +2,7 @@
 
 import os
 import signal
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -86,4 +87,10 @@ def test_lab_down_leaves_no_process(tmp_path):
 
 
 def namespaces():
-    return {os.path.basename(os.path.realpath(link)) for link in Path("/proc").glob("[0-9]*/ns/user")}
+    """Those of live processes. One that has ended and waits for init to reap it has no command line."""
+    found = set()
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if (process / "cmdline").read_bytes():
+                found.add(os.readlink(process / "ns/user"))
+    return found

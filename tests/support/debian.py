@@ -2,7 +2,7 @@
 
 import os
 
-from railup.lab.inside.common import HOST_SUITE
+from railup.lab.inside.common import BASE_SUITE, HOST_SUITE
 from railup.lab.roots import DEFAULT_MIRROR
 from support.repositories import SHARE, Key, index, run, write
 
@@ -14,7 +14,8 @@ def offer(lab, hosts, *packages):
         folder.mkdir(parents=True)
     mirror = os.environ.get("RAILUP_LAB_MIRROR", DEFAULT_MIRROR)
     signed = "[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
-    write(state / "sources.list", f"deb {signed} {mirror} {HOST_SUITE} main contrib non-free non-free-firmware\n")
+    suites = (f"{HOST_SUITE} main contrib non-free non-free-firmware", f"{BASE_SUITE} main")
+    write(state / "sources.list", "".join(f"deb {signed} {mirror} {suite}\n" for suite in suites))
     write(state / "status", lab.sh(hosts[0], "cat /var/lib/dpkg/status") + "\n")
     places = {
         "Etc::SourceList": state / "sources.list",
