@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from railup.flows.scope import Flags
 
 CLUSTER_FLAGS = {
-    "hosts": "Names, addresses, user@host:port, ranges like gpu[01-08], inventory groups, or @FILE.",
-    "exclude": "Hosts to leave out of this run.",
-    "inventory": "Any Ansible inventory; --hosts selects from it.",
+    "hosts": "A,B: names, addresses, user@host:port, ranges like gpu[01-08], inventory groups, or @FILE.",
+    "exclude": "A,B: hosts to leave out of this run.",
+    "inventory": "PATH: any Ansible inventory; --hosts selects from it.",
     "ssh_config": "An OpenSSH configuration to use in place of ~/.ssh/config.",
     "vars": "A YAML file of railup_* settings.",
     "cluster": "The cluster's name (default: default).",
