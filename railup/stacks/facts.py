@@ -1,5 +1,6 @@
 """A host as the vendors' stacks see it: its survey and its settings, to read only."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,6 +8,11 @@ from typing import Any
 from railup.errors import RailupError
 
 RHEL_FAMILY = ("rhel", "rocky", "almalinux", "centos")
+
+
+def numbers_in(version: str) -> list[int]:
+    """A version in a form that can be compared."""
+    return [int(number) for number in re.findall(r"\d+", version)]
 
 
 class Unsupported(RailupError):

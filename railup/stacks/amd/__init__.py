@@ -1,9 +1,7 @@
 """AMD Instinct GPUs. The host needs only the kernel driver; ROCm belongs in the image."""
 
-import re
-
 from railup.stacks.base import Access, Device, GpuStack
-from railup.stacks.facts import Facts, Unsupported
+from railup.stacks.facts import Facts, Unsupported, numbers_in
 from railup.stacks.recipe import Recipe, Repository, mirror
 
 KEY_PATH = "/rocm/rocm.gpg.key"
@@ -105,7 +103,7 @@ def _install(facts: Facts) -> Recipe:
 
 
 def _series(kernel: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", kernel)[:2]]
+    return numbers_in(kernel)[:2]
 
 
 STACK = Amd()

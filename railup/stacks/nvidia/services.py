@@ -2,7 +2,7 @@
 
 import re
 
-from railup.stacks.facts import Facts, Unsupported
+from railup.stacks.facts import Facts, Unsupported, numbers_in
 from railup.stacks.nvidia import driver
 from railup.stacks.recipe import Recipe
 
@@ -60,7 +60,7 @@ def _add_fabric_manager(facts: Facts, result: Recipe, has_nvlink5: bool) -> None
 
 def _add_gpudirect(facts: Facts, result: Recipe) -> None:
     chosen = facts.setting("nvidia_gpudirect")
-    kernel = [int(number) for number in re.findall(r"\d+", facts.system["kernel"])[:2]]
+    kernel = numbers_in(facts.system["kernel"])[:2]
     has_dma_buf = facts.survey["gpu"]["nvidia"]["open"] and kernel >= DMA_BUF_KERNEL
     has_peer_memory = facts.survey["rdma"]["ofed"] or "mango-drivers-dkms" in facts.packages
     if chosen == "peermem" or (chosen == "auto" and has_peer_memory):

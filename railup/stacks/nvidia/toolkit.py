@@ -1,10 +1,9 @@
 """The NVIDIA Container Toolkit, its runtime, and its CDI spec."""
 
 import json
-import re
 from typing import Any
 
-from railup.stacks.facts import Facts
+from railup.stacks.facts import Facts, numbers_in
 from railup.stacks.recipe import Recipe, Repository, mirror
 
 KEY_FINGERPRINT = "C95B321B61E88C1809C4F759DDCAE044F796ECB0"
@@ -29,7 +28,7 @@ def recipe(facts: Facts) -> Recipe:
         joint = "-" if facts.os == "rhel" else "="
         result.packages = [f"{name}{joint}{pin}-1" for name in PACKAGES] if pin else PACKAGES[:1]
         result.replace = bool(have)
-    elif have and _numbers(have) < FIRST_SAFE:
+    elif have and numbers_in(have) < FIRST_SAFE:
         evidence = f"The container toolkit is {have}, which lets a container escape (CVE-2025-23266)."
         result.advice.append(("toolkit-outdated", evidence, "Set railup_toolkit_version to 1.17.8 or later."))
     if facts.setting("nvidia_docker2") and "nvidia-docker2" not in facts.packages:
@@ -52,7 +51,7 @@ def daemon_json(facts: Facts) -> dict[str, Any]:
     wanted: dict[str, Any] = {}
     if not has_runtime and "add-runtime" not in engine["flags"]:
         wanted["runtimes"] = {"nvidia": {"path": "nvidia-container-runtime", "args": []}}
-    major = _numbers(engine["version"] or "")[:1]
+    major = numbers_in(engine["version"] or "")[:1]
     # For a toolkit that is adopted, a key that needs a restart is not worth one.
     if not has_cdi and not facts.survey["gpu"]["nvidia"]["has_toolkit"] and (not major or major[0] in CDI_OPT_IN):
         wanted["features"] = {"cdi": True}
@@ -67,7 +66,3 @@ def _repository(facts: Facts) -> Repository:
         )
     uri = f"{top}/stable/deb/{'arm64' if facts.is_arm else 'amd64'}"
     return Repository("toolkit", uri, f"{top}/gpgkey", [KEY_FINGERPRINT], "/", [], KEYRING)
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)]
