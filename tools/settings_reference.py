@@ -13,6 +13,8 @@ FIRST_ROLES = (
     *("survey", "preflight", "install", "nic_driver", "gpu_driver", "reboot", "gpu_services"),
     *("docker", "gpu_toolkit", "image", "container", "proof"),
 )
+# Roles that hold the settings of more than they do themselves.
+TOPICS = {"proof": "How `bench-allreduce` and `check-fabric` run and judge", "workloads": "Workloads and jobs"}
 
 
 def page() -> str:
@@ -24,7 +26,8 @@ def page() -> str:
 
 
 def _section(role: str, spec: settings.RoleSpec) -> str:
-    head = [f"### {role}", "", f"{spec.purpose}.", "", "| Setting | Default | Meaning | Takes |", "|---|---|---|---|"]
+    topic = TOPICS.get(role, spec.purpose)
+    head = [f"### {role}", "", f"{topic}.", "", "| Setting | Default | Meaning | Takes |", "|---|---|---|---|"]
     return "\n".join(head + [_row(name, option) for name, option in spec.options.items()])
 
 

@@ -38,7 +38,8 @@ if TYPE_CHECKING:
         "allow_busy": "Consent to running while a job is using the hosts' GPUs.",
         "check": "Print the exact command, and run nothing.",
         "nodes": "With --launcher slurm: how many nodes to allocate (default: 2).",
-        "image": "With --launcher slurm: an image's name, or the path of a converted one (default: PyTorch's).",
+        "image": "With --launcher slurm: an image's name, or the path of a converted one"
+        " (default: railup_slurm_image, else railup_image, else PyTorch's).",
         **slurm_flags.HELP,
     },
     on_failure=NOTHING_MEASURED,

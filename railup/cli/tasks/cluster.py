@@ -63,10 +63,11 @@ def provision(
     on_failure={"hosts": {}},
 )
 def teardown(flags: "Flags", progress: Progress, check: bool = False, allow_restart: bool = False) -> Result:
-    """Remove the cluster's containers and keys, and nothing else.
+    """Remove the cluster's containers and keys.
 
-    Docker, its settings, the image and the run records stay. With --hosts, only those hosts
-    leave, and the other members stop trusting them.
+    Drivers, Docker, its settings, the image and the run records stay. A job or workload is ended
+    only with --allow-restart. With --hosts, only those hosts leave, and the other members stop
+    trusting them.
 
         teardown
         teardown --hosts gpu03

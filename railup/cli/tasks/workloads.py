@@ -65,7 +65,7 @@ def run(
     live, and Ctrl-C ends the job on every host.
 
         run --command hostname
-        run --launcher torchrun --image my/trainer --mount /data:/data:ro -- python train.py --epochs 3
+        run --launcher torchrun --image my/trainer --mount /data:/data:ro -- python /data/train.py --epochs 3
 
     Exit status: 0 done, 1 the job or a host failed, 2 input refused, 3 other processes use the GPUs.
     """

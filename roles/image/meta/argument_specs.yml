@@ -110,7 +110,7 @@ argument_specs:
         description: Where a shared image goes, like `registry.example.com/railup/node`.
         type: str
       railup_registry_logins:
-        description: The `user` and `password` for each registry. They are stored nowhere.
+        description: The `user` and `password` for each registry.
         type: dict
         default: {}
       railup_image_name:
