@@ -1,6 +1,6 @@
 """Check a provisioned cluster of any hardware, without railup's own survey. It changes nothing.
 
-./dev test tests/hardware --inventory INVENTORY
+pytest tests/hardware --inventory INVENTORY
 """
 
 import re
