@@ -27,7 +27,7 @@ prepare() {
         mkdir -p /etc/docker
         echo "{\"insecure-registries\": [\"198.18.0.254\"]}" >/etc/docker/daemon.json
         service docker reload
-        docker pull 198.18.0.254/debian:12
+        for try in 1 2 3 4 5; do docker pull 198.18.0.254/debian:12 && break; done # the reload takes a moment
         docker build --network host --tag node /root/context
         mkdir -m 700 /root/node
         ssh-keygen -q -t ed25519 -N "" -f /root/node/id_ed25519

@@ -83,7 +83,13 @@ def by_hand() -> tuple[float, float]:
         context = lab.folder / "context"
         lab.railup("render-image", "--gpu", "none", "--nic", "inbox", "--vars", lab.vars, "--out", context)
         command = ["bash", Path(__file__).with_name("by_hand.sh"), lab.ssh_config, context]
-        return costs(lab, lambda: subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True))
+        try:
+            return costs(
+                lab, lambda: subprocess.check_output(command, stdin=subprocess.DEVNULL, stderr=subprocess.STDOUT)
+            )
+        except subprocess.CalledProcessError as error:
+            logs = [lab.sh(host, "tail -n 5 /root/by-hand.log") for host in lab.hosts]
+            sys.exit("\n".join(["The script failed:", error.output.decode(), *logs]))
 
 
 def fresh(runs: int) -> dict[str, Any]:

@@ -1,6 +1,9 @@
 """Resolve one host from the inventory: its settings, and how Ansible would reach it."""
 
+import gc
 from typing import Any
+
+from ansible import constants
 
 from railup.plan import settings
 from railup.plan.given import given_to
@@ -9,7 +12,11 @@ from railup.remote import inventory
 from railup.remote.plugin import Action, plain
 from railup.remote.request import Request
 
-settings.catalogue()  # read once, here in Ansible's own process, and not again in each of its workers
+# This runs once, in Ansible's own process, from which every task's worker is forked.
+settings.catalogue()
+gc.freeze()  # or each worker's collector would copy all that Ansible has loaded
+# Ansible asks for results every millisecond, which takes a tenth of a core for as long as a build lasts.
+constants.DEFAULT_INTERNAL_POLL_INTERVAL = max(constants.DEFAULT_INTERNAL_POLL_INTERVAL, 0.005)
 
 
 class ActionModule(Action):

@@ -188,4 +188,4 @@ class Dnf:
         }
 
 
-MANAGERS = {"apt": Apt, "dnf": Dnf}
+MANAGERS: Dict[str, Any] = {"apt": Apt, "dnf": Dnf}

@@ -85,7 +85,8 @@ def _job(host: Host, recipe: Recipe) -> dict[str, Any] | None:
     prerequisites = _build_needs(facts) if recipe.builds_modules else []
     # A driver from the distribution comes last, so that the headers are there when its package builds it.
     base = [name for name in recipe.base if name not in facts.packages]
-    stages = [prerequisites, base, recipe.pins, recipe.packages]
+    is_plain = not (recipe.pins or recipe.file or recipe.builds_modules)
+    stages = [base + recipe.packages] if is_plain else [prerequisites, base, recipe.pins, recipe.packages]
     if not (any(stages) or recipe.file or recipe.dkms):
         return None
     host.sources["packages"] += [name for name in prerequisites + base if name not in host.sources["packages"]]

@@ -6,6 +6,7 @@ from typing import Any
 from ansible.plugins.action import ActionBase
 
 from railup.errors import RailupError
+from railup.remote import host_code
 from railup.remote.request import Request
 
 
@@ -24,6 +25,21 @@ class Action(ActionBase):
 
     def act(self, args: dict[str, Any], variables: Any, request: Request) -> dict[str, Any]:
         raise NotImplementedError
+
+
+class Step(ActionBase):
+    """The task `railup.cluster.NAME`, which is `run` of `plugins/module_utils/step_NAME.py` on the host."""
+
+    def run(self, tmp: Any = None, task_vars: Any = None) -> dict[str, Any]:
+        call = {
+            "sources": host_code.sources(),
+            "method": f"step_{self._task.action.rpartition('.')[2]}.run",
+            "arguments": self.arguments(task_vars) | {"check": bool(self._task.check_mode)},
+        }
+        return dict(self._execute_module("railup.cluster.step", call, task_vars=task_vars))
+
+    def arguments(self, variables: Any) -> dict[str, Any]:
+        return dict(plain(self._task.args))
 
 
 def plain(value: Any) -> Any:

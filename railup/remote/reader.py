@@ -1,11 +1,9 @@
 """The modules that only read, called over the lock's connection. One Python on the host serves all of a run's calls."""
 
 import shlex
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-from railup import paths
+from railup.remote import host_code
 from railup.remote.agent import Agent
 from railup.remote.session import Lost
 from railup.remote.ssh import Target
@@ -17,7 +15,7 @@ class Reader:
     def __init__(self, target: Target, contact: dict[str, Any], sudo_password: str | None) -> None:
         """`contact` is what `lock.acquire` said of the host."""
         sharing = shlex.split(contact["ssh_args"])
-        self._agent = Agent(target, contact["python"], sudo_password, _sources(), "agent", sharing=sharing)
+        self._agent = Agent(target, contact["python"], sudo_password, host_code.sources(), "agent", sharing=sharing)
 
     def call(self, function: str, arguments: dict[str, Any], seconds: float = SECONDS) -> dict[str, Any]:
         """What the function's module would give Ansible, also where it fails."""
@@ -28,11 +26,3 @@ class Reader:
 
     def close(self) -> None:
         self._agent.close()
-
-
-@cache
-def _sources() -> dict[str, str]:
-    files = (paths.COLLECTION / "plugins/module_utils").glob("*.py")
-    return {file.stem: file.read_text() for file in files} | {
-        "agent": Path(__file__).with_name("reading_agent.py").read_text()
-    }

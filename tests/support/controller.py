@@ -40,11 +40,11 @@ class Controller:
     def __init__(self, home, program=PROGRAMS / "invoke", cwd=ROOT):
         self.home, self.program, self.cwd = Path(home), program, cwd
 
-    def start(self, *arguments, program=None):
+    def start(self, *arguments, program=None, **environment):
         return subprocess.Popen(
             [program or self.program, *map(str, arguments)],
             cwd=self.cwd,
-            env=os.environ | {"RAILUP_HOME": str(self.home)},
+            env=os.environ | {"RAILUP_HOME": str(self.home)} | environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

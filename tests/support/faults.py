@@ -29,7 +29,8 @@ class Run:
     def __init__(self, railup, task, *arguments):
         self._logs = railup.home / "runs"
         self._earlier = set(self._logs.glob("*/log.txt"))
-        self.process = railup.start(task, "--json", *arguments)
+        # Or else Ansible names a step only once it has ended.
+        self.process = railup.start(task, "--json", *arguments, ANSIBLE_DISPLAY_SKIPPED_HOSTS="true")
 
     def wait_for(self, *steps):
         """Return the first of the steps to begin, or None if the run ends before."""

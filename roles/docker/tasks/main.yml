@@ -2,6 +2,7 @@
 - name: Install what the host lacks
   ansible.builtin.include_role:
     name: railup.cluster.install
+    tasks_from: packages
     rolespec_validate: false
   vars:
     __railup_step: "{{ railup_plan.docker }}"

@@ -1,4 +1,4 @@
-"""Runs on a host as root, on Python 3.6 or later: calls the functions behind the modules that only read.
+"""Runs on a host as root, on Python 3.6 or later: calls railup's host code, for a `Reader` or for the module `step`.
 
 Nothing is written to disk. A method is `MODULE.FUNCTION` of `plugins/module_utils`.
 """
@@ -11,7 +11,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, Dict, Optional
 
-PREFIX, PACKAGE = "railup-agent ", "railup_reading"
+PREFIX, PACKAGE = "railup-agent ", "railup_host"
 
 
 class Package:
@@ -30,13 +30,21 @@ class Package:
         exec(compile(self._sources[name] if name else "", name, "exec"), vars(module))
 
 
-def main(sources: Dict[str, str]) -> None:
+def install(sources: Dict[str, str]) -> None:
     sys.meta_path.insert(0, Package(sources))
+
+
+def call(method: str, arguments: Dict[str, Any]) -> Any:
+    module, function = method.split(".")
+    try:
+        return getattr(importlib.import_module(f"{PACKAGE}.{module}"), function)(**arguments)
+    except Exception:
+        return {"failed": True, "msg": traceback.format_exc()}
+
+
+def main(sources: Dict[str, str]) -> None:
+    install(sources)
     for line in sys.stdin.buffer:
         request = json.loads(line.decode())
-        module, function = request["method"].split(".")
-        try:
-            value = getattr(importlib.import_module(f"{PACKAGE}.{module}"), function)(**request["arguments"])
-        except Exception:
-            value = {"failed": True, "msg": traceback.format_exc()}
+        value = call(request["method"], request["arguments"])
         print("\n" + PREFIX + json.dumps({"number": request["number"], "value": value}), flush=True)

@@ -1,35 +1,6 @@
-#!/usr/bin/python
-"""Build an image in a process that outlives the connection, and follow it."""
+"""Build an image in a process that outlives the connection, and follow it.
 
-DOCUMENTATION = """
-module: image_build
-short_description: Build an image, with the builder that the host's engine has
-description:
-  - C(started) starts the build, unless one of this tag is under way. The build uses the host's network.
-  - C(followed) returns once the build has ended, with C(done), or has come to another step, with C(progress).
-  - community.docker's modules need either buildx or the classic builder; an adopted engine may have only one.
-author: railup
-options:
-  state:
-    description: What to do.
-    choices: [started, followed]
-    required: true
-  tag:
-    description: The image's name and tag.
-    required: true
-  files:
-    description: The build context, as each file's name and text.
-    type: dict
-  staged:
-    description: Files on the host for the context's C(files) folder, with C(name), C(source) and C(is_upload).
-    type: list
-    elements: dict
-  rebuild:
-    description: Use no cached step.
-    type: bool
-  proxy:
-    description: Proxy variables for the build's steps. They do not stay in the image.
-    type: dict
+community.docker's modules need either buildx or the classic builder; an adopted engine may have only one.
 """
 
 import fcntl
@@ -41,9 +12,7 @@ import time
 from pathlib import Path
 from typing import Any, Dict, List, Optional, Tuple
 
-from ansible.module_utils.basic import AnsibleModule
-
-from ansible_collections.railup.cluster.plugins.module_utils.engine import LONG_SECONDS
+from .engine import LONG_SECONDS
 
 TOP = Path("/var/cache/railup-build")
 BUILD = '"$@" context >log 2>&1; status=$?; rm -rf context; echo $status >status'
@@ -67,24 +36,33 @@ def claim(job: Path) -> Optional[int]:
     return lock
 
 
-def start(job: Path, lock: int, params: Dict[str, Any]) -> None:
+def start(
+    job: Path,
+    lock: int,
+    tag: str,
+    files: Dict[str, str],
+    staged: List[Dict[str, Any]],
+    rebuild: bool,
+    proxy: Dict[str, str],
+) -> None:
+    """The context is the texts in `files`, and under `files/` the host's own that are `staged`."""
     shutil.rmtree(str(job / "context"), ignore_errors=True)
     (job / "context/files").mkdir(parents=True)
     for name in ("status", "log"):
         (job / name).write_text("")
-    for name, text in params["files"].items():
+    for name, text in files.items():
         (job / "context" / name).write_text(text, encoding="utf-8")
         (job / "context" / name).chmod(0o755 if text.startswith("#!") else 0o644)
-    for file in params["staged"]:
+    for file in staged:
         shutil.copyfile(file["source"], str(job / "context/files" / file["name"]))
-    for upload in {file["source"] for file in params["staged"] if file["is_upload"]}:
+    for upload in {file["source"] for file in staged if file["is_upload"]}:
         os.unlink(upload)
-    proxy = {name: PORTLESS.sub(r"\1:80", value) for name, value in params["proxy"].items()}
+    proxy = {name: PORTLESS.sub(r"\1:80", value) for name, value in proxy.items()}
     options = ["--build-arg=" + name for name in proxy]  # their values come from the environment
-    options += ["--no-cache"] if params["rebuild"] else []
+    options += ["--no-cache"] if rebuild else []
     command = ["timeout", str(LONG_SECONDS), "docker", "build", "--network=host", "--force-rm", *options]
     subprocess.Popen(
-        ["sh", "-c", BUILD, "sh", *command, "--tag", params["tag"]],
+        ["sh", "-c", BUILD, "sh", *command, "--tag", tag],
         cwd=str(job),
         env=dict(os.environ, BUILDKIT_PROGRESS="plain", **proxy),
         stdin=subprocess.DEVNULL,
@@ -109,7 +87,7 @@ def follow(job: Path) -> Dict[str, Any]:
         waited = time.monotonic() - began
         if waited > MOST_SECONDS or (waited > LEAST_SECONDS and last_step(job)[0] != first):
             return {"done": False, "progress": last_step(job)[0]}
-        time.sleep(0.5)
+        time.sleep(0.1)
     status = (job / "status").read_text().strip()
     if status == "0":
         return {"done": True, "changed": True}
@@ -121,29 +99,17 @@ def follow(job: Path) -> Dict[str, Any]:
     return {"done": True, "failed": True, "msg": "\n".join([heading, *last])}
 
 
-def main() -> None:
-    module = AnsibleModule(
-        {
-            "state": {"choices": ["started", "followed"], "required": True},
-            "tag": {"required": True},
-            "files": {"type": "dict"},
-            "staged": {"type": "list", "elements": "dict", "default": []},
-            "rebuild": {"type": "bool", "default": False},
-            "proxy": {"type": "dict", "default": {}},
-        }
-    )
-    job = TOP / module.params["tag"].rpartition(":")[2]
+def run(state: str, tag: str, check: bool, **recipe: Any) -> Dict[str, Any]:
+    """`started` starts the build, unless one of this tag is under way. `followed` waits for its end or for news."""
+    if check:
+        return {"skipped": True}
+    job = TOP / tag.rpartition(":")[2]
     try:
-        if module.params["state"] == "followed":
-            result = follow(job)
-            (module.fail_json if result.get("failed") else module.exit_json)(**result)
+        if state == "followed":
+            return follow(job)
         lock = claim(job)
         if lock is not None:
-            start(job, lock, module.params)
+            start(job, lock, tag, **recipe)
     except OSError as error:
-        module.fail_json(msg=f"The build could not be prepared or followed: {error}", done=True)
-    module.exit_json(changed=False)
-
-
-if __name__ == "__main__":
-    main()
+        return {"failed": True, "done": True, "msg": f"The build could not be prepared or followed: {error}"}
+    return {}

@@ -1,0 +1,14 @@
+"""The code that travels to a host with a call."""
+
+from functools import cache
+from pathlib import Path
+
+from railup import paths
+
+
+@cache
+def sources() -> dict[str, str]:
+    """`plugins/module_utils` by module, and the `agent` that imports them from memory."""
+    files = (paths.COLLECTION / "plugins/module_utils").glob("*.py")
+    agent = Path(__file__).with_name("calling_agent.py")
+    return {file.stem: file.read_text() for file in files} | {"agent": agent.read_text()}
