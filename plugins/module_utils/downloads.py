@@ -22,7 +22,7 @@ def open_url(url: str, seconds: float = SECONDS) -> Any:
     parts, logins = urlsplit(url), request.HTTPPasswordMgrWithDefaultRealm()
     server = parts.netloc.rpartition("@")[2]
     login = (unquote(parts.username), unquote(parts.password or "")) if parts.username else _stored(parts.hostname)
-    handlers: Any = [request.HTTPSHandler(context=ssl.create_default_context())] if url.startswith("https") else []
+    handlers: Any = [request.HTTPSHandler(context=ssl.create_default_context())]
     if login:
         logins.add_password(None, server, *login)
         handlers += [request.HTTPBasicAuthHandler(logins), request.HTTPDigestAuthHandler(logins)]

@@ -1,0 +1,44 @@
+"""The module that carries a step to a host, run as Ansible runs it."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from support.controller import ROOT
+
+from railup.remote import host_code
+
+MARK = "<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>"
+
+
+def step(folder, name, /, **arguments):
+    given = {"sources": host_code.sources(), "method": f"step_{name}.run", "arguments": arguments}
+    module = (ROOT / "library/step.py").read_text().replace(MARK, json.dumps(given))
+    return json.loads(subprocess.check_output([sys.executable, "-E"], input=module.encode(), cwd=folder))
+
+
+@pytest.mark.parametrize("text", ['"""', "\\", '\\"""; exit(3) #', "'''\n\0é\u2028", MARK, ""])
+def test_any_text_arrives_as_it_is(tmp_path, text):
+    file = tmp_path / "file"
+    assert step(tmp_path, "files", files=[{"path": str(file), "content": text}], check=False) == {"changed": True}
+    assert file.read_bytes() == text.encode()
+
+
+def test_check_mode_writes_nothing(tmp_path):
+    files = [{"path": str(tmp_path / "file"), "content": ""}, {"path": str(tmp_path / "link"), "target": "file"}]
+    assert step(tmp_path, "files", files=files, check=True) == {"changed": True}
+    keys = {"folder": str(tmp_path), "folders": ["ssh"], "names": ["key"]}
+    assert step(tmp_path, "container_keys", **keys, check=True) == {"changed": True, "made": {}}
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_nothing_is_imported_from_the_login_users_folder(tmp_path):
+    for name in ("json", "typing", "subprocess"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit(3)")
+    assert step(tmp_path, "files", files=[], check=False) == {"changed": False}
+
+
+def test_a_crash_is_a_failed_step(tmp_path):
+    result = step(tmp_path, "files", files=[{"content": ""}], check=False)
+    assert (result["failed"], result["msg"].splitlines()[-1]) == (True, "KeyError: 'path'")
