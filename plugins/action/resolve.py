@@ -12,11 +12,16 @@ from railup.remote import inventory
 from railup.remote.plugin import Action, plain
 from railup.remote.request import Request
 
-# This runs once, in Ansible's own process, from which every task's worker is forked.
-settings.catalogue()
-gc.freeze()  # or each worker's collector would copy all that Ansible has loaded
-# Ansible asks for results every millisecond, which takes a tenth of a core for as long as a build lasts.
-constants.DEFAULT_INTERNAL_POLL_INTERVAL = max(constants.DEFAULT_INTERNAL_POLL_INTERVAL, 0.005)
+
+def _prepare() -> None:
+    """Once, in Ansible's own process, from which every task's worker is forked."""
+    settings.catalogue()
+    gc.freeze()  # or each worker's collector would copy all that Ansible has loaded
+    # Ansible asks for results every millisecond, which takes a tenth of a core for as long as a build lasts.
+    constants.DEFAULT_INTERNAL_POLL_INTERVAL = max(constants.DEFAULT_INTERNAL_POLL_INTERVAL, 0.005)
+
+
+_prepare()
 
 
 class ActionModule(Action):

@@ -129,6 +129,8 @@ def test_docker_is_killed_during_the_build(lab):
     answer = finish(run.process, status=1)
     assert (answer.errors, answer["hosts"]["n2"]["ready"]) == ({("n2", "docker-down")}, False)
     assert lab.railup("bench-allreduce", status=1)["verdict"] == "fail"
+    # A new engine ends what the last one left, but finds it by cgroups, and these hosts have none.
+    lab.sh("n2", "pkill -KILL -x docker-init")
     assert_recovers(lab, "--vars", lab.vars)
 
 
