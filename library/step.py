@@ -25,12 +25,15 @@ import sys
 sys.path[:] = filter(None, sys.path)  # root is to import nothing from the login user's folder
 
 import json
+import os
 from typing import Any, Dict
 
 GIVEN = r"""<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>"""
 
 
 def main() -> None:
+    if not os.access(".", os.R_OK | os.X_OK):  # as with a home on NFS, where many a program would fail
+        os.chdir("/")
     given = json.loads(GIVEN)
     agent: Dict[str, Any] = {}
     exec(given["sources"]["agent"], agent)

@@ -1,49 +1,24 @@
-"""Fetch keys and files, and verify them. TLS is always checked."""
+"""Fetch keys and files, and verify them."""
 
-import contextlib
 import hashlib
-import netrc
 import shutil
-import ssl
+import zlib
 from http.client import HTTPException
-from typing import IO, Any, Dict, Optional, Tuple
-from urllib import request
-from urllib.parse import unquote, urlsplit
+from typing import IO, Any, Dict
 
 from . import openpgp
 from .package_managers import Failure
+from .web import open_url
 
 SECONDS = 30
-NETWORK_ERRORS = (OSError, ValueError, HTTPException)
-
-
-def open_url(url: str, seconds: float = SECONDS) -> Any:
-    """A server that asks for a login gets the one in the address, or else the one in root's .netrc."""
-    parts, logins = urlsplit(url), request.HTTPPasswordMgrWithDefaultRealm()
-    server = parts.netloc.rpartition("@")[2]
-    login = (unquote(parts.username), unquote(parts.password or "")) if parts.username else _stored(parts.hostname)
-    handlers: Any = [request.HTTPSHandler(context=ssl.create_default_context())]
-    if login:
-        logins.add_password(None, server, *login)
-        handlers += [request.HTTPBasicAuthHandler(logins), request.HTTPDigestAuthHandler(logins)]
-    opener = request.build_opener(*handlers)
-    opener.addheaders = [("User-Agent", "railup")]
-    return opener.open(parts._replace(netloc=server).geturl(), timeout=seconds)
-
-
-def _stored(host: Optional[str]) -> Optional[Tuple[str, str]]:
-    with contextlib.suppress(OSError, netrc.NetrcParseError):
-        entry = netrc.netrc().authenticators(host or "")
-        if entry:
-            return entry[0], entry[2] or ""
-    return None
+NETWORK_ERRORS = (OSError, ValueError, HTTPException, EOFError, zlib.error)
 
 
 def signing_key(repository: Dict[str, Any]) -> bytes:
     """The repository's key in binary form, if it holds no primary key but the expected ones."""
     url, expected = repository["key_url"], repository["fingerprints"]
     try:
-        key = openpgp.unarmour(open_url(url).read(1 << 20))
+        key = openpgp.unarmour(open_url(url, SECONDS).read(1 << 20))
         found = openpgp.fingerprints(key)
     except NETWORK_ERRORS as error:
         raise Failure(f"Could not get the signing key from {url}: {error}") from None
@@ -54,7 +29,7 @@ def signing_key(repository: Dict[str, Any]) -> bytes:
 
 def try_url(url: str) -> None:
     try:
-        open_url(url).read(1)
+        open_url(url, SECONDS).read(1)
     except NETWORK_ERRORS as error:
         raise Failure(f"Could not get {url}: {error}") from None
 
@@ -62,7 +37,7 @@ def try_url(url: str) -> None:
 def fetch(source: str, target: IO[bytes]) -> None:
     """`source` is an address, or a path on the host."""
     try:
-        with open_url(source) if "://" in source else open(source, "rb") as file:
+        with open_url(source, SECONDS) if "://" in source else open(source, "rb") as file:
             shutil.copyfileobj(file, target)
     except NETWORK_ERRORS as error:
         raise Failure(f"Could not get {source}: {error}") from None

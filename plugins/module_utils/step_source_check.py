@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Callable, Dict, List, Optional, Tuple
 from urllib.error import HTTPError
 
-from . import downloads, repositories
+from . import downloads, repositories, web
 from .machine import Machine
 from .package_managers import MANAGERS, Failure, use_proxy
 
@@ -39,7 +39,7 @@ def try_registry(name: str) -> None:
     errors = []
     for scheme in ("https", "http"):
         try:
-            downloads.open_url(f"{scheme}://{name}/v2/", 15)
+            web.open_url(f"{scheme}://{name}/v2/", 15)
         except downloads.NETWORK_ERRORS as error:
             if not isinstance(error, HTTPError) and not isinstance(getattr(error, "reason", error), ssl.SSLError):
                 errors.append(error)

@@ -1,6 +1,7 @@
 """What a host fetches, from servers on loopback."""
 
 import base64
+import gzip
 import io
 import ssl
 import subprocess
@@ -9,26 +10,33 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from ansible_collections.railup.cluster.plugins.module_utils import downloads
+from ansible_collections.railup.cluster.plugins.module_utils import downloads, step_source_check, web
 from ansible_collections.railup.cluster.plugins.module_utils.package_managers import Failure
 
 LOGIN = "Basic " + base64.b64encode(b"ops:p@ss/word").decode()
 
 
 class Mirror(BaseHTTPRequestHandler):
-    """Answers with the path that was asked for. `/private` needs a login, and `/to/ADDRESS` leads there."""
+    """Answers with the path that was asked for. `/private` and `/hidden` need a login; `/to/ADDRESS` leads there."""
 
     def do_GET(self):
+        body = self.path.encode()
         if self.path.startswith("/to/"):
-            self.send_response(302)
+            self.send_response(308)
             self.send_header("Location", self.path.removeprefix("/to/"))
         elif self.path == "/private" and self.headers["Authorization"] != LOGIN:
             self.send_response(401)
             self.send_header("WWW-Authenticate", 'Basic realm="mirror"')
+        elif self.path == "/v2/":
+            self.send_response(401)
+            self.send_header("WWW-Authenticate", 'Bearer realm="registry"')
         else:
-            self.send_response(200)
+            self.send_response(404 if self.path == "/hidden" and self.headers["Authorization"] != LOGIN else 200)
+        if self.path.startswith("/packed"):
+            self.send_header("Content-Encoding", "gzip")
+            body = gzip.compress(body)[: -9 if self.path == "/packed/cut" else None]
         self.end_headers()
-        self.wfile.write(self.path.encode())
+        self.wfile.write(body)
 
 
 @pytest.fixture
@@ -36,6 +44,7 @@ def serve(tmp_path, monkeypatch):
     for name in ("http_proxy", "https_proxy", "no_proxy"):
         monkeypatch.delenv(name, raising=False)
         monkeypatch.delenv(name.upper(), raising=False)
+    monkeypatch.delenv("NETRC", raising=False)
     monkeypatch.setenv("HOME", str(tmp_path))
     servers = []
 
@@ -59,15 +68,28 @@ def fetched(url):
     return target.getvalue().decode()
 
 
-def test_a_login_comes_from_the_address_or_from_netrc(serve, tmp_path):
+def test_a_login_in_the_address_is_used(serve):
     mirror = serve()
     assert fetched(f"http://ops:p%40ss%2Fword@{mirror}/private") == "/private"
     for login in ("", "ops:wrong@"):
         with pytest.raises(Failure, match="401"):
             fetched(f"http://{login}{mirror}/private")
+
+
+def test_a_login_in_netrc_is_sent_unasked_and_to_that_server_alone(serve, tmp_path):
+    mirror = serve()
     (tmp_path / ".netrc").touch(0o600)
     (tmp_path / ".netrc").write_text("machine 127.0.0.1 login ops password p@ss/word\n")
-    assert fetched(f"http://{mirror}/private") == "/private"
+    assert fetched(f"http://{mirror}/hidden") == "/hidden"
+    with pytest.raises(Failure, match="404"):
+        fetched(f"http://{mirror}/to/http://{serve()}/hidden")
+    assert step_source_check.attempt(("registry", lambda: step_source_check.try_registry(mirror))) is None
+
+
+def test_an_answer_that_was_packed_for_the_way_is_unpacked(serve):
+    assert fetched(f"http://{serve()}/packed") == "/packed"
+    with pytest.raises(Failure, match="ended before"):
+        fetched(f"http://{serve()}/packed/cut")
 
 
 def test_a_login_does_not_follow_a_redirect_to_another_server(serve):
@@ -95,5 +117,5 @@ def test_a_certificate_must_be_trusted_also_after_a_redirect(serve, tmp_path, mo
     for url in (secure, f"http://{serve()}/to/{secure}"):
         with pytest.raises(Failure, match="CERTIFICATE_VERIFY_FAILED"):
             fetched(url)
-    monkeypatch.setenv("SSL_CERT_FILE", str(both))
+    monkeypatch.setattr(web, "MORE_CERTIFICATES", [str(tmp_path)])
     assert fetched(secure) == "/key"

@@ -1,5 +1,6 @@
 """The module that carries a step to a host, run as Ansible runs it."""
 
+import hashlib
 import json
 import subprocess
 import sys
@@ -37,6 +38,14 @@ def test_nothing_is_imported_from_the_login_users_folder(tmp_path):
     for name in ("json", "typing", "subprocess"):
         (tmp_path / f"{name}.py").write_text("raise SystemExit(3)")
     assert step(tmp_path, "files", files=[], check=False) == {"changed": False}
+
+
+def test_a_path_on_the_host_may_start_at_the_login_users_folder(tmp_path):
+    (tmp_path / "file").write_text("")
+    sources = {"repositories": [], "packages": [], "registries": [], "image": []}
+    file = {"source": "file", "sha256": hashlib.sha256().hexdigest()}
+    result = step(tmp_path, "source_check", manager="apt", sources=sources | {"files": [file]}, proxy={}, check=False)
+    assert result == {"faults": []}
 
 
 def test_a_crash_is_a_failed_step(tmp_path):
