@@ -137,6 +137,7 @@ def run_flags(host: Host) -> list[str]:
     """For `docker run`: what the cluster's container has, without its keys."""
     access = _access(host)
     flags = ["--network=host", "--cap-add=IPC_LOCK", f"--shm-size={access['shm_size']}"]
+    flags += ["--hostname=check", "--add-host=check:127.0.0.1"]  # Open MPI refuses some names that a host may have
     flags += [f"--ulimit={limit.replace(':', '=', 1)}" for limit in access["ulimits"]]
     flags += [f"--env={name}={value}" for name, value in access["env"].items()]
     for flag, key in (("volume", "volumes"), ("device", "devices"), ("group-add", "groups")):

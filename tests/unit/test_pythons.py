@@ -14,7 +14,8 @@ from railup.remote import probes
 
 CASES = json.loads((ROOT / "tests/support/hosts.json").read_text())
 IMPORT = """
-import importlib, sys
+import importlib, os, sys
+sys.path[0] = os.getcwd()
 for name in sys.argv[1:]:
     importlib.import_module(name)
 print(*sys.version_info[:2])
