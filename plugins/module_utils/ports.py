@@ -4,6 +4,7 @@ import contextlib
 import os
 import select
 import socket
+import struct
 import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Dict, List, Optional
@@ -64,7 +65,11 @@ def stop(listener: Dict[str, Any]) -> Dict[str, Any]:
 
 def _attempt(peer: Dict[str, Any]) -> Optional[Dict[str, Any]]:
     try:
-        with socket.create_connection((peer["address"], int(peer["port"])), CONNECT_SECONDS) as connection:
+        with socket.socket() as connection:
+            if not peer["expect"]:
+                _only_knock(connection)
+            connection.settimeout(CONNECT_SECONDS)
+            connection.connect((peer["address"], int(peer["port"])))
             connection.settimeout(30)
             if not peer["expect"] or connection.recv(64).startswith(peer["expect"].encode()):
                 return None
@@ -72,3 +77,9 @@ def _attempt(peer: Dict[str, Any]) -> Optional[Dict[str, Any]]:
     except OSError as failure:
         error = failure.strerror or str(failure)
     return {"host": peer["host"], "port": peer["port"], "error": error}
+
+
+def _only_knock(connection: socket.socket) -> None:
+    """Answer the peer's SYN-ACK with a reset. The way there and back is proven, and its sshd starts no process."""
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 0)
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))

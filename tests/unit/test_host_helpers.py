@@ -2,6 +2,7 @@
 
 import itertools
 import shutil
+import socket
 import subprocess
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 from ansible_collections.railup.cluster.plugins.module_utils import (
     background,
     openpgp,
+    ports,
     probe_docker,
     probe_gpu,
     probe_host,
@@ -102,3 +104,13 @@ def test_a_survey_waits_for_a_change_that_outlived_its_run(monkeypatch, tmp_path
     with background.busy():
         assert probe_host.survey("/nowhere")["busy"]
     assert background.becomes_idle(60)
+
+
+def test_a_running_server_is_only_knocked_at():
+    with socket.create_server(("127.0.0.1", 0), backlog=64) as server:
+        peer = {"host": "a", "address": "127.0.0.1", "port": server.getsockname()[1], "expect": ""}
+        assert [ports.try_peers([peer]) for _ in range(20)] == [{"missed": []}] * 20
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):  # a stalled machine may let a delayed ACK through, but not 20
+            [server.accept()[0].close() for _ in range(20)]
+    assert ports.try_peers([peer]) == {"missed": [{"host": "a", "port": peer["port"], "error": "Connection refused"}]}
