@@ -3,7 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List, Optional, Tuple
 
 from .machine import execute
 
@@ -27,18 +27,27 @@ def ask(container: str, address: str, commands: Dict[str, str]) -> Dict[str, Any
     """Each command runs through the container's own sshd, so it has a rank's limits."""
     answers = {}
     for name, command in commands.items():
-        status, output, errors = execute(["docker", "exec", container, "ssh", address, command], 300)
+        status, output, errors = _ssh(container, [address, command], 300)
         answers[name] = {"status": status, "output": (output + errors).strip()[-60000:]}
     return {"answers": answers}
 
 
+def _ssh(container: str, arguments: List[str], seconds: float) -> Tuple[int, str, str]:
+    """On a loaded host, `docker exec` can end well and lose the output."""
+    for _ in range(3):
+        answer = execute(["docker", "exec", container, "ssh", *arguments], seconds)
+        if any(answer):
+            break
+    return answer
+
+
 def _fault(container: str, member: Dict[str, Any]) -> Optional[str]:
-    command = ["docker", "exec", container, "ssh", QUICK, "-p", str(member["port"]), member["address"], "hostname"]
+    arguments = [QUICK, "-p", str(member["port"]), member["address"], "hostname"]
     deadline = time.monotonic() + STARTING_SECONDS
-    status, output, errors = execute(command)
+    status, output, errors = _ssh(container, arguments, 60)
     while status and "Connection refused" in errors and time.monotonic() < deadline:
         time.sleep(0.1)
-        status, output, errors = execute(command)
+        status, output, errors = _ssh(container, arguments, 60)
     if not status and output.split()[-1:] == [member["name"]]:
         return None
     reason = (errors or output).strip()[-300:] if status else f"{output.strip()!r} answered"

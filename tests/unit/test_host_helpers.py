@@ -10,6 +10,7 @@ import pytest
 
 from ansible_collections.railup.cluster.plugins.module_utils import (
     background,
+    logins,
     openpgp,
     ports,
     probe_docker,
@@ -114,3 +115,11 @@ def test_a_running_server_is_only_knocked_at():
         with pytest.raises(BlockingIOError):  # a stalled machine may let a delayed ACK through, but not 20
             [server.accept()[0].close() for _ in range(20)]
     assert ports.try_peers([peer]) == {"missed": [{"host": "a", "port": peer["port"], "error": "Connection refused"}]}
+
+
+@pytest.mark.parametrize(("said", "passes"), [(["", "a\n"], True), (["b\n", "a\n"], False), ([""] * 9, False)])
+def test_a_login_whose_answer_was_lost_is_made_again(monkeypatch, said, passes):
+    answers = iter(said)
+    monkeypatch.setattr(logins, "execute", lambda *_: (0, next(answers), ""))
+    result = logins.log_in("container", [{"name": "a", "address": "192.0.2.1", "port": 2222}])
+    assert (result.get("reached"), result.get("failed")) == ((["a"], None) if passes else (None, True))
