@@ -13,7 +13,7 @@ job=$!
 { while read -r _; do :; done; kill $job; } <&3 >/dev/null 2>&1 &
 wait $job
 status=$?
-kill $! 2>/dev/null
+{ kill -KILL $!; wait $!; } 2>/dev/null
 exit $status
 """
 # The mark comes in two halves, so that this script's own command line does not bear it.
