@@ -7,7 +7,7 @@
     ansible_pipelining: true
   tasks:
     - name: Survey, plan and check every host
-      ansible.builtin.include_role:
+      ansible.builtin.import_role:
         name: railup.cluster.preflight
         rolespec_validate: false
 

@@ -1,6 +1,11 @@
 ---
 # How each image playbook begins: survey, try the sources, plan, and come by the image.
-- name: Survey, plan and check every host
+- name: Survey the hosts
+  ansible.builtin.include_role:
+    name: railup.cluster.survey
+    rolespec_validate: false
+
+- name: Plan and check every host
   ansible.builtin.include_role:
     name: railup.cluster.preflight
     tasks_from: sources

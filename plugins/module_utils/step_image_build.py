@@ -21,7 +21,7 @@ STEP = re.compile(r"^(?:#\d+ [\d.]+ )?==> (.+)$")
 PREFIX = re.compile(r"^#\d+ (?:[\d.]+ )?|\x1b\[[\d;]*m")
 AFTERWORD = re.compile(r"^(#\d+ ERROR: process|Removing intermediate container| ---> Removed|The command ')")
 PORTLESS = re.compile(r"^(http://(?:.*@)?(?:[^:/@]+|\[.*\]))/?$")  # curl and git would try port 1080
-LEAST_SECONDS, MOST_SECONDS, LAST_LINES = 5, 60, 14
+LEAST_SECONDS, MOST_SECONDS, LAST_LINES = 10, 60, 14
 
 
 def claim(job: Path) -> Optional[int]:

@@ -1,7 +1,7 @@
 """The steps of a run that only read, made over the lock's connections with no playbook.
 
 They call what the roles survey, preflight and proof call, in the same order, and the same plan decides.
-A playbook is needed only if there is something to change or to fetch, and it starts from what is learnt here.
+A playbook is needed only if there is something to change, and it starts from what is learnt here.
 """
 
 import os
@@ -25,6 +25,7 @@ SURVEY_SECONDS = 300
 # By the function on the host: the role, the task's name, its module, and the plan's name for its result.
 STEPS = {
     "probe_host.survey": ("survey", "Survey", "survey", "surveyed"),
+    "step_source_check.run": ("preflight", "Try the sources that the host will need", "source_check", "fetched"),
     "ports.listen": ("preflight", "Open test ports", "port_check", "listened"),
     "ports.try_peers": ("preflight", "Try the other hosts' ports", "port_check", "tried"),
     "ports.stop": ("preflight", "Close test ports", "port_check", "closed"),
@@ -72,14 +73,20 @@ class Direct:
         return playbook == "use" or (playbook == "provision" and self._provision(check))
 
     def _provision(self, check: bool) -> bool:
-        plan = self._check_ports(self._plan("provision"))
+        plan = self._check_ports(self._try_sources(self._plan("provision")))
         is_acting = plan["go"] and not check
-        if _having(plan, "sources") or (is_acting and (plan["rounds"] or plan["driver_rounds"])):
+        if is_acting and (plan["rounds"] or plan["driver_rounds"]):
             return False
         self._request.put("preflight", plan)
         if is_acting:
             self._prove(plan)
         return True
+
+    def _try_sources(self, draft: dict[str, Any]) -> dict[str, Any]:
+        needy = _having(draft, "sources")
+        asked = {name: host["sources"] | {"proxy": host["proxy"], "check": False} for name, host in needy.items()}
+        self._step("step_source_check.run", asked)
+        return self._plan("provision") if needy else draft
 
     def _check_ports(self, draft: dict[str, Any]) -> dict[str, Any]:
         listeners = {name: host["listen"] for name, host in _having(draft, "listen").items()}

@@ -28,10 +28,11 @@ BY_TEXT = (
     ),
     (
         r"Cannot connect to the Docker daemon|failed to connect to the docker API|error during connect"
-        r"|Error while fetching server API|code = Unavailable.*(EOF|closing|closed)|error reading from server: EOF",
+        r"|code = Unavailable.*(EOF|closing|closed)|error reading from server: EOF",
         "docker-down",
         "Docker stopped during this step; see why in its log on the host. Running the command again starts it.",
     ),
+    (r"^A container that railup did not make", "container-name-taken", "Rename it, or choose another --cluster name."),
     (r"has the checksum", "checksum-mismatch", "Get the file again, or correct its checksum in the settings."),
     (
         r"(?is)^Could not (pull|push).*(unauthorized|no basic auth|access denied|authentication required|denied:)",
@@ -83,7 +84,7 @@ BY_MODULE = {
         "railup_image_apt_mirror and railup_proxy.",
     ),
     "container_keys": ("keys-failed", f"The host needs ssh-keygen, from OpenSSH's client. Remove the cause, {AGAIN}"),
-    "docker_container": ("container-failed", f"See `docker logs` and Docker's own log on the host, {AGAIN}"),
+    "container": ("container-failed", f"See `docker logs` and Docker's own log on the host, {AGAIN}"),
     "trust_check": (
         "trust-failed",
         "Check that those members' containers run and that no firewall blocks the port; `provision` on all members "
@@ -105,7 +106,7 @@ def explain(event: Event) -> Finding:
     else:
         by_text = chain(
             ((id, fix) for pattern, id, fix in BY_TEXT if re.search(pattern, said)),
-            ((cause.id, cause.fix) for cause in (causes_in(said) if event.action == "docker_container" else [])),
+            ((cause.id, cause.fix) for cause in (causes_in(said) if event.action == "container" else [])),
         )
         id, fix = next(by_text, BY_MODULE.get(event.action, ("step-failed", f"Remove the cause, {AGAIN}")))
     return Finding(id, "error", event.host, said or "The step gave no reason.", fix, event.step)

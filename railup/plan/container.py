@@ -57,7 +57,8 @@ def plan(host: Host) -> None:
     digest = hashlib.sha256(json.dumps(spec, sort_keys=True).encode()).hexdigest()[:16]
     name, stale = spec["name"], _why_stale(host, current, digest) if current else None
     labels = {CLUSTER_LABEL: host.cluster, SPEC_LABEL: digest}
-    host.steps["container"] = spec | {"labels": labels, "recreate": bool(stale)}
+    flags = ["--init", "--user=0", "--no-healthcheck", *_flags(spec)]
+    host.steps["container"] = spec | {"labels": labels, "flags": flags, "recreate": bool(stale)}
     if not current and _named(host):
         evidence = f"A container that railup did not make is named {name}."
         host.fault("container-name-taken", evidence, "Rename it, or choose another --cluster name.")
@@ -135,11 +136,18 @@ def _access(host: Host) -> dict[str, Any]:
 
 def run_flags(host: Host) -> list[str]:
     """For `docker run`: what the cluster's container has, without its keys."""
-    access = _access(host)
-    flags = ["--network=host", "--cap-add=IPC_LOCK", f"--shm-size={access['shm_size']}"]
-    flags += ["--hostname=check", "--add-host=check:127.0.0.1"]  # Open MPI refuses some names that a host may have
-    flags += [f"--ulimit={limit.replace(':', '=', 1)}" for limit in access["ulimits"]]
-    flags += [f"--env={name}={value}" for name, value in access["env"].items()]
+    named = {"hostname": "check", "etc_hosts": {"check": "127.0.0.1"}}  # Open MPI refuses some names of hosts
+    return _flags(_access(host) | named)
+
+
+def _flags(spec: dict[str, Any]) -> list[str]:
+    flags = ["--network=host", "--cap-add=IPC_LOCK", f"--shm-size={spec['shm_size']}", f"--hostname={spec['hostname']}"]
+    flags += [f"--add-host={name}:{address}" for name, address in spec["etc_hosts"].items()]
+    flags += [f"--ulimit={limit.replace(':', '=', 1)}" for limit in spec["ulimits"]]
+    flags += [f"--env={name}={value}" for name, value in spec["env"].items()]
     for flag, key in (("volume", "volumes"), ("device", "devices"), ("group-add", "groups")):
-        flags += [f"--{flag}={value}" for value in access[key]]
-    return flags + ["--gpus=all"] * bool(access["device_requests"]) + ["--privileged"] * access["privileged"]
+        flags += [f"--{flag}={value}" for value in spec[key]]
+    for request in spec["device_requests"]:
+        beyond = ",".join(name for name in request["capabilities"][0] if name != "gpu")  # Docker adds that one
+        flags.append(f'--gpus=driver={request["driver"]},count={request["count"]},"capabilities={beyond}"')
+    return flags + ["--privileged"] * spec["privileged"]

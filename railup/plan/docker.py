@@ -18,10 +18,9 @@ MODERN_FROM = 23  # it has `--validate`, and takes a proxy in daemon.json
 
 
 def plan(host: Host) -> None:
-    engine, recipe = host.survey["docker"], Recipe("python3-requests, which Ansible's Docker modules need")
+    engine, recipe = host.survey["docker"], Recipe()
     with host.noting_faults():
         recipe = _engine(host) or recipe
-    recipe.base.append("python3-requests")
     recipes.apply(host, "docker", recipe, defer=False)
     installs = bool(recipe.packages)
     if not installs and not engine["running"]:

@@ -135,7 +135,7 @@ def test_docker_is_killed_during_the_build(lab):
 
 
 def test_the_mirror_stalls(lab):
-    lab.sh("n2", "dpkg --remove python3-requests; apt-get clean")
+    lab.sh("n2", "dpkg --remove docker-ce containerd.io; apt-get clean")
     lab.sh("n2", """echo 'Acquire::http::Proxy "http://127.0.0.1:8099";' >/etc/apt/apt.conf.d/99stall""")
     in_background(lab, "n2", f"echo $$ >/run/stall.pid; exec python3 -c '{STALLING}'")
     answer = lab.railup("provision", "--hosts", "n2", status=1)
@@ -147,7 +147,7 @@ def test_the_mirror_stalls(lab):
 
 
 def test_the_link_is_cut_during_an_install(lab):
-    lab.sh("n2", "dpkg --remove python3-requests")
+    lab.sh("n2", "dpkg --remove docker-ce containerd.io")
     cut = "ip link set eth0 down; sleep 70; ip link set eth0 up"
     in_background(lab, "n2", f"until pgrep -f 'apt-get [i]nstall'; do sleep 0.05; done; {cut}")
     answer = lab.railup("provision", status=1)

@@ -36,7 +36,7 @@ def site(request, tmp_path_factory):
         lab.sh("n2", PLANT)
         for host in lab.hosts:
             if python.startswith(OLD_PYTHON):
-                conda.unpack(lab, host, conda.archive("python3.6-host", OLD_PYTHON, "python=3.6", "requests"), "/")
+                conda.unpack(lab, host, conda.archive("python3.6-host", OLD_PYTHON, "python=3.6"), "/")
             lab.sh(host, f"ln -s {python} /opt/python{WRAP}")
         patch.setenv("PYTHONPATH", str(ROOT))
         patch.setenv("ANSIBLE_VAULT_PASSWORD_FILE", str(folder / "vault-key"))

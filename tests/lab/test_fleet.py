@@ -47,7 +47,7 @@ DRIFT = {
     f": >{FOLDER}/ssh/authorized_keys": "Write ssh/authorized_keys",
     f": >{FOLDER}/ssh/ssh_host_ed25519_key": "Make the container's keys: ssh_host_ed25519_key",
     "echo '{}' >/etc/docker/daemon.json": "Merge insecure-registries",
-    "dpkg --remove python3-requests": "python3-requests",
+    "dpkg --remove docker-ce containerd.io": "Install docker-ce",
 }
 
 
@@ -58,7 +58,7 @@ def test_each_kind_of_drift_is_named_and_repaired(cluster):
     changes = "\n".join(answer["hosts"]["n2"]["changes"] + answer["hosts"]["n3"]["changes"])
     assert [said for said in DRIFT.values() if said not in changes] == []
     assert answer.of_hosts("ready") == dict.fromkeys(HOSTS, True)
-    assert cluster.host("n2").package("python3-requests").is_installed
+    assert cluster.host("n2").package("docker-ce").is_installed
     assert cluster.railup("provision").of_hosts("changed") == dict.fromkeys(HOSTS, 0)
 
 

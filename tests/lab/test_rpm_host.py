@@ -12,7 +12,7 @@ MAKE_REPOSITORIES = r"""
 cd /root; mkdir engine
 echo 'deb [trusted=yes] http://198.18.0.254/docker/linux/debian trixie stable' >/etc/apt/sources.list.d/engine.list
 apt-get update -qq
-apt-get install -qy --no-install-recommends dnf rpm createrepo-c gpg gpg-agent python3-requests libseccomp2
+apt-get install -qy --no-install-recommends dnf rpm createrepo-c gpg gpg-agent libseccomp2
 apt-get download docker-ce docker-ce-cli containerd.io docker-buildx-plugin
 for deb in *.deb; do dpkg-deb -x $deb engine; done; rm -r engine/usr/lib
 gpg --batch --import secret.asc
@@ -24,7 +24,7 @@ pack() {
 tree=/srv/linux/centos/9/x86_64/stable
 pack docker-ce $tree '%%install\nmkdir -p %%{buildroot}; cp -a /root/engine/. %%{buildroot}\n%%files\n/usr/*bin/*\n/usr/libexec/docker\n/etc/init.d/docker\n'
 for name in docker-ce-cli containerd.io docker-buildx-plugin; do pack $name $tree '%%files\n'; done
-pack python3-requests /srv/base '%%files\n'
+pack unused /srv/base '%%files\n'
 rpmsign --addsign -D '_gpg_name Stand-in vendor' $tree/*/*.rpm
 gpg --armor --export >/srv/linux/centos/gpg
 createrepo_c -q $tree; createrepo_c -q /srv/base

@@ -109,7 +109,7 @@ def install(host, *packages):
 
 
 def with_engine(host, package="docker-ce", version="5:27.3.1-1~ubuntu.22.04~jammy"):
-    install(host, f"{package} {version}", "python3-requests 2")
+    install(host, f"{package} {version}")
     host.survey["docker"] |= {"installed": True, "running": True, "enabled": True, "version": "27.3.1"}
     return host
 

@@ -471,9 +471,7 @@ def test_what_it_says_when_it_knows_little(tmp_path):
 
 def test_a_container_or_a_perftest_that_fails_is_explained():
     def started(message):
-        event = SimpleNamespace(
-            state="failed", action="docker_container", host="a", step="Start", result={"msg": message}
-        )
+        event = SimpleNamespace(state="failed", action="container", host="a", step="Start", result={"msg": message})
         return failures.explain(event).id
 
     assert started(FATAL["container-toolkit-missing"][0]) == "container-toolkit-missing"

@@ -12,7 +12,7 @@ from . import repositories
 from .common import BASE_IMAGE, BASE_SUITE, HOST_SUITE, SPACE, SWITCH, USER, install, put, run
 
 HOST_PACKAGES = "ca-certificates,iproute2,mount,openssh-server,procps,python3,python3-apt,sudo"
-HOST_CAN_INSTALL = ["docker.io", "docker-cli", "docker-buildx", "nftables", "python3-requests"]
+HOST_CAN_INSTALL = ["docker.io", "docker-cli", "docker-buildx", "nftables"]
 LEFT_OUT = ("/usr/share/doc/*", "/usr/share/locale/*", "/usr/share/man/*")
 
 

@@ -1,12 +1,12 @@
 ---
-- name: Survey the hosts, and try their sources
-  ansible.builtin.import_tasks: sources.yml
-  vars:
-    __railup_verb: provision
+- name: Survey the hosts
+  ansible.builtin.import_role:
+    name: railup.cluster.survey
+    rolespec_validate: false
 
-- name: Check that the hosts reach each other
-  ansible.builtin.include_tasks: ports.yml
-  when: ansible_play_hosts | length > 1 and 'tried' not in __railup_lock.done
+- name: Try the hosts' sources, and that they reach each other
+  ansible.builtin.include_tasks: checks.yml
+  when: "'tried' not in __railup_lock.done"
 
 - name: Decide
   ansible.builtin.include_role:

@@ -1,9 +1,4 @@
 ---
-- name: Survey the hosts
-  ansible.builtin.include_role:
-    name: railup.cluster.survey
-    rolespec_validate: false
-
 - name: Draft the plan
   railup.cluster.plan:
     verb: "{{ __railup_verb }}"

@@ -32,7 +32,7 @@
       when: railup_plan.teardown.workloads | length > 0
 
     - name: Remove the container
-      community.docker.docker_container:
+      railup.cluster.container:
         name: "{{ railup_plan.teardown.container }}"
         state: absent
       when: railup_plan.teardown.container is string

@@ -1,6 +1,6 @@
 ---
 - name: End the workloads
-  community.docker.docker_container:
+  railup.cluster.container:
     name: "{{ item }}"
     state: absent
   loop: "{{ railup_plan.teardown.workloads }}"
