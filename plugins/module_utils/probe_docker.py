@@ -26,7 +26,7 @@ def probe(machine: Machine) -> Dict[str, Any]:
         "installed": machine.has("dockerd") or running,
         "running": running,
         "error": " ".join(info.get("ServerErrors") or [errors.strip()]),
-        "enabled": _enabled(machine),
+        "enabled": is_enabled(machine),
         "version": info.get("ServerVersion"),
         "live_restore": bool(info.get("LiveRestoreEnabled")),
         "cgroup_driver": info.get("CgroupDriver"),
@@ -41,7 +41,7 @@ def probe(machine: Machine) -> Dict[str, Any]:
     }
 
 
-def _enabled(machine: Machine) -> bool:
+def is_enabled(machine: Machine) -> bool:
     if machine.exists("/run/systemd/system"):
         return machine.run("systemctl", "is-enabled", "docker.service")[1].strip() != "disabled"
     return bool(machine.glob("/etc/rc2.d/S*docker"))

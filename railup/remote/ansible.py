@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -81,13 +82,14 @@ def run_playbook(
             stop.set()
         return False  # events hold task results, and are not saved
 
+    program, *arguments = _python_running("ansible.cli.playbook", "ansible-playbook")
     thread, runner = ansible_runner.run_async(
         private_data_dir=str(private),
         project_dir=os.getcwd(),
-        playbook=str(paths.COLLECTION / "playbooks" / f"{name}.yml"),
+        binary=program,
+        cmdline=shlex.join([*arguments, *["--check"] * check, str(paths.COLLECTION / "playbooks" / f"{name}.yml")]),
         inventory=inventory,
         limit=f"@{private / 'limit'}",
-        cmdline="--check" if check else None,
         envvars=_environment() | request.save(),
         settings={"pexpect_timeout": 0.2},
         suppress_env_files=True,
@@ -108,8 +110,7 @@ def run_playbook(
 
 def read_inventory(sources: list[str]) -> Inventory:
     environment = os.environ | _environment()
-    program = shutil.which("ansible-inventory", path=environment["PATH"]) or "ansible-inventory"
-    command = [program, "--list", *(f"--inventory={source}" for source in sources)]
+    command = [_program("ansible-inventory"), "--list", *(f"--inventory={source}" for source in sources)]
     done = subprocess.run(
         command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace"
     )
@@ -148,11 +149,19 @@ def resolve(inventory: list[str], hosts: list[str], ssh_config: str | None) -> d
     return dict(answer["hosts"])
 
 
+def _program(name: str) -> str:
+    return shutil.which(name, path=_environment()["PATH"]) or name
+
+
+def _python_running(module: str, name: str) -> list[str]:
+    """A command for the module's `main`, as that program. The collector would add a third to Ansible's imports."""
+    start = f"import gc, sys; gc.disable(); sys.path[0], sys.argv[0] = {str(paths.IMPORT_ROOT)!r}, {_program(name)!r}"
+    return [sys.executable, "-c", f"{start}; from {module} import main; gc.freeze(); gc.enable(); main()"]
+
+
 def _start_resolver() -> "subprocess.Popen[str]":
-    # With no collector, which would spend a third of this short process's time on Ansible's imports.
-    start = f"import gc, sys; gc.disable(); sys.path[0] = {str(paths.IMPORT_ROOT)!r}"
     return subprocess.Popen(
-        [sys.executable, "-c", f"{start}; from railup.remote.resolver import main; main()"],
+        _python_running("railup.remote.resolver", "ansible-inventory"),
         env=os.environ | _environment(),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,

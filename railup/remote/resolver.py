@@ -3,7 +3,6 @@
 It reads the configuration, the inventories and Vault as `ansible-inventory` does. See `ansible.resolve`.
 """
 
-import gc
 import json
 import sys
 from typing import Any
@@ -65,6 +64,4 @@ class Resolver(InventoryCLI):
 
 
 def main() -> None:
-    gc.freeze()
-    gc.enable()
     Resolver.cli_executor(["ansible-inventory"])

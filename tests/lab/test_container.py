@@ -1,8 +1,10 @@
 """The cluster's container, as Docker describes it."""
 
 import json
+import shlex
 
 from support.controller import wait_until
+from support.surveys import fresh, plan, with_hardware
 
 NAME = "railup-default"
 
@@ -53,3 +55,17 @@ def test_what_a_stopped_engine_hid_is_replaced_only_if_it_is_railups(cluster):
     stop_docker(cluster)
     assert cluster.railup("provision")["hosts"]["n3"]["ready"]
     assert described(cluster)["Id"] != outdated
+
+
+def test_docker_reads_the_flags_as_the_plan_means_them(cluster, tmp_path):
+    """The container is only made: to start, it would need the GPUs."""
+    host = with_hardware(fresh(), tmp_path, gpus=["H100", 2], nics=[])
+    plan(host)
+    spec, image = host.steps["container"], cluster.first_run["hosts"]["n3"]["image"]
+    made = cluster.sh("n3", shlex.join(["docker", "create", *spec["flags"], image, "true"]))
+    found = json.loads(cluster.sh("n3", f"docker inspect {made}; docker rm {made} >/dev/null"))[0]
+    [request] = found["HostConfig"]["DeviceRequests"]
+    assert (request["Driver"], request["Count"]) == ("nvidia", -1)
+    assert [set(names) for names in request["Capabilities"]] == [{"gpu", "compute", "utility"}]
+    assert [device["PathOnHost"] for device in found["HostConfig"]["Devices"]] == spec["devices"]
+    assert "NVIDIA_DISABLE_REQUIRE=1" in found["Config"]["Env"]

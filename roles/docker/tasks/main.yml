@@ -13,12 +13,17 @@
 - name: Set up the engine
   when: not (ansible_check_mode and railup_plan.docker.job is mapping)
   block:
+    - name: See whether Docker runs
+      railup.cluster.engine_check:
+      register: __railup_engine
+
     - name: Start Docker, now and at boot
       ansible.builtin.service:
         name: docker
         state: started
         enabled: true
         use: "{{ railup_plan.docker.service_manager }}"
+      when: not __railup_engine.is_up
 
     - name: Merge daemon.json, and have Docker read it
       railup.cluster.daemon_json:
