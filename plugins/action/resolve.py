@@ -4,6 +4,7 @@ import gc
 from typing import Any
 
 from ansible import constants
+from ansible.plugins.loader import become_loader, filter_loader, test_loader
 
 from railup.plan import settings
 from railup.plan.given import given_to
@@ -16,6 +17,10 @@ from railup.remote.request import Request
 def _prepare() -> None:
     """Once, in Ansible's own process, from which every task's worker is forked."""
     settings.catalogue()
+    # What each worker would otherwise load anew.
+    filter_loader.get("default")
+    test_loader.get("defined")
+    become_loader.get("sudo", class_only=True)
     gc.freeze()  # or each worker's collector would copy all that Ansible has loaded
     # Ansible asks for results every millisecond, which takes a tenth of a core for as long as a build lasts.
     constants.DEFAULT_INTERNAL_POLL_INTERVAL = max(constants.DEFAULT_INTERNAL_POLL_INTERVAL, 0.005)
