@@ -7,15 +7,15 @@
     ansible_pipelining: true
     __railup_verb: image.build
   tasks:
-    - name: Plan, and come by the image
+    - name: Plan, and build or fetch the image
       ansible.builtin.import_tasks: tasks/image.yml
 
-    - name: Name the image
+    - name: Tag the image
       railup.cluster.image_transfer:
         verb: name
         image: "{{ railup_plan.image.tag }}"
         remote: "{{ railup_plan.image.name }}"
       when: railup_plan.image.name is string and not ansible_check_mode
 
-    - name: Judge the outcome
+    - name: Check the result
       ansible.builtin.import_tasks: tasks/image_outcome.yml

@@ -1,12 +1,12 @@
 ---
-- name: Install the CDI spec that lends the host's RDMA to any image
+- name: Install the CDI spec that gives any image the host's RDMA libraries
   hosts: all
   gather_facts: false
   become: "{{ __railup_become | default(true) }}"
   vars:
     ansible_pipelining: true
   tasks:
-    - name: Make and install the spec
+    - name: Generate and install the spec
       ansible.builtin.include_role:
         name: railup.cluster.cdi
         rolespec_validate: false

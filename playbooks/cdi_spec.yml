@@ -1,13 +1,13 @@
 ---
 # For `export --to cdi`.
-- name: Make the CDI spec, and change nothing
+- name: Generate the CDI spec without installing it
   hosts: all
   gather_facts: false
   become: "{{ __railup_become | default(true) }}"
   vars:
     ansible_pipelining: true
   tasks:
-    - name: Make the spec
+    - name: Generate the spec
       ansible.builtin.include_role:
         name: railup.cluster.cdi
         tasks_from: spec

@@ -7,7 +7,7 @@
     ansible_pipelining: true
     __railup_verb: image.commit
   tasks:
-    - name: Plan, and come by the image
+    - name: Plan, and build or fetch the image
       ansible.builtin.import_tasks: tasks/image.yml
 
     - name: Commit the container
@@ -18,5 +18,5 @@
       register: __railup_probed
       when: not ansible_check_mode
 
-    - name: Judge the outcome
+    - name: Check the result
       ansible.builtin.import_tasks: tasks/image_outcome.yml

@@ -34,11 +34,11 @@
       changed_when: true
       when: ansible_check_mode
 
-    - name: Prove the trust, the GPUs and the rails
+    - name: Verify SSH between the containers, the GPUs and the rails
       ansible.builtin.include_role:
         name: railup.cluster.proof
         rolespec_validate: false
       when: not ansible_check_mode
 
-    - name: Remember the cluster
+    - name: Save the cluster on the controller
       ansible.builtin.import_tasks: tasks/finish.yml

@@ -7,8 +7,8 @@
     ansible_pipelining: true
     __railup_verb: image.push
   tasks:
-    - name: Plan, and come by the image
+    - name: Plan, and build or fetch the image
       ansible.builtin.import_tasks: tasks/image.yml
 
-    - name: Judge the outcome
+    - name: Check the result
       ansible.builtin.import_tasks: tasks/image_outcome.yml

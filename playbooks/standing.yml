@@ -6,7 +6,7 @@
   vars:
     ansible_pipelining: true
   tasks:
-    - name: Tell the members
+    - name: Update the members' record
       ansible.builtin.include_role:
         name: railup.cluster.standing
         rolespec_validate: false

@@ -11,14 +11,14 @@
         name: railup.cluster.teardown
         rolespec_validate: false
 
-    - name: Read the hosts again
+    - name: Survey the hosts again
       ansible.builtin.include_role:
         name: railup.cluster.survey
         tasks_from: read
         rolespec_validate: false
       when: not ansible_check_mode
 
-    - name: See what is left
+    - name: Check what is left on the hosts
       railup.cluster.plan:
         verb: outcome
         stage: outcome

@@ -7,10 +7,10 @@
     ansible_pipelining: true
     __railup_verb: image.verify
   tasks:
-    - name: Plan, and come by the image
+    - name: Plan, and build or fetch the image
       ansible.builtin.import_tasks: tasks/image.yml
 
-    - name: Try the image
+    - name: Test the image
       railup.cluster.image_check:
         image: "{{ railup_plan.image.tag }}"
         flags: "{{ railup_plan.verify.flags }}"
@@ -19,5 +19,5 @@
       register: __railup_probed
       when: not ansible_check_mode
 
-    - name: Judge the outcome
+    - name: Check the result
       ansible.builtin.import_tasks: tasks/image_outcome.yml

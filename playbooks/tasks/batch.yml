@@ -7,7 +7,7 @@
   vars:
     __railup_own_batch: "{{ railup_plan.batch[__railup_round.role] | default(0) }}"
 
-- name: Change this batch
+- name: Apply the role to this batch
   ansible.builtin.import_tasks: role.yml
 
 - name: Log in to the new container

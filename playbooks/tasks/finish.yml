@@ -1,5 +1,5 @@
 ---
-- name: Note how to reach the cluster
+- name: Save how to reach the cluster
   railup.cluster.remember:
   run_once: true
   when: not ansible_check_mode

@@ -1,5 +1,5 @@
 ---
-# How each image playbook begins: survey, try the sources, plan, and come by the image.
+# How each image playbook begins: survey, try the sources, plan, and build or fetch the image.
 - name: Survey the hosts
   ansible.builtin.include_role:
     name: railup.cluster.survey
@@ -11,13 +11,13 @@
     tasks_from: sources
     rolespec_validate: false
 
-- name: Decide
+- name: Plan the changes
   ansible.builtin.include_role:
     name: railup.cluster.survey
     tasks_from: decide
     rolespec_validate: false
 
-- name: Come by the image
+- name: Build or fetch the image
   ansible.builtin.include_role:
     name: railup.cluster.image
     rolespec_validate: false

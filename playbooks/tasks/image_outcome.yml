@@ -1,6 +1,6 @@
 ---
 # How each image playbook ends: the result is what the hosts now have.
-- name: Read the hosts again, and judge
+- name: Survey the hosts again, and check the result
   ansible.builtin.include_role:
     name: railup.cluster.survey
     tasks_from: "{{ __railup_part }}"

@@ -1,5 +1,5 @@
 ---
-- name: Run a role where the plan gives it work
+- name: Run the role on the hosts that need it
   ansible.builtin.include_role:
     name: railup.cluster.{{ __railup_round.role }}
     rolespec_validate: false

@@ -1,8 +1,8 @@
 ---
-- name: Make the spec
+- name: Generate the spec
   ansible.builtin.import_tasks: spec.yml
 
-- name: Make the folder for CDI specs
+- name: Create the folder for CDI specs
   ansible.builtin.file:
     path: "{{ railup_plan.cdi.path | dirname }}"
     state: directory

@@ -10,11 +10,11 @@
   loop_control:
     loop_var: __railup_part
 
-- name: List the host's RDMA user space
+- name: List the host's RDMA libraries
   railup.cluster.rdma_userspace:
   register: __railup_lent
 
-- name: Read the image's loader
+- name: Inspect the image's dynamic loader
   railup.cluster.image_check:
     image: "{{ railup_plan.cdi.image }}"
     flags: [--network=none]
@@ -24,13 +24,13 @@
   register: __railup_borrower
   when: railup_plan.cdi.image is string
 
-- name: Hand both to the plan
+- name: Record the host's libraries and the image's loader
   ansible.builtin.set_fact:
     __railup_probed:
       host: "{{ __railup_lent }}"
       image: "{{ __railup_borrower }}"
 
-- name: Make the spec
+- name: Generate the spec
   ansible.builtin.include_role:
     name: railup.cluster.survey
     tasks_from: decide

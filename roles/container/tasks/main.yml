@@ -1,5 +1,5 @@
 ---
-- name: Say what would be started
+- name: Show which container would be started
   ansible.builtin.debug:
     msg: Start {{ railup_plan.container.name }}
   changed_when: true

@@ -1,5 +1,5 @@
 ---
-- name: Install what the host lacks
+- name: Install the missing packages
   ansible.builtin.include_role:
     name: railup.cluster.install
     tasks_from: packages
@@ -10,10 +10,10 @@
   when: railup_plan.docker.job is mapping
 
 # In check mode the engine was not really installed.
-- name: Set up the engine
+- name: Start and configure Docker
   when: not (ansible_check_mode and railup_plan.docker.job is mapping)
   block:
-    - name: See whether Docker runs
+    - name: Check whether Docker is running
       railup.cluster.engine_check:
         guards: "{{ railup_plan.docker.service_guards }}"
       register: __railup_engine

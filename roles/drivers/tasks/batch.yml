@@ -30,13 +30,13 @@
 - name: Plan again
   when: not ansible_check_mode
   block:
-    - name: Read the hosts again
+    - name: Survey the hosts again
       ansible.builtin.include_role:
         name: railup.cluster.survey
         tasks_from: read
         rolespec_validate: false
 
-    - name: Decide
+    - name: Plan the changes
       ansible.builtin.include_role:
         name: railup.cluster.survey
         tasks_from: decide

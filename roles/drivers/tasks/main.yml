@@ -1,7 +1,7 @@
 ---
 # The plan is made again after each batch, and then numbers only those that are left.
 # A later survey does not widen the consent to a reboot.
-- name: Note this host's batch, and the work that a reboot may end
+- name: Record this host's batch, and the jobs that a reboot may stop
   ansible.builtin.set_fact:
     __railup_driver_batch: "{{ railup_plan.batch.drivers | default(0) }}"
     __railup_covered: "{{ railup_plan.reboot.covered | default([]) }}"

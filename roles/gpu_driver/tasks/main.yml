@@ -1,5 +1,5 @@
 ---
-- name: Apply the recipe
+- name: Install and load the GPU driver
   ansible.builtin.include_role:
     name: railup.cluster.install
     rolespec_validate: false

@@ -1,5 +1,5 @@
 ---
-- name: Apply the recipe
+- name: Install and start the GPU's services
   ansible.builtin.include_role:
     name: railup.cluster.install
     rolespec_validate: false

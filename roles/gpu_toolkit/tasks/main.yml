@@ -8,7 +8,7 @@
   changed_when: false
   when: railup_plan.gpu_toolkit.job is mapping
 
-- name: Apply the recipe
+- name: Install and configure the container toolkit
   ansible.builtin.include_role:
     name: railup.cluster.install
     rolespec_validate: false

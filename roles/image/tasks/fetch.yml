@@ -8,7 +8,7 @@
   failed_when: false
   when: __railup_image.try_pull is string
 
-- name: Fetch, unless the registry had it
+- name: Fetch the image or its base, unless the registry had the image
   when: (__railup_cached.id | default(none)) is none
   block:
     - name: Upload the image's files

@@ -1,22 +1,22 @@
 ---
-- name: Say what would be done about the image
+- name: Show what would change about the image
   ansible.builtin.debug:
     msg: "{{ railup_plan.changes | selectattr('role', 'eq', 'image') | map(attribute='what') | list }}"
   changed_when: true
   when: ansible_check_mode and 'image' in railup_plan.roles
 
 # One include after the other: hosts that receive the image must wait for the one that builds it.
-- name: Come by the image
+- name: Build or fetch the image
   vars:
     __railup_image: "{{ railup_plan.image }}"
   when: not ansible_check_mode
   block:
-    - name: Fetch what the host lacks
+    - name: Fetch the image or its base
       ansible.builtin.include_tasks: fetch.yml
       when: (__railup_image.uploads | length > 0) or __railup_image.try_pull is string or __railup_image.pull is string or
         __railup_image.load is mapping
 
-    - name: Build where the host lacks the image
+    - name: Build the image where it is missing
       ansible.builtin.include_tasks: build.yml
       when: __railup_image.build and (__railup_cached.id | default(none)) is none
 

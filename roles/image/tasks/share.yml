@@ -7,7 +7,7 @@
   register: __railup_pushed
   when: (__railup_image.send.remote | default(none)) is string
 
-- name: Offer the image
+- name: Serve the image to the other hosts
   railup.cluster.image_share:
     state: offered
     image: "{{ __railup_image.tag }}"
@@ -23,7 +23,7 @@
     expect: "{{ hostvars[__railup_image.receive.from].__railup_pushed.content | default('none, as it was not pushed') }}"
   when: (__railup_image.receive.remote | default(none)) is string
 
-- name: Take the image from the other host
+- name: Download the image from the other host
   railup.cluster.image_share:
     state: taken
     image: "{{ __railup_image.tag }}"

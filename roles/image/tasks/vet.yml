@@ -1,5 +1,5 @@
 ---
-- name: Read the image
+- name: Inspect the image
   railup.cluster.image_check:
     image: "{{ __railup_image.vet.image }}"
     flags: [--network=none]

@@ -1,5 +1,5 @@
 ---
-- name: Install what the host lacks
+- name: Install the missing packages
   ansible.builtin.import_tasks: packages.yml
 
 - name: Write the boot settings for {{ __railup_subject }}
@@ -15,7 +15,7 @@
   when: __railup_step.initramfs is not none
 
 # In check mode the modules and services were not really installed.
-- name: Put it to use
+- name: Load the modules and start the services
   when: not (ansible_check_mode and __railup_step.job is mapping)
   block:
     - name: Load the kernel modules of {{ __railup_subject }}
@@ -30,19 +30,19 @@
       loop: "{{ __railup_step.sysctl | dict2items }}"
       changed_when: true
 
-    - name: Look for work before enabling {{ __railup_subject }}
+    - name: Check for running jobs before enabling {{ __railup_subject }}
       railup.cluster.work_check:
         guards: "{{ __railup_step.service_guards }}"
       when: __railup_step.service_guards | length > 0
 
-    - name: Start, now and at boot, {{ __railup_subject }}
+    - name: Start and enable {{ __railup_subject }}
       ansible.builtin.systemd_service:
         name: "{{ item }}"
         state: started
         enabled: true
       loop: "{{ __railup_step.services }}"
 
-    - name: Make the devices of {{ __railup_subject }}
+    - name: Create the devices of {{ __railup_subject }}
       ansible.builtin.command:
         argv: [sh, -c, "{{ item }}"]
       loop: "{{ __railup_step.commands }}"

@@ -8,7 +8,7 @@
   ansible.builtin.include_tasks: checks.yml
   when: "'tried' not in __railup_lock.done"
 
-- name: Decide
+- name: Plan the changes
   ansible.builtin.include_role:
     name: railup.cluster.survey
     tasks_from: decide

@@ -20,7 +20,7 @@
   register: __railup_probed
   when: railup_plan.proof.commands | length > 0 and not ansible_check_mode
 
-- name: Judge what the containers see
+- name: Check what the containers see
   ansible.builtin.include_role:
     name: railup.cluster.survey
     tasks_from: decide

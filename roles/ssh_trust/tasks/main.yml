@@ -9,7 +9,7 @@
   when: (railup_plan.keygen.folders + railup_plan.keygen['keys']) | length > 0 or railup_plan.keygen.reload is string
   register: __railup_keys
 
-- name: Plan the trust with the new keys
+- name: Plan the SSH files with the new keys
   railup.cluster.plan:
     verb: provision
     stage: converge
@@ -17,7 +17,7 @@
   register: __railup_trusted
   run_once: true
 
-- name: Write the trust
+- name: Write the SSH files
   ansible.builtin.import_tasks: write.yml
   vars:
     __railup_files: "{{ __railup_trusted.hosts[inventory_hostname].ssh_trust.files }}"

@@ -4,7 +4,7 @@
     name: railup.cluster.survey
     rolespec_validate: false
 
-- name: Decide
+- name: Plan the changes
   ansible.builtin.include_role:
     name: railup.cluster.survey
     tasks_from: decide

@@ -8,7 +8,7 @@
   register: __railup_planned
   run_once: true
 
-- name: Take this host's part of the plan
+- name: Set railup_plan for this host
   ansible.builtin.set_fact:
     railup_plan: "{{ __railup_planned.hosts[inventory_hostname] }}"
 

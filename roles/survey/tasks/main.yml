@@ -14,7 +14,7 @@
   vars:
     __railup_contact: "{{ __railup_lock.hosts[inventory_hostname] }}"
   block:
-    - name: Share the lock's connection
+    - name: Reuse the lock's SSH connection
       ansible.builtin.set_fact:
         ansible_ssh_args: "{{ __railup_contact.ssh_args }} {{ __railup_resolved.ssh_args }}"
         ansible_ssh_common_args: "{{ __railup_resolved.ssh_common_args }}"

@@ -4,7 +4,7 @@
     name: railup.cluster.survey
     rolespec_validate: false
 
-- name: Decide
+- name: Plan the changes
   ansible.builtin.include_role:
     name: railup.cluster.survey
     tasks_from: decide
@@ -12,7 +12,7 @@
   vars:
     __railup_verb: teardown
 
-- name: Look for work that has begun since the survey
+- name: Check for jobs that have started since the survey
   railup.cluster.work_check:
     guards: "{{ railup_plan.leaving.guards }}"
   register: __railup_looked
@@ -28,7 +28,7 @@
   ansible.builtin.meta: end_host
   when: __railup_blocked | length > 0
 
-- name: Stop trusting the hosts that leave
+- name: Remove the keys of the hosts that leave
   ansible.builtin.include_role:
     name: railup.cluster.ssh_trust
     tasks_from: write
