@@ -17,6 +17,7 @@ providers._get_local_constants = lambda: providers._local_constants
 def pytest_addoption(parser):
     parser.addoption("--inventory", help="run tests/hardware against this provisioned cluster")
     parser.addoption("--vm-lab", help="run tests/vm on this lab, which is already up, and leave it up")
+    parser.addoption("--rewrite-snapshots", action="store_true", help="store what railup makes now in tests/snapshots")
 
 
 @pytest.fixture(autouse=True)

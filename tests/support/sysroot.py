@@ -27,6 +27,7 @@ NICS = {
     "mango": ("0x1f52", "0x1008"),  # the real driver's name is not known
     "efa": ("0x1d0f", "0xefa1"),
     "erdma": ("0x1ded", "0x107f"),
+    "ice": ("0x8086", "0x1592"),
 }
 STATES = {
     "ACTIVE": ("4: ACTIVE", "5: LinkUp"),
