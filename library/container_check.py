@@ -21,7 +21,7 @@ options:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ansible_collections.railup.cluster.plugins.module_utils import logins
+from ansible_collections.railup.cluster.plugins.module_utils.checks import logins
 
 
 def main() -> None:

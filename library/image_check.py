@@ -29,9 +29,9 @@ from typing import Any, Dict, Iterator, List
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ansible_collections.railup.cluster.plugins.module_utils import probe_work
-from ansible_collections.railup.cluster.plugins.module_utils.engine import described
+from ansible_collections.railup.cluster.plugins.module_utils.containers.engine import described
 from ansible_collections.railup.cluster.plugins.module_utils.machine import execute
+from ansible_collections.railup.cluster.plugins.module_utils.probes import gpu_users
 
 # The container ends by itself if this module is killed.
 LIFE_SECONDS, CALL_SECONDS = 3600, 300
@@ -42,7 +42,7 @@ def questions(calls: Dict[str, List[str]]) -> Iterator[str]:
     """Each is chosen only when its turn has come."""
     for name in calls:
         if not name.endswith(IF_BUSY):
-            gives_way = name + IF_BUSY in calls and (probe_work.workloads() or probe_work.processes())
+            gives_way = name + IF_BUSY in calls and (gpu_users.workloads() or gpu_users.processes())
             yield name + IF_BUSY if gives_way else name
 
 
@@ -79,6 +79,7 @@ def main() -> None:
     image = described(module.params["image"])
     if not image:
         module.fail_json(msg=f"The host does not have {module.params['image']}.")
+        return
     config = image["Config"] or {}
     # An image's other variables may hold anything, secrets too.
     variables = dict(line.partition("=")[::2] for line in config.get("Env") or [])

@@ -32,9 +32,9 @@ from typing import Any, Dict, List
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ansible_collections.railup.cluster.plugins.module_utils.engine import described, docker
+from ansible_collections.railup.cluster.plugins.module_utils.containers.engine import described, docker
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Failure
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine, execute
-from ansible_collections.railup.cluster.plugins.module_utils.package_managers import Failure
 
 PRIVATE = re.compile(r"/etc/ssh/ssh_host_.*|.*/\.ssh/(id_.*|authorized_keys|known_hosts.*)|.*/\.\w*_history")
 AS_ROOT = ["--network=none", "--user=0", "--entrypoint=/bin/sh"]

@@ -36,8 +36,13 @@ from typing import Any, Dict
 from ansible.module_utils.basic import AnsibleModule
 
 from ansible_collections.railup.cluster.plugins.module_utils import background
-from ansible_collections.railup.cluster.plugins.module_utils.engine import LONG_SECONDS, content_of, docker, id_of
-from ansible_collections.railup.cluster.plugins.module_utils.package_managers import Failure
+from ansible_collections.railup.cluster.plugins.module_utils.containers.engine import (
+    LONG_SECONDS,
+    content_of,
+    docker,
+    id_of,
+)
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Failure
 
 CONNECT_SECONDS = 30
 LOADED = re.compile(r"^Loaded image(?: ID)?: (\S+)", re.M)
@@ -45,7 +50,7 @@ LOADED = re.compile(r"^Loaded image(?: ID)?: (\S+)", re.M)
 
 def offer(image: str, address: str) -> Dict[str, Any]:
     image_id, token, lock = id_of(image), uuid.uuid4().hex, background.lock_socket()
-    content = content_of(image_id)
+    content = content_of(image_id or image)
     server = socket.socket()
     server.bind((address, 0))
     server.listen(128)

@@ -30,7 +30,7 @@ options:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ansible_collections.railup.cluster.plugins.module_utils import ports
+from ansible_collections.railup.cluster.plugins.module_utils.checks import ports
 
 
 def main() -> None:

@@ -7,16 +7,8 @@ short_description: Call a function of railup's host code, which comes with the c
 description: Ansible writes the arguments into this file. Only railup's action plugins use it.
 author: railup
 options:
-  sources:
-    description: The host code, by module.
-    type: dict
-    required: true
-  method:
-    description: The module and the function.
-    required: true
-  arguments:
-    description: The function's arguments.
-    type: dict
+  script:
+    description: The program that makes the call and prints its result, from railup.remote.host_code.
     required: true
 """
 
@@ -26,7 +18,6 @@ sys.path[:] = filter(None, sys.path)  # root is to import nothing from the login
 
 import json
 import os
-from typing import Any, Dict
 
 GIVEN = r"""<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>"""
 
@@ -34,11 +25,12 @@ GIVEN = r"""<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>"""
 def main() -> None:
     if not os.access(".", os.R_OK | os.X_OK):  # as with a home on NFS, where many a program would fail
         os.chdir("/")
-    given = json.loads(GIVEN)
-    agent: Dict[str, Any] = {}
-    exec(given["sources"]["agent"], agent)
-    agent["install"](given["sources"])
-    print("\n" + json.dumps(agent["call"](given["method"], given["arguments"])))
+    try:
+        exec(json.loads(GIVEN)["script"], {})
+    except Exception:
+        import traceback
+
+        print("\n" + json.dumps({"failed": True, "msg": traceback.format_exc()}))
 
 
 if __name__ == "__main__":

@@ -18,13 +18,13 @@ options:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ansible_collections.railup.cluster.plugins.module_utils import probe_host
+from ansible_collections.railup.cluster.plugins.module_utils.probes import host as host_probe
 
 
 def main() -> None:
     options = {"folder": {"type": "path", "required": True}, "named": {"type": "dict"}}
     module = AnsibleModule(options, supports_check_mode=True)
-    result = probe_host.survey(**module.params)
+    result = host_probe.survey(**module.params)
     (module.fail_json if result.get("failed") else module.exit_json)(changed=False, **result)
 
 

@@ -1,4 +1,4 @@
-"""Runs `module_utils/step_container_keys.py` on the host."""
+"""Runs `module_utils/steps/container_keys.py` on the host."""
 
 from railup.remote.plugin import Step
 

@@ -1,4 +1,4 @@
-"""Runs `module_utils/step_daemon_json.py` on the host."""
+"""Runs `module_utils/steps/daemon_json.py` on the host."""
 
 from railup.remote.plugin import Step
 

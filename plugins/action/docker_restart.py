@@ -1,4 +1,4 @@
-"""Runs `module_utils/step_docker_restart.py` on the host."""
+"""Runs `module_utils/steps/docker_restart.py` on the host."""
 
 from railup.remote.plugin import Step
 

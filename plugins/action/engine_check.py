@@ -1,4 +1,4 @@
-"""Runs `module_utils/step_engine_check.py` on the host."""
+"""Runs `module_utils/steps/engine_check.py` on the host."""
 
 from railup.remote.plugin import Step
 

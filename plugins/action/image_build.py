@@ -1,4 +1,4 @@
-"""Runs `module_utils/step_image_build.py` on the host."""
+"""Runs `module_utils/steps/image_build.py` on the host."""
 
 from railup.remote.plugin import Step
 

@@ -5,8 +5,7 @@ from typing import Any
 
 from ansible.plugins.action.reboot import ActionModule as Reboot
 
-from railup.remote import host_code
-from railup.remote.plugin import plain
+from railup.remote.plugin import STEPS, call_on_host, plain
 
 OWN_ARGS = ("guards", "covered")
 
@@ -16,8 +15,7 @@ class ActionModule(Reboot):
 
     def perform_reboot(self, task_vars: Any, distribution: Any) -> Any:
         arguments = {name: plain(self._task.args[name]) for name in OWN_ARGS} | {"check": False}
-        call = {"sources": host_code.sources(), "method": "step_work_check.run", "arguments": arguments}
-        looked = dict(self._execute_module("railup.cluster.step", call, task_vars=task_vars))
+        looked = call_on_host(self, f"{STEPS}.work_check:run", arguments, task_vars)
         if looked.get("failed"):
             return looked | {"rebooted": False, "start": datetime.now(timezone.utc)}
         return super().perform_reboot(task_vars, distribution)

@@ -6,7 +6,7 @@ from typing import Any
 from ansible import constants
 from ansible.plugins.loader import become_loader, filter_loader, test_loader
 
-from ansible_collections.railup.cluster.plugins.module_utils.probe_site import named_in
+from ansible_collections.railup.cluster.plugins.module_utils.probes.site import named_in
 from railup.plan import settings
 from railup.plan.given import given_to
 from railup.plan.host import folder_of

@@ -1,4 +1,4 @@
-"""Runs `module_utils/step_source_check.py` on the host, with the logins of the registries that it pulls from."""
+"""Runs `module_utils/steps/source_check.py` on the host, with the logins of the registries that it pulls from."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Runs `module_utils/step_work_check.py` on the host."""
+"""Runs `module_utils/steps/work_check.py` on the host."""
 
 from railup.remote.plugin import Step
 

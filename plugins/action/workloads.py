@@ -1,4 +1,4 @@
-"""Runs `module_utils/step_workloads.py` on the host."""
+"""Runs `module_utils/steps/workloads.py` on the host."""
 
 from railup.remote.plugin import Step
 

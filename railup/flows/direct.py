@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any
 
-from ansible_collections.railup.cluster.plugins.module_utils import probe_site
+from ansible_collections.railup.cluster.plugins.module_utils.probes import site as site_probe
 from railup.findings import redact
 from railup.flows import planning
 from railup.flows.reach import Reached
@@ -22,16 +22,22 @@ from railup.remote.reader import Reader
 from railup.remote.request import Request
 
 AT_ONCE = 64
+HOST_CODE = "ansible_collections.railup.cluster.plugins.module_utils"
 SURVEY_SECONDS = 300
 # By the function on the host: the role, the task's name, its module, and the plan's name for its result.
 STEPS = {
-    "probe_host.survey": ("survey", "Survey", "survey", "surveyed"),
-    "step_source_check.run": ("preflight", "Try the sources that the host will need", "source_check", "fetched"),
-    "ports.listen": ("preflight", "Open test ports", "port_check", "listened"),
-    "ports.try_peers": ("preflight", "Try the other hosts' ports", "port_check", "tried"),
-    "ports.stop": ("preflight", "Close test ports", "port_check", "closed"),
-    "logins.log_in": ("proof", "Log in to the members' containers", "trust_check", "logged_in"),
-    "logins.ask": ("proof", "Look at the GPUs and the rails from inside the container", "container_check", "probed"),
+    "probes.host:survey": ("survey", "Survey", "survey", "surveyed"),
+    "steps.source_check:run": ("preflight", "Try the sources that the host will need", "source_check", "fetched"),
+    "checks.ports:listen": ("preflight", "Open test ports", "port_check", "listened"),
+    "checks.ports:try_peers": ("preflight", "Try the other hosts' ports", "port_check", "tried"),
+    "checks.ports:stop": ("preflight", "Close test ports", "port_check", "closed"),
+    "checks.logins:log_in": ("proof", "Log in to the members' containers", "trust_check", "logged_in"),
+    "checks.logins:ask": (
+        "proof",
+        "Look at the GPUs and the rails from inside the container",
+        "container_check",
+        "probed",
+    ),
 }
 
 
@@ -70,21 +76,21 @@ class Direct:
         if any(self.contacts[name]["uid"] and not self._hosts[name].usual_sudo for name in answered):
             return False
         folder = folder_of(self._request.settings["railup_cluster"])
-        named = {name: probe_site.named_in(self._hosts[name].settings) for name in answered}
+        named = {name: site_probe.named_in(self._hosts[name].settings) for name in answered}
         self._step(
-            "probe_host.survey", {name: {"folder": folder, "named": named[name]} for name in named}, SURVEY_SECONDS
+            "probes.host:survey", {name: {"folder": folder, "named": named[name]} for name in named}, SURVEY_SECONDS
         )
         self._survey_newcomers(folder, named)
         return True
 
-    def _survey_newcomers(self, folder: str, named: dict[str, probe_site.Named]) -> None:
+    def _survey_newcomers(self, folder: str, named: dict[str, site_probe.Named]) -> None:
         """They inherit the members' settings, and so must be asked for the files that those name."""
         surveys = {name: self._learnt[name]["surveyed"].get("survey") for name in named}
         records = {name: survey["cluster"]["record"] for name, survey in surveys.items() if survey}
         if newcomers := [name for name, record in records.items() if not record]:
-            inherited = probe_site.named_by(next(filter(None, records.values()), None))
+            inherited = site_probe.named_by(next(filter(None, records.values()), None))
             again = {name: {"folder": folder, "named": inherited | named[name]} for name in newcomers if inherited}
-            self._step("probe_host.survey", again, SURVEY_SECONDS)
+            self._step("probes.host:survey", again, SURVEY_SECONDS)
 
     def _finish(self, playbook: str, check: bool) -> bool:
         if playbook == "use" or (playbook == "teardown" and check):
@@ -107,29 +113,33 @@ class Direct:
         asked = {name: host["sources"] | {"proxy": host["proxy"], "check": False} for name, host in needy.items()}
         for name, arguments in asked.items():
             arguments["logins"] = sources.logins_for(arguments["sources"], self._hosts[name].logins)
-        self._step("step_source_check.run", asked)
+        self._step("steps.source_check:run", asked)
         return self._plan("provision") if needy else draft
 
     def _check_ports(self, draft: dict[str, Any]) -> dict[str, Any]:
         listeners = {name: host["listen"] for name, host in _having(draft, "listen").items()}
-        self._step("ports.listen", listeners)
+        self._step("checks.ports:listen", listeners)
         trying = _having(self._plan("provision"), "attempts") if listeners else {}
-        self._step("ports.try_peers", {name: {"peers": host["attempts"]} for name, host in trying.items()})
+        self._step("checks.ports:try_peers", {name: {"peers": host["attempts"]} for name, host in trying.items()})
         # A listener that has only a high port is in nobody's way, and ends with the lock.
-        self._step("ports.stop", {name: self._learnt[name]["listened"] for name in trying if listeners[name]["ports"]})
+        self._step(
+            "checks.ports:stop", {name: self._learnt[name]["listened"] for name in trying if listeners[name]["ports"]}
+        )
         return self._plan("provision") if listeners else draft
 
     def _prove(self, plan: dict[str, Any]) -> None:
         hosts = _having(plan, "logins")
         inside = {name: {"container": host["container"]["name"]} for name, host in hosts.items()}
-        self._step("logins.log_in", {name: inside[name] | {"members": host["logins"]} for name, host in hosts.items()})
+        self._step(
+            "checks.logins:log_in", {name: inside[name] | {"members": host["logins"]} for name, host in hosts.items()}
+        )
         if plan["has_hardware"]:
             asked = {
                 name: inside[name] | {"address": host["address"], "commands": host["proof"]["commands"]}
                 for name, host in hosts.items()
                 if host["proof"]["commands"] and not self._learnt[name]["dropped_out"]
             }
-            self._step("logins.ask", asked)
+            self._step("checks.logins:ask", asked)
             self._request.put("proof", self._plan("provision", "proof"))
 
     def _plan(self, verb: str, stage: Stage = "preflight") -> dict[str, Any]:
@@ -143,7 +153,7 @@ class Direct:
             if name not in self._readers:
                 host = self._hosts[name]
                 self._readers[name] = Reader(host.target, self.contacts[name], host.sudo_password)
-            return self._readers[name].call(function, arguments[name], *seconds)
+            return self._readers[name].call(f"{HOST_CODE}.{function}", arguments[name], *seconds)
 
         for name in arguments:
             self._hear(Event(name, role, step, module, "started", {}))

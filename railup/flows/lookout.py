@@ -5,13 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from typing import Any, TypedDict
 
-from ansible_collections.railup.cluster.plugins.module_utils.work import describe_processes
+from ansible_collections.railup.cluster.plugins.module_utils.consent.work import describe_processes
+from ansible_collections.railup.cluster.plugins.module_utils.probes import gpu_users
 from railup.errors import RailupError
 from railup.findings import Finding, error
 from railup.flows.members import Member
 from railup.flows.play import Play
 from railup.flows.reach import Reached
 from railup.prove import tether
+from railup.remote import host_code
 from railup.remote.reader import Reader
 
 AT_ONCE = 64
@@ -98,7 +100,9 @@ class _Readers:
             handed = self._play.handed
             reached = Reached.of(host, handed[f"target.{host}"], self._members[host].settings)
             self._open[host] = Reader(reached.target, handed["lock"]["hosts"][host], reached.sudo_password)
-        answer = self._open[host].call("probe_work.look", {"mark": tether.mark_of(self._play.run.id)}, LOOK_SECONDS)
+        answer = self._open[host].call(
+            host_code.name_of(gpu_users.look), {"mark": tether.mark_of(self._play.run.id)}, LOOK_SECONDS
+        )
         if "msg" in answer:
             self._open.pop(host).close()
         return answer

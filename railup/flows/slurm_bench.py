@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ansible_collections.railup.cluster.plugins.module_utils.work import describe_processes
+from ansible_collections.railup.cluster.plugins.module_utils.consent.work import describe_processes
 from railup import state
 from railup.errors import RailupError
 from railup.findings import Finding, error, errors_in

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
+from ansible_collections.railup.cluster.plugins.module_utils.probes import gpu_users
 from railup.errors import InputError, RailupError
 from railup.findings import Finding
 from railup.flows import lookout
@@ -67,14 +68,10 @@ def place_of(found: node.Node, survey: dict[str, Any], settings: dict[str, Any])
 
 def look(allocation: Allocation, settings: dict[str, Any], run_id: str) -> lookout.Look:
     """Slurm keeps other jobs off the nodes, but not whoever logs in to one."""
-    program = host_code.script("probe_work.processes", {"mark": tether.mark_of(run_id)})
+    program = host_code.script(host_code.name_of(gpu_users.look_in_job), {"mark": tether.mark_of(run_id)})
 
     def see(name: str) -> lookout.Seen:
-        processes = _read(allocation, name, program)["value"]
-        if isinstance(processes, dict):
-            cause = f"It did not say whether its GPUs are free: {processes['msg'].splitlines()[-1]}"
-            raise RailupError("survey-failed", cause, "Choose other nodes with --nodelist.", name)
-        return lookout.Seen(workloads=[], processes=processes)
+        return lookout.Seen(workloads=[], processes=_read(allocation, name, program)["processes"])
 
     return lookout.look_nowhere if settings["railup_allow_busy"] else lookout.look_with(see, BUSY_FIX)
 

@@ -1,6 +1,6 @@
 """Consent to ending people's work. It is judged on the survey, and again by each step through its guards."""
 
-from ansible_collections.railup.cluster.plugins.module_utils import work
+from ansible_collections.railup.cluster.plugins.module_utils.consent import work
 from railup.plan.host import Host
 
 Guards = list[dict[str, str]]  # each a `work.Guard`, as a role passes it to its step

@@ -5,8 +5,8 @@ import json
 import re
 from typing import Any
 
-from ansible_collections.railup.cluster.plugins.module_utils import work
-from ansible_collections.railup.cluster.plugins.module_utils.probe_site import named_in
+from ansible_collections.railup.cluster.plugins.module_utils.consent import work
+from ansible_collections.railup.cluster.plugins.module_utils.probes.site import named_in
 from railup.inputs.job import Mount, parse_mounts
 from railup.plan import consent, node
 from railup.plan.host import Host, folder_of

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ansible_collections.railup.cluster.plugins.module_utils import work
+from ansible_collections.railup.cluster.plugins.module_utils.consent import work
 from railup.plan import compilers, consent, recipes, systems
 from railup.plan.host import Host
 from railup.stacks.base import NicStack

@@ -6,7 +6,7 @@ from typing import Any
 from railup.findings import Finding
 from railup.plan.host import Host
 
-Fault = dict[str, Any]  # as `step_source_check` reports it
+Fault = dict[str, Any]  # as `steps.source_check` reports it
 
 OVERRIDES = "railup_package_overrides"
 FIXES = {

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ansible_collections.railup.cluster.plugins.module_utils import work
+from ansible_collections.railup.cluster.plugins.module_utils.consent import work
 from railup.errors import InputError
 from railup.findings import Finding
 from railup.inputs.ranges import folded

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ansible_collections.railup.cluster.plugins.module_utils.work import describe_processes
+from ansible_collections.railup.cluster.plugins.module_utils.consent.work import describe_processes
 from railup.plan import container, identity, node
 from railup.plan.host import Host
 from railup.plan.outline import Context, Plan, read_cluster

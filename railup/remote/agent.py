@@ -20,14 +20,11 @@ ANSWER_SECONDS = 120
 SSH_FAILED = 255
 PROMPT, READY = "railup-asks-for-sudo:", "railup is root"
 # READY is in pieces here, as sudo quotes a command that it refuses.
-LOADER = (
-    f"import json,sys;print(*{READY.split()},flush=True);sent=json.loads(sys.stdin.buffer.readline().decode());"
-    "exec(sent['files'][sent['entry']]);main(sent['files'])"
-)
+LOADER = f"import json,sys;print(*{READY.split()},flush=True);exec(json.loads(sys.stdin.buffer.readline().decode()))"
 
 
 class Agent:
-    """`files` is the program by path, and `entry` the file whose `main` serves requests.
+    """`program` is a script of `host_code` that serves requests.
 
     `prelude` is a line for `sh` that runs first, as the login user. What it prints is in `said`.
     `sharing` has the options that lead to a master connection, where there is one.
@@ -38,8 +35,7 @@ class Agent:
         target: Target,
         python: str | None,
         password: str | None,
-        files: dict[str, str],
-        entry: str,
+        program: str,
         prelude: str = ":",
         sharing: Sequence[str] = (),
     ) -> None:
@@ -63,8 +59,7 @@ class Agent:
             stderr=subprocess.STDOUT,
             start_new_session=True,
         )
-        program = json.dumps({"files": files, "entry": entry})
-        threading.Thread(target=self._read, args=(password, program), daemon=True).start()
+        threading.Thread(target=self._read, args=(password, json.dumps(program)), daemon=True).start()
 
     def ask(self, method: str, seconds: float = ANSWER_SECONDS, **arguments: Any) -> Any:
         if not self._started.wait(seconds) or not self._turn.acquire(timeout=seconds):

@@ -1,50 +1,25 @@
-"""Runs on a host as root, on Python 3.6 or later: calls railup's host code, for a `Reader` or for the module `step`.
+"""Runs on a host as root, on Python 3.6 or later: calls host code for a `Reader`, one request a line."""
 
-Nothing is written to disk. A method is `MODULE.FUNCTION` of `plugins/module_utils`.
-"""
-
-import importlib
 import json
 import sys
 import traceback
-from importlib.machinery import ModuleSpec
-from types import ModuleType
-from typing import Any, Dict, Optional
+from typing import Any, Dict
 
-PREFIX, PACKAGE = "railup-agent ", "railup_host"
+from ansible_collections.railup.cluster.plugins.module_utils import loader
 
-
-class Package:
-    def __init__(self, sources: Dict[str, str]) -> None:
-        self._sources = sources
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Optional[ModuleSpec]:
-        ours = name.partition(".")[0] == PACKAGE
-        return ModuleSpec(name, self, is_package=name == PACKAGE) if ours else None  # type: ignore[arg-type]
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        name = module.__name__.partition(".")[2]
-        exec(compile(self._sources[name] if name else "", name, "exec"), vars(module))
+PREFIX = "railup-agent "
 
 
-def install(sources: Dict[str, str]) -> None:
-    sys.meta_path.insert(0, Package(sources))
-
-
-def call(method: str, arguments: Dict[str, Any]) -> Any:
-    module, function = method.split(".")
+def answer(function: str, sources: loader.Sources, arguments: Dict[str, Any]) -> Any:
+    loader.add(sources)
     try:
-        return getattr(importlib.import_module(f"{PACKAGE}.{module}"), function)(**arguments)
+        return loader.call(function, arguments)
     except Exception:
         return {"failed": True, "msg": traceback.format_exc()}
 
 
-def main(sources: Dict[str, str]) -> None:
-    install(sources)
+def serve() -> None:
     for line in sys.stdin.buffer:
         request = json.loads(line.decode())
-        value = call(request["method"], request["arguments"])
+        value = answer(request["method"], **request["arguments"])
         print("\n" + PREFIX + json.dumps({"number": request["number"], "value": value}), flush=True)

@@ -9,6 +9,8 @@ from railup.errors import RailupError
 from railup.remote import host_code
 from railup.remote.request import Request
 
+STEPS = "ansible_collections.railup.cluster.plugins.module_utils.steps"
+
 
 class Action(ActionBase):
     """An action that touches no host, and whose errors are a cause and a fix."""
@@ -28,18 +30,23 @@ class Action(ActionBase):
 
 
 class Step(ActionBase):
-    """The task `railup.cluster.NAME`, which is `run` of `plugins/module_utils/step_NAME.py` on the host."""
+    """The task `railup.cluster.NAME`, which is `run` of `plugins/module_utils/steps/NAME.py` on the host."""
 
     def run(self, tmp: Any = None, task_vars: Any = None) -> dict[str, Any]:
-        call = {
-            "sources": host_code.sources(),
-            "method": f"step_{self._task.action.rpartition('.')[2]}.run",
-            "arguments": self.arguments(task_vars) | {"check": bool(self._task.check_mode)},
-        }
-        return dict(self._execute_module("railup.cluster.step", call, task_vars=task_vars))
+        arguments = self.arguments(task_vars) | {"check": bool(self._task.check_mode)}
+        return call_on_host(self, f"{STEPS}.{self._task.action.rpartition('.')[2]}:run", arguments, task_vars)
 
     def arguments(self, variables: Any) -> dict[str, Any]:
         return dict(plain(self._task.args))
+
+
+def call_on_host(action: ActionBase, function: str, arguments: Mapping[str, object], variables: Any) -> dict[str, Any]:
+    """Call `MODULE:FUNCTION` of the host code with the task's connection and `become`."""
+    try:
+        script = host_code.script(function, arguments)
+    except RailupError as error:
+        return {"failed": True, "msg": str(error)}
+    return dict(action._execute_module("railup.cluster.step", {"script": script}, task_vars=variables))
 
 
 def plain(value: Any) -> Any:

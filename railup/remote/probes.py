@@ -5,19 +5,15 @@ import re
 import shlex
 import subprocess
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from railup import paths
+from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.probes import hardware, site
+from railup.remote import host_code
 from railup.remote.session import NO_PYTHON
 from railup.remote.ssh import Target
 
-# Each comes after those that it imports.
-MODULES = (
-    *("machine", "probe_system", "probe_links", "probe_pci", "probe_ainic", "probe_rdma"),
-    *("probe_nvidia", "probe_amd", "probe_gpudirect", "probe_gpu", "probe_site", "probe_hardware"),
-)
 SECONDS = 300
 SSH_FAILED = 255
 _SUDO_SAID = re.compile(r"railup: sudo says\n(.*)\nrailup: sudo has refused", re.S)
@@ -35,28 +31,11 @@ class Unread(Exception):
 
 def script(settings: Settings | None = None) -> str:
     """A program for `python3 FILE` or `python3 -`, as any user. `railup.plan.node.build` takes what it prints."""
-    return _agent().replace('\nNAMED = "{}"', f"\nNAMED = {json.dumps(_named(settings))!a}")
-
-
-def _named(settings: Settings | None) -> dict[str, str]:
-    from ansible_collections.railup.cluster.plugins.module_utils import probe_site
-
-    named: dict[str, str] = probe_site.named_in(dict(settings or {}))
-    return named
-
-
-@cache
-def _agent() -> str:
-    sources = [(name, (paths.COLLECTION / f"plugins/module_utils/{name}.py").read_text()) for name in MODULES]
-    agent = Path(__file__).with_name("probe_agent.py").read_text()
-    return agent.replace('SOURCES = "[]"', f"SOURCES = {json.dumps(sources)!r}")
+    return host_code.script(host_code.name_of(hardware.main), {"named": site.named_in(dict(settings or {}))})
 
 
 def read_folder(root: Path, cluster_folder: str = "", settings: Settings | None = None) -> dict[str, Any]:
-    from ansible_collections.railup.cluster.plugins.module_utils import machine, probe_hardware
-
-    survey: dict[str, Any] = probe_hardware.probe(machine.Machine(str(root)), cluster_folder, _named(settings))
-    return survey
+    return hardware.probe(Machine(str(root)), cluster_folder, site.named_in(dict(settings or {})))
 
 
 def read_host(

@@ -3,7 +3,7 @@
 import shlex
 from typing import Any
 
-from railup.remote import host_code
+from railup.remote import calling_agent, host_code
 from railup.remote.agent import Agent
 from railup.remote.session import Lost
 from railup.remote.ssh import Target
@@ -15,12 +15,17 @@ class Reader:
     def __init__(self, target: Target, contact: dict[str, Any], sudo_password: str | None) -> None:
         """`contact` is what `lock.acquire` said of the host."""
         sharing = shlex.split(contact["ssh_args"])
-        self._agent = Agent(target, contact["python"], sudo_password, host_code.sources(), "agent", sharing=sharing)
+        program = host_code.script(host_code.name_of(calling_agent.serve), {})
+        self._agent = Agent(target, contact["python"], sudo_password, program, sharing=sharing)
+        self._sent: set[str] = set()
 
     def call(self, function: str, arguments: dict[str, Any], seconds: float = SECONDS) -> dict[str, Any]:
         """What the function's module would give Ansible, also where it fails."""
+        needed = host_code.gather(function.partition(":")[0])
+        sources = {name: text for name, text in needed.items() if name not in self._sent}
+        self._sent |= sources.keys()
         try:
-            return dict(self._agent.ask(function, seconds, **arguments))
+            return dict(self._agent.ask(function, seconds, sources=sources, arguments=arguments))
         except Lost as lost:
             return {"unreachable" if self._agent.lost_its_link else "failed": True, "msg": str(lost)}
 

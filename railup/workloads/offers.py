@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ansible_collections.railup.cluster.plugins.module_utils.work import describe_processes
+from ansible_collections.railup.cluster.plugins.module_utils.consent.work import describe_processes
 from railup.errors import InputError, RailupError
 from railup.findings import Finding
 from railup.plan.outline import set_aside

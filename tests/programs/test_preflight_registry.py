@@ -18,7 +18,7 @@ from support.private_hosts import serving, unpack_programs
 from support.registries import LOGIN, OCI, asker, fixed_answers, outcome, said
 from support.repositories import run, write
 
-from ansible_collections.railup.cluster.plugins.module_utils import engine_route
+from ansible_collections.railup.cluster.plugins.module_utils.fetch import registry_access
 
 BASIC = base64.b64encode(b"ci:hunter2").decode()
 LAYERS = {"amd64": [b"a" * 700, b"b" * 300], "arm64": [b"c" * 50]}
@@ -168,7 +168,7 @@ class TestRealRegistry:
 
     def test_a_registry_that_is_not_listed_as_insecure(self, ask, real, tmp_path, monkeypatch):
         """Docker takes all of loopback as insecure, which is turned off here."""
-        monkeypatch.setattr(engine_route, "ALWAYS_INSECURE", ())
+        monkeypatch.setattr(registry_access, "ALWAYS_INSECURE", ())
         plain, secure = (f"{real[kind]}/library/base:1" for kind in ("open", "tls"))
         assert outcome(ask(plain)) == ["registry-insecure"]
         for listed in (real["open"], "127.0.0.0/24"):

@@ -11,13 +11,14 @@ import threading
 from concurrent.futures import Future
 from pathlib import Path
 
-from ansible_collections.railup.cluster.plugins.module_utils import claims, probe_work
+from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.probes import gpu_users
 from railup.workloads.host import account, claim, container, engine, gpus, keeping, process, way
 from railup.workloads.host.store import Refusal
 
 LOGIN = account.Account("someone", 1000, 100, [100], "/home/someone")
-STEPPED = ("claims.py", "probe_work.py", "claim.py", "way.py", "store.py", "keeping.py")
+STEPPED = ("claims.py", "gpu_users.py", "claim.py", "way.py", "store.py", "keeping.py")
 
 
 class Host(Machine):
@@ -30,7 +31,7 @@ class Host(Machine):
             patch.setattr(claims, name, value)
         patch.setattr(process, "MACHINE", self)
         patch.setattr(way, "LOCK_SECONDS", 0)
-        patch.setattr(probe_work, "SETTLE_SECONDS", 0)
+        patch.setattr(gpu_users, "SETTLE_SECONDS", 0)
         patch.setattr(gpus, "find", lambda *_: [gpus.Gpu(n, f"GPU-{n}", f"/dev/nvidia{n}", []) for n in range(2)])
         patch.setattr(engine, "inspect", self._inspect)
         patch.setattr(engine, "remove", lambda _: None)

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-from ansible_collections.railup.cluster.plugins.module_utils import step_source_check
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.steps import source_check
 from support.repositories import run, write
 from support.surveys import again, ids, plan
 
@@ -59,7 +59,7 @@ def after_rehearsal(host, root, manager):
     plan(host)
     judged = again(host)
     judged.given = host.given
-    judged.fetched = step_source_check.try_packages(Machine(root), manager, host.steps["sources"]["sources"])
+    judged.fetched = source_check.try_packages(Machine(root), manager, host.steps["sources"]["sources"])
     assert snapshot(root) == before
     plan(judged)
     return judged

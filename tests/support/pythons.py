@@ -15,7 +15,7 @@ else:
 # A controller's Python, what pip is asked for, and the ansible-core that this must bring.
 CONTROLLERS = {"3.10": ("ansible<10", "2.16"), "3.14": ("ansible", "2.22")}
 HOST_CODE = (
-    *("library/*.py", "plugins/module_utils/*.py"),
+    *("library/*.py", "plugins/module_utils/**/*.py"),
     *("railup/**/*_agent.py", "railup/**/scripts/*.py", "railup/workloads/host/*.py"),
 )
 _NOT_FOR_TESTS = ("ansible-lint", "mypy", "ruff", "types-")

@@ -3,8 +3,9 @@
 from contextlib import ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler
 
-from ansible_collections.railup.cluster.plugins.module_utils import engine_route, step_source_check
+from ansible_collections.railup.cluster.plugins.module_utils.fetch import registry_access
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.steps import source_check
 from railup.plan import sources
 from support.private_hosts import serving
 from support.surveys import again, fresh, ids, plan
@@ -16,16 +17,16 @@ OCI = "application/vnd.oci.image"
 def asker(tmp_path, monkeypatch):
     """Plan a host with no Docker whose files are under tmp_path/host, ask as preflight does, and plan again."""
     monkeypatch.setenv("DOCKER_CONFIG", "/root/.docker")
-    monkeypatch.setattr(engine_route, "HUB_SERVER", "127.0.0.1:1")
+    monkeypatch.setattr(registry_access, "HUB_SERVER", "127.0.0.1:1")
 
     def asking(image, logins=(), architecture="x86_64", setting="image_base", **settings):
         host = fresh(**{setting: image}, **settings)
         host.survey["system"]["architecture"] = architecture
         plan(host)
         asked, judged = host.steps["sources"]["sources"], again(host, **{setting: image}, **settings)
-        route = engine_route.Route(Machine(tmp_path / "host"), asked["engine"], host.steps["proxy"])
+        route = registry_access.Route(Machine(tmp_path / "host"), asked["engine"], host.steps["proxy"])
         login = sources.logins_for(asked, dict(logins)).get(asked["pull"][0]["registry"])
-        judged.fetched = step_source_check.try_image(route, asked["pull"][0], login)
+        judged.fetched = source_check.try_image(route, asked["pull"][0], login)
         plan(judged)
         return judged
 

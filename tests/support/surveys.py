@@ -2,8 +2,10 @@
 
 import hashlib
 
-from ansible_collections.railup.cluster.plugins.module_utils import probe_links, probe_pci, probe_rdma
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.probes import links as links_probe
+from ansible_collections.railup.cluster.plugins.module_utils.probes import pci as pci_probe
+from ansible_collections.railup.cluster.plugins.module_utils.probes import rdma as rdma_probe
 from railup.plan import provision
 from railup.plan.host import Host
 from railup.plan.outline import Context
@@ -174,7 +176,7 @@ def with_hardware(host, folder, **case):
     """Give the host the cards of a described tree, as the real probes read them."""
     write_host(folder, case)
     machine = Machine(str(folder))
-    host.survey.update(pci=probe_pci.probe(machine), rdma=probe_rdma.probe(machine))
-    links = probe_links.probe(machine)
+    host.survey.update(pci=pci_probe.probe(machine), rdma=rdma_probe.probe(machine))
+    links = links_probe.probe(machine)
     host.survey["network"] |= {key: links[key] for key in ("default_interface", "links", "subnets")}
     return host

@@ -5,7 +5,7 @@ from support.amd_hosts import AmdTree, warnings
 from support.surveys import ids, plan
 from support.trees import alarms
 
-from ansible_collections.railup.cluster.plugins.module_utils import probe_ainic
+from ansible_collections.railup.cluster.plugins.module_utils.probes import ainic as ainic_probe
 from railup.prove import torchrun
 from railup.prove.explain import read_lines
 from railup.stacks import stage
@@ -45,7 +45,7 @@ def card(number=1, dscps=USUAL, lossless="3", strict="6         strict", kind="D
 def classes(tmp_path, said, **given):
     tree = AmdTree(tmp_path, "ionic", "MI355X")
     survey = tree.survey()
-    survey["rdma"]["ainic"]["qos"] = probe_ainic.parse_qos(said)
+    survey["rdma"]["ainic"]["qos"] = ainic_probe.parse_qos(said)
     node = tree.node(survey, **given)
     assert node.env["RCCL_AINIC_ROCE"] == "1"
     return node.env.get("NCCL_IB_TC"), node.env.get("NCCL_IB_FIFO_TC"), alarms(node)

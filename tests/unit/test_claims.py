@@ -12,7 +12,9 @@ from pathlib import Path
 import pytest
 from support.claims import Host, interleave
 
-from ansible_collections.railup.cluster.plugins.module_utils import claims, probe_work, step_workloads
+from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
+from ansible_collections.railup.cluster.plugins.module_utils.probes import gpu_users
+from ansible_collections.railup.cluster.plugins.module_utils.steps import workloads
 from ansible_collections.railup.cluster.plugins.modules import image_check
 from railup.workloads import records
 from railup.workloads.host import claim, process, way
@@ -51,7 +53,7 @@ def at_every_line(folder, race):
 
 def benchmark_starts(host):
     host.lock()
-    return not probe_work.look()["workloads"]
+    return not gpu_users.look()["workloads"]
 
 
 @pytest.mark.parametrize("kind", ["workload", "run"])
@@ -82,7 +84,7 @@ def hand_over_and_die(made, patch):
 
     patch.setattr(claim.time, "sleep", die)
     with pytest.raises(Died):
-        made.start(LAUNCH, {})
+        made.start(LAUNCH)
 
 
 @pytest.mark.parametrize("stepped", ["handover", "look"])
@@ -100,19 +102,19 @@ def test_a_claim_that_was_given_up_does_not_start(host):
     made.give_up("It was interrupted.")
     assert benchmark_starts(host)
     with pytest.raises(Refusal, match="given up"):
-        made.start(LAUNCH, {})
+        made.start(LAUNCH)
     assert claims.standing() == []
 
 
 @pytest.mark.parametrize(("cluster", "check", "ends"), [("c", False, True), ("c", True, False), ("d", False, False)])
 def test_a_claim_that_teardown_ends_before_it_has_a_container_does_not_start(host, monkeypatch, cluster, check, ends):
-    monkeypatch.setattr(step_workloads.probe_docker, "_info", lambda _: ({}, ""))
-    monkeypatch.setattr(step_workloads, "remove", lambda _: None)
+    monkeypatch.setattr(workloads.docker_probe, "_info", lambda _: ({}, ""))
+    monkeypatch.setattr(workloads, "remove", lambda _: None)
     made = host.claim()
-    step_workloads.run(cluster, [], check)
+    workloads.run(cluster, [], check)
     if ends:
         with pytest.raises(Refusal, match="left the cluster"):
-            made.start(LAUNCH, {})
+            made.start(LAUNCH)
     else:
         hand_over_and_die(made, monkeypatch)
     assert bool(claims.standing()) is not ends
@@ -237,21 +239,21 @@ def test_a_runs_own_ranks_and_a_process_that_has_ended_are_no_work(host):
     with subprocess.Popen([sys.executable, "-Sc", ""]) as ended:
         os.waitid(os.P_PID, ended.pid, os.WEXITED | os.WNOWAIT)
         host.gpu_users = [own.pid, earlier.pid, stranger.pid, ended.pid]
-        assert {user["pid"] for user in probe_work.processes("r")} == {earlier.pid, stranger.pid}
+        assert {user["pid"] for user in gpu_users.processes("r")} == {earlier.pid, stranger.pid}
 
 
 def test_a_process_that_only_the_driver_knows_counts_unless_it_soon_goes(host, monkeypatch):
     host.gpu_users = [2**22 + 1]  # above any process's number
-    assert [user["pid"] for user in probe_work.processes()] == host.gpu_users
-    monkeypatch.setattr(probe_work, "SETTLE_SECONDS", 600)
-    monkeypatch.setattr(probe_work.time, "sleep", lambda _: host.gpu_users.clear())
-    assert probe_work.processes() == []
+    assert [user["pid"] for user in gpu_users.processes()] == host.gpu_users
+    monkeypatch.setattr(gpu_users, "SETTLE_SECONDS", 600)
+    monkeypatch.setattr(gpu_users.time, "sleep", lambda _: host.gpu_users.clear())
+    assert gpu_users.processes() == []
 
 
 def test_an_amd_gpus_user_is_seen(host):
     pid = host.start().pid
     host.put(f"/sys/class/kfd/kfd/proc/{pid}/vram_11", "4096")
-    assert [user["pid"] for user in probe_work.processes()] == [pid]
+    assert [user["pid"] for user in gpu_users.processes()] == [pid]
 
 
 @pytest.mark.parametrize(("variables", "seen"), [({"SLURM_JOB_GPUS": "0"}, ["wl-9"]), ({}, [])])
@@ -260,7 +262,7 @@ def test_a_workload_that_slurm_starts_has_its_gpus_before_it_computes(host, tmp_
     folder.mkdir(parents=True)
     with (folder / "stdout").open("w") as output:
         host.start(stdout=output, **variables)
-    assert [workload["id"] for workload in probe_work.workloads()] == seen
+    assert [workload["id"] for workload in gpu_users.workloads()] == seen
 
 
 @pytest.mark.parametrize(("gpus", "ran"), [("0", "free"), ("", "locked")])

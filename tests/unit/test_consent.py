@@ -7,8 +7,11 @@ import os
 import pytest
 from support.surveys import again, container, fresh, install, plan, provisioned, with_engine, with_hardware
 
-from ansible_collections.railup.cluster.plugins.module_utils import guards, probe_docker, probe_gpu, step_container_keys
+from ansible_collections.railup.cluster.plugins.module_utils.consent import guards
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.probes import docker as docker_probe
+from ansible_collections.railup.cluster.plugins.module_utils.probes import gpu as gpu_probe
+from ansible_collections.railup.cluster.plugins.module_utils.steps import container_keys
 from railup.plan import teardown
 from railup.plan.outline import Context
 
@@ -51,8 +54,8 @@ def look(monkeypatch):
         if begin:
             begin(now)
         monkeypatch.setattr(guards.claims, "close_host", list)
-        monkeypatch.setattr(guards.probe_docker, "running", lambda machine: now["docker"])
-        monkeypatch.setattr(guards.probe_gpu, "probe", lambda machine: now["gpu"])
+        monkeypatch.setattr(guards.docker_probe, "running", lambda machine: now["docker"])
+        monkeypatch.setattr(guards.gpu_probe, "probe", lambda machine: now["gpu"])
         covered = host.steps.get("reboot", {}).get("covered")
         return guards.reporting(lambda: guards.look(wanted, covered) or {})().get("finding")
 
@@ -190,12 +193,12 @@ def test_new_keys_wait_for_a_job_only_if_sshd_could_not_start_again(
         calls.append(command[-1])
         return int("sshd_config" in command[-1] and not has_settings), f'["-oListenAddress={address}:2222"]', ""
 
-    monkeypatch.setattr(step_container_keys, "execute", docker)
+    monkeypatch.setattr(container_keys, "execute", docker)
     plan(host)
     wanted = host.steps["keygen"]["guards"]
     assert look(host, wanted, job)
     earlier = os.umask(0o022)
-    result = step_container_keys.run(str(tmp_path), [], [], False, "railup-default", wanted)
+    result = container_keys.run(str(tmp_path), [], [], False, "railup-default", wanted)
     os.umask(earlier)
     assert ("finding" in result, "kill -HUP 1" in calls) == (is_blocked, not is_blocked)
 
@@ -222,8 +225,8 @@ def test_the_start_of_sshd_is_no_job_and_a_file_transfer_within_it_is_one(tmp_pa
     described["HostConfig"] = {"RestartPolicy": {"Name": "no"}}
     answers = {"info": '{"ServerVersion": "28"}', "ps": "abc", "container": json.dumps([described])}
     monkeypatch.setattr(Machine, "run", lambda self, *command: (0, answers.get(command[1], ""), ""))
-    monkeypatch.setattr(probe_docker, "_namespace", lambda machine, pid: "mnt:[1]")
-    [found] = probe_docker.running(Machine(str(tmp_path)))["containers"]
+    monkeypatch.setattr(docker_probe, "_namespace", lambda machine, pid: "mnt:[1]")
+    [found] = docker_probe.running(Machine(str(tmp_path)))["containers"]
     assert [process["pid"] for process in found["jobs"]] == [4, 6]
 
 
@@ -231,7 +234,7 @@ def test_gpu_jobs_are_seen_where_nvidia_smi_fails(tmp_path):
     (tmp_path / "sys/module/nvidia_uvm").mkdir(parents=True)
     (write_process(tmp_path, 5, "train") / "fd/7").symlink_to("/dev/nvidia-uvm")
     (write_process(tmp_path, 6, "nvidia-persiste") / "fd/7").symlink_to("/dev/nvidia0")
-    assert [user["program"] for user in probe_gpu.probe(Machine(str(tmp_path)))["users"]] == ["train"]
+    assert [user["program"] for user in gpu_probe.probe(Machine(str(tmp_path)))["users"]] == ["train"]
 
 
 def test_mpirun_may_run_as_root_and_no_container_is_replaced_for_that(member, monkeypatch):

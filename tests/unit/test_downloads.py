@@ -10,8 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from ansible_collections.railup.cluster.plugins.module_utils import downloads, web
-from ansible_collections.railup.cluster.plugins.module_utils.package_managers import Failure
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Failure
+from ansible_collections.railup.cluster.plugins.module_utils.fetch import downloads, web
 
 LOGIN = "Basic " + base64.b64encode(b"ops:p@ss/word").decode()
 

@@ -8,20 +8,17 @@ from pathlib import Path
 
 import pytest
 
-from ansible_collections.railup.cluster.plugins.module_utils import (
-    background,
-    logins,
-    openpgp,
-    ports,
-    probe_docker,
-    probe_gpu,
-    probe_host,
-    probe_network,
-    probe_nvidia,
-    probe_system,
-    repositories,
-)
+from ansible_collections.railup.cluster.plugins.module_utils import background
+from ansible_collections.railup.cluster.plugins.module_utils.checks import logins, ports
+from ansible_collections.railup.cluster.plugins.module_utils.fetch import openpgp
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.packages import repositories
+from ansible_collections.railup.cluster.plugins.module_utils.probes import docker as docker_probe
+from ansible_collections.railup.cluster.plugins.module_utils.probes import gpu as gpu_probe
+from ansible_collections.railup.cluster.plugins.module_utils.probes import host as host_probe
+from ansible_collections.railup.cluster.plugins.module_utils.probes import network as network_probe
+from ansible_collections.railup.cluster.plugins.module_utils.probes import nvidia as nvidia_probe
+from ansible_collections.railup.cluster.plugins.module_utils.probes import system as system_probe
 
 KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 
@@ -67,24 +64,24 @@ def test_only_rules_for_the_hosts_own_traffic_are_named():
             type filter hook forward priority filter; policy drop;
         }
     }"""
-    assert probe_network.blocking_nft_rules(ruleset) == ["inet filter input: tcp dport 2222 drop"]
+    assert network_probe.blocking_nft_rules(ruleset) == ["inet filter input: tcp dport 2222 drop"]
 
 
 @pytest.mark.parametrize(("state", "refuses"), [(b"\x01", True), (b"\x00", False)])
 def test_secure_boot_is_read_from_the_firmware(tmp_path, state, refuses):
-    variable = tmp_path / probe_system.SECURE_BOOT.lstrip("/")
+    variable = tmp_path / system_probe.SECURE_BOOT.lstrip("/")
     variable.parent.mkdir(parents=True)
     variable.write_bytes(b"\x06\x00\x00\x00" + state)
-    assert probe_system.probe(Machine(str(tmp_path)))["refuses_unsigned_modules"] is refuses
+    assert system_probe.probe(Machine(str(tmp_path)))["refuses_unsigned_modules"] is refuses
 
 
 def test_a_folder_in_the_topology_files_place_is_not_a_topology(tmp_path):
-    place = tmp_path / probe_nvidia.TOPOLOGY.lstrip("/")
+    place = tmp_path / nvidia_probe.TOPOLOGY.lstrip("/")
     place.mkdir(parents=True)
-    assert probe_gpu.probe(Machine(str(tmp_path)))["nvidia"]["topology_file"] is None
+    assert gpu_probe.probe(Machine(str(tmp_path)))["nvidia"]["topology_file"] is None
     place.rmdir()
     place.write_text("<system/>")
-    assert probe_gpu.probe(Machine(str(tmp_path)))["nvidia"]["topology_file"] == probe_nvidia.TOPOLOGY
+    assert gpu_probe.probe(Machine(str(tmp_path)))["nvidia"]["topology_file"] == nvidia_probe.TOPOLOGY
 
 
 @pytest.mark.parametrize("silent", ["info", "ps", "container"])
@@ -95,15 +92,15 @@ def test_an_engine_that_does_not_list_its_containers_is_not_taken_for_an_empty_o
         def run(self, *command):
             return (124, "", "no answer") if command[1] == silent else (0, answers.get(command[1], ""), "")
 
-    with pytest.raises(probe_docker.Unreadable):
-        probe_docker.probe(Loaded(str(tmp_path)))
+    with pytest.raises(docker_probe.Unreadable):
+        docker_probe.probe(Loaded(str(tmp_path)))
 
 
 def test_a_survey_waits_for_a_change_that_outlived_its_run(monkeypatch, tmp_path):
     monkeypatch.setattr(background, "BUSY", f"\0{tmp_path}")
-    monkeypatch.setattr(probe_host, "PATIENCE_SECONDS", 0.3)
+    monkeypatch.setattr(host_probe, "PATIENCE_SECONDS", 0.3)
     with background.busy():
-        assert probe_host.survey("/nowhere")["busy"]
+        assert host_probe.survey("/nowhere")["busy"]
     assert background.becomes_idle(60)
 
 

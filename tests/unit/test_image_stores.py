@@ -3,7 +3,7 @@
 import pytest
 from support.surveys import fresh, plan, with_engine
 
-from ansible_collections.railup.cluster.plugins.module_utils.engine import content
+from ansible_collections.railup.cluster.plugins.module_utils.containers.engine import content
 from railup.plan.image import pull, push
 from railup.plan.outline import Context
 

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from ansible_collections.railup.cluster.plugins.module_utils.probes import gpu_users
 from railup.errors import Exit, RailupError
 from railup.flows import lookout, slurm_nodes
 from railup.flows.result import Result
@@ -78,8 +79,8 @@ def test_a_slurm_node_is_asked_from_inside_the_job():
 
     def run(command, seconds, stdin):
         """The program itself, on a node whose driver lists `users`."""
-        driver = f"import railup_host.probe_work as work; work._users = lambda _: {users}\n"
-        program = stdin.replace("\nimport json\n", f"\nimport json\n{driver}")
+        driver = f"loader.add(sources); import {gpu_users.__name__} as probe; probe._users = lambda _: {users}"
+        program = stdin.replace("\nloader.main(", f"\n{driver}\nloader.main(")
         return Outcome(0, subprocess.check_output([sys.executable, "-IS", "-"], input=program, text=True))
 
     allocation = SimpleNamespace(run=run, step_on=lambda _: [])

@@ -8,8 +8,8 @@ import pytest
 from support import efa
 from support.surveys import again, fresh, ids, plan, provisioned, with_engine, with_hardware
 
-from ansible_collections.railup.cluster.plugins.module_utils import probe_rdma
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.probes import rdma as rdma_probe
 from railup.stacks.efa import STACK, tables
 from railup.stacks.facts import Unsupported
 
@@ -25,7 +25,7 @@ def p4d(tmp_path):
         host = with_hardware(fresh(**given), tmp_path, gpus=["A100", gpus], nics=[nic])
         if p2p is not None:
             (tmp_path / "sys/class/infiniband/rdmap16s27/device/p2p").write_text(f"{p2p}\n")
-            host.survey["rdma"] = probe_rdma.probe(Machine(str(tmp_path))) | {"efa_installed": True}
+            host.survey["rdma"] = rdma_probe.probe(Machine(str(tmp_path))) | {"efa_installed": True}
         if switches:
             host.survey["pci"].append(host.survey["pci"][0] | {"vendor": "10de", "device": "1af1", "class": "068000"})
         host.survey["system"] |= {"modules": {"nvidia": DRIVER}, "modules_on_disk": {"nvidia": DRIVER}}

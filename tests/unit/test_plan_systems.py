@@ -8,8 +8,8 @@ from ansible.module_utils import basic
 from support.surveys import fresh, ids, install, plan, roles, with_engine, with_hardware
 from support.sysroot import put
 
-from ansible_collections.railup.cluster.plugins.module_utils import probe_system
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.probes import system as system_probe
 from railup.flows import planning
 from railup.plan import ansibles, compilers, settings
 from railup.stacks.distributions import DISTRIBUTIONS
@@ -69,7 +69,7 @@ def warnings(host):
 )
 def test_the_survey_finds_what_built_the_kernel(tmp_path, files, major):
     put(tmp_path, {"proc/sys/kernel/osrelease": "6.8.0", **files})
-    found = compilers.Compiler.named_in(probe_system.probe(Machine(str(tmp_path)))["compiler"])
+    found = compilers.Compiler.named_in(system_probe.probe(Machine(str(tmp_path)))["compiler"])
     assert (found and found.major) == major
 
 
@@ -77,7 +77,7 @@ def test_the_survey_finds_what_built_the_kernel(tmp_path, files, major):
 def test_the_kernels_own_copy_of_its_configuration_serves_unless_it_is_cut_off(tmp_path, length, expected):
     put(tmp_path, {"proc/sys/kernel/osrelease": "6.8.0", "proc/version": "Linux version 6.8.0 (a@b) (cc 1) #1"})
     (tmp_path / "proc/config.gz").write_bytes(gzip.compress(f'CONFIG_CC_VERSION_TEXT="{JAMMY_HWE}"'.encode())[:length])
-    assert probe_system.probe(Machine(str(tmp_path)))["compiler"] == expected
+    assert system_probe.probe(Machine(str(tmp_path)))["compiler"] == expected
 
 
 @pytest.mark.parametrize(

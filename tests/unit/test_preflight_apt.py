@@ -10,8 +10,9 @@ from support.private_hosts import CARDS, after_rehearsal, only_fault, serving_fi
 from support.repositories import Key, build_deb, index, run, write
 from support.surveys import fresh, ids, install, plan, with_engine
 
-from ansible_collections.railup.cluster.plugins.module_utils import rehearsal, step_source_check
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.packages import dry_run
+from ansible_collections.railup.cluster.plugins.module_utils.steps import source_check
 
 pytestmark = pytest.mark.skipif(not all(map(shutil.which, ("apt-ftparchive", "gpg"))), reason="needs apt-utils and gpg")
 
@@ -183,7 +184,7 @@ def test_a_broken_distribution_mirror_stops_the_run_that_needs_it(site, has_old_
 
 
 def test_a_rehearsal_that_runs_out_of_time_refuses_nothing(site, monkeypatch):
-    monkeypatch.setattr(rehearsal, "SECONDS", 0)
+    monkeypatch.setattr(dry_run, "SECONDS", 0)
     host = site.check(site.host(docker_version="99"))
     assert ids(host) == []
     assert "source-unchecked" in [finding.id for finding in host.findings]
@@ -239,5 +240,5 @@ def test_broken_dependencies_are_a_fault_unless_another_apt_is_mending_them(site
         other.stdout.readline()
         host = site.host()
         plan(host)
-        answer = step_source_check.try_packages(Machine(site.root), "apt", host.steps["sources"]["sources"])
+        answer = source_check.try_packages(Machine(site.root), "apt", host.steps["sources"]["sources"])
     assert (answer["faults"], answer["doubts"]) == ([], [])

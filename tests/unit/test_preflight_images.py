@@ -10,8 +10,9 @@ from support.registries import LOGIN, OCI, asker, fixed_answers, outcome, said
 from support.repositories import write
 from support.surveys import fresh, plan
 
-from ansible_collections.railup.cluster.plugins.module_utils import engine_route, step_source_check
+from ansible_collections.railup.cluster.plugins.module_utils.fetch import registry_access
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.steps import source_check
 from railup.plan import sources
 
 
@@ -114,8 +115,8 @@ def test_a_build_that_cannot_reach_its_mirror_is_refused(answering, tmp_path, mo
     monkeypatch.setenv("DOCKER_CONFIG", "/client")
 
     def tried(address, is_needed=True):
-        host, route = fresh(), engine_route.Route(Machine(tmp_path), {}, {})
-        host.fetched = step_source_check.try_build_mirror(route, {"url": f"http://{address}", "is_needed": is_needed})
+        host, route = fresh(), registry_access.Route(Machine(tmp_path), {}, {})
+        host.fetched = source_check.try_build_mirror(route, {"url": f"http://{address}", "is_needed": is_needed})
         plan(host)
         return host
 

@@ -6,8 +6,8 @@ import pytest
 from support.private_hosts import CARDS
 from support.surveys import again, fresh, ids, plan, provisioned, with_engine
 
-from ansible_collections.railup.cluster.plugins.module_utils import disks
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.probes import disks
 
 GB = 10**9
 

@@ -13,8 +13,10 @@ from support import records, surveys
 from support.damage import altered, damaged, json_values, noise
 from support.trees import Tree, nics
 
-from ansible_collections.railup.cluster.plugins.module_utils import openpgp, probe_network, probe_nvidia
+from ansible_collections.railup.cluster.plugins.module_utils.fetch import openpgp
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.probes import network as network_probe
+from ansible_collections.railup.cluster.plugins.module_utils.probes import nvidia as nvidia_probe
 from railup import paths, state
 from railup.errors import InputError
 from railup.exports import manifest
@@ -119,7 +121,7 @@ def test_damaged_output_of_the_fabrics_tools_proves_nothing_more(text):
     assert "true" in text or not reach.parse(text).full
     assert "PORT_ACTIVE" in text or proof.judge_rails("a", [Rail("mlx5_0", 1, "Ethernet", 400, 3)], text)
     assert all(0 <= rate < math.inf for rate in checks._rates(text).values())
-    assert all("drop" in rule for rule in probe_network.blocking_nft_rules(text))
+    assert all("drop" in rule for rule in network_probe.blocking_nft_rules(text))
     assert all(contact.ssh_fault_in(text))
 
 
@@ -128,7 +130,7 @@ def test_damaged_output_of_the_fabrics_tools_proves_nothing_more(text):
 def test_damaged_output_of_nvidia_smi_gives_numbers_or_nothing(tmp_path, text):
     machine = Machine(str(tmp_path))
     machine.output = lambda *command: text
-    for gpu in probe_nvidia.devices(machine, answers=True).values():
+    for gpu in nvidia_probe.devices(machine, answers=True).values():
         assert all(isinstance(gpu[key], int | None) for key in ("index", "memory_bytes", "uncorrected_errors"))
 
 

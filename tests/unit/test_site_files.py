@@ -15,8 +15,9 @@ from support.controller import Controller
 from support.repositories import write
 from support.trees import Tree, nics
 
-from ansible_collections.railup.cluster.plugins.module_utils import copies, probe_site
+from ansible_collections.railup.cluster.plugins.module_utils.containers import copies
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.probes import site as site_probe
 from railup.errors import InputError
 from railup.exports import pods
 from railup.flows.members import Member
@@ -216,7 +217,7 @@ def test_the_script_and_the_hosts_record_both_name_files(tmp_path):
 
 
 def surveyed(host, root):
-    host.survey["site"] = probe_site.probe(Machine(str(root)), None, probe_site.named_in(host.settings))
+    host.survey["site"] = site_probe.probe(Machine(str(root)), None, site_probe.named_in(host.settings))
     return host
 
 

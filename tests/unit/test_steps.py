@@ -9,12 +9,13 @@ import pytest
 from support.controller import ROOT
 
 from railup.remote import host_code
+from railup.remote.plugin import STEPS
 
 MARK = "<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>"
 
 
 def step(folder, name, /, **arguments):
-    given = {"sources": host_code.sources(), "method": f"step_{name}.run", "arguments": arguments}
+    given = {"script": host_code.script(f"{STEPS}.{name}:run", arguments)}
     module = (ROOT / "library/step.py").read_text().replace(MARK, json.dumps(given))
     return json.loads(subprocess.check_output([sys.executable, "-E"], input=module.encode(), cwd=folder))
 

@@ -55,7 +55,7 @@ def test_a_command_that_sudo_quotes_has_not_begun(tmp_path):
         (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
         (tmp_path / name).chmod(0o755)
     here = SimpleNamespace(command=lambda *_: ["env", f"PATH={tmp_path}:{os.defpath}", "sh", "-c"])
-    with closing(Agent(here, sys.executable, None, {}, "entry")) as agent, pytest.raises(Lost, match="not allowed"):
+    with closing(Agent(here, sys.executable, None, "")) as agent, pytest.raises(Lost, match="not allowed"):
         agent.ask("anything")
     assert not agent.is_root
 

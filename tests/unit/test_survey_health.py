@@ -3,8 +3,9 @@
 import pytest
 from support.trees import Tree, alarms, ipv4_gid, nics
 
-from ansible_collections.railup.cluster.plugins.module_utils import probe_hardware, probe_nvidia
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.probes import hardware as hardware_probe
+from ansible_collections.railup.cluster.plugins.module_utils.probes import nvidia as nvidia_probe
 from railup.plan import fleet
 
 SMI_GPU = "00000000:{0}3:00.0, {1}, GPU-{0}, NVIDIA H100 80GB HBM3, 81559, 96.00.74.00.01, {2}"
@@ -26,7 +27,7 @@ class Answering(Machine):
 
 
 def asked(tree, answers, **settings):
-    return tree.node(probe_hardware.probe(Answering(tree, answers)), **settings)
+    return tree.node(hardware_probe.probe(Answering(tree, answers)), **settings)
 
 
 def evidence(found, id):
@@ -127,7 +128,7 @@ def test_recent_xids(tree, xid, hours, severity):
 @pytest.mark.parametrize("is_old", [False, True])
 def test_what_nvidia_smi_says_of_each_gpu(tree, is_old):
     rows = [SMI_GPU.format(1, 0, "[N/A]"), SMI_GPU.format(2, 1, 3)]
-    fields = "nvidia-smi --query-gpu=" + probe_nvidia.FIELDS.removesuffix(",compute_cap")
+    fields = "nvidia-smi --query-gpu=" + nvidia_probe.FIELDS.removesuffix(",compute_cap")
     answers = {
         "nvidia-smi -L": "",
         fields + ",compute_cap": None if is_old else "".join(f"{row}, 9.0\n" for row in rows),
@@ -147,7 +148,7 @@ def test_what_nvidia_smi_says_of_each_gpu(tree, is_old):
 
 def test_a_gpu_that_the_driver_has_lost(tree):
     answers = {"nvidia-smi -L": "", "nvidia-smi --query-gpu": SMI_GPU.format(1, 0, 0) + ", 9.0"}
-    survey = probe_hardware.probe(Answering(tree.put("sys/module/nvidia", version="580.82.07"), answers))
+    survey = hardware_probe.probe(Answering(tree.put("sys/module/nvidia", version="580.82.07"), answers))
     for uid, expected in ((0, ["gpu-not-visible"]), (1000, [])):
         survey["system"]["uid"] = uid
         assert alarms(tree.node(survey)) == expected

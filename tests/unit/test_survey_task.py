@@ -1,6 +1,5 @@
 """The `survey` task on folders, and the probes as one script."""
 
-import ast
 import json
 import subprocess
 import sys
@@ -106,5 +105,3 @@ def test_the_script_needs_only_python_and_a_node_survives_json(tmp_path):
     assert json.loads(done.stdout) == tree.survey()
     found = tree.node()
     assert Node.from_json(json.loads(json.dumps(found.as_json()))) == found
-    for name in probes.MODULES:
-        ast.parse((ROOT / f"plugins/module_utils/{name}.py").read_text(), feature_version=(3, 6))

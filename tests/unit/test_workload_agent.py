@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from support.controller import wait_until
 
-from ansible_collections.railup.cluster.plugins.module_utils import claims
+from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from railup.workloads.host import account, claim, container, engine, gpus, keeping, memory, store, supervisor
 from railup.workloads.host.store import Refusal, Workload
@@ -199,7 +199,7 @@ def test_a_full_disk_loses_no_outcome(workload, monkeypatch, has_inodes):
 
 
 def test_the_guard_outlives_sigterm_and_starts_the_supervisor_again(workload):
-    workload.write(keeping.GUARD, Path(store.__file__).with_name("guard.sh").read_text())
+    workload.write(keeping.GUARD, keeping.GUARD_SCRIPT)
     workload.write("agent/interpreter", workload.path("program"))
     workload.write("program", "#!/bin/sh\n[ ! -e ../ran ] || exit 0\necho yes >../ran\nexec sleep 60\n")
     os.chmod(workload.path("program"), 0o700)

@@ -4,15 +4,14 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
 from typing import Any, TypeVar
 
-from railup import paths
 from railup.errors import RailupError
 from railup.findings import Finding
 from railup.flows.reach import Reached
 from railup.plan import contact, identity, settings, sudo
 from railup.plan.host import TOP
+from railup.remote import host_code
 from railup.remote.agent import ANSWER_SECONDS, Agent
 from railup.remote.session import Lost
 from railup.workloads.offers import Offer
@@ -22,8 +21,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 AT_ONCE = 8  # a jump host drops connections beyond ten that are still logging in
-PACKAGE = "railup/workloads/host"
-BORROWED = ("machine.py", "atomic.py", "claims.py")
+AGENT = "railup.workloads.host.serve:main"
 HAS_QUEUED, NO_RAILUP = "railup found queued workloads", "railup was never provisioned here"
 
 
@@ -72,7 +70,7 @@ class WorkloadHost:
             f"[ -e {TOP} ] || {{ echo {NO_RAILUP}; exit; }}"
         )
         reached = self.reached
-        return Agent(reached.target, reached.python, reached.sudo_password, _bundle(), f"{PACKAGE}/serve.py", prelude)
+        return Agent(reached.target, reached.python, reached.sudo_password, host_code.script(AGENT, {}), prelude)
 
     def _explain(self, said: str) -> RailupError:
         last = " ".join(said.replace(HAS_QUEUED, "").strip().splitlines()[-3:]) or "The connection was closed."
@@ -116,10 +114,3 @@ def each(items: Sequence[T], work: Callable[[T], R], at_once: int = AT_ONCE) -> 
         pool.shutdown(wait=False, cancel_futures=True)
     failures = [outcome.finding for outcome in outcomes if isinstance(outcome, RailupError)]
     return [outcome for outcome in outcomes if not isinstance(outcome, RailupError)], failures
-
-
-@cache
-def _bundle() -> dict[str, str]:
-    own = [file for kind in ("py", "sh") for file in (paths.IMPORT_ROOT / PACKAGE).glob(f"*.{kind}")]
-    borrowed = [paths.COLLECTION / "plugins/module_utils" / name for name in BORROWED]
-    return {file.relative_to(paths.IMPORT_ROOT).as_posix(): file.read_text() for file in own + borrowed}

@@ -1,6 +1,6 @@
 """What a host must have before it takes a workload: the mounts' sources, the image, and the programs in it."""
 
-from ansible_collections.railup.cluster.plugins.module_utils.probe_site import FILE_VARIABLES
+from ansible_collections.railup.cluster.plugins.module_utils.probes.site import FILE_VARIABLES
 from railup import stacks
 from railup.errors import InputError, RailupError
 from railup.findings import Finding

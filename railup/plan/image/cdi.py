@@ -9,7 +9,7 @@ import posixpath
 import re
 from typing import Any
 
-from ansible_collections.railup.cluster.plugins.module_utils.probe_site import FILE_VARIABLES
+from ansible_collections.railup.cluster.plugins.module_utils.probes.site import FILE_VARIABLES
 from railup.findings import Finding
 from railup.plan import node
 from railup.plan.host import Host

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ansible_collections.railup.cluster.plugins.module_utils.probe_site import (
+from ansible_collections.railup.cluster.plugins.module_utils.probes.site import (
     FILE_VARIABLES,
     NCCL_CONF,
     RCCL_CONF,

@@ -6,7 +6,7 @@ The site's are exported too. The libraries let any variable beat their files, so
 import re
 from dataclasses import dataclass, field, replace
 
-from ansible_collections.railup.cluster.plugins.module_utils.probe_site import FILE_VARIABLES
+from ansible_collections.railup.cluster.plugins.module_utils.probes.site import FILE_VARIABLES
 from railup.plan import gids, overrides
 from railup.plan.site import files
 from railup.stacks.base import GpuStack, NicStack, Note, Rail, Reasoned

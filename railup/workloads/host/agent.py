@@ -6,7 +6,7 @@ import json
 import os
 from typing import Any, Dict, List, Optional
 
-from ansible_collections.railup.cluster.plugins.module_utils import claims
+from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
 
 from . import account, container, engine, gpus, keeping, process, store
 from .claim import Claim, Order, active_records
@@ -15,8 +15,8 @@ from .store import ACTIVE, Record, Refusal, Workload
 
 
 class Agent:
-    def __init__(self, login_uid: str, bundle: Dict[str, str]) -> None:
-        self._login_uid, self._bundle = login_uid, bundle
+    def __init__(self, login_uid: str) -> None:
+        self._login_uid = login_uid
         self._claim: Optional[Claim] = None
 
     def workloads(self, cluster: str) -> Dict[str, Any]:
@@ -82,7 +82,7 @@ class Agent:
 
     def start(self, launch: Dict[str, Any]) -> Record:
         assert self._claim
-        return self._claim.start(launch, self._bundle)
+        return self._claim.start(launch)
 
     def poll(self, id: str, offsets: Dict[str, int], size: int) -> Dict[str, Any]:
         """The record, and then more of the logs: those of a workload that has ended are therefore whole."""

@@ -8,7 +8,7 @@ import tempfile
 import time
 from typing import Any, Dict, List, NamedTuple, Optional
 
-from ansible_collections.railup.cluster.plugins.module_utils import claims
+from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
 from ansible_collections.railup.cluster.plugins.module_utils.machine import execute
 
 from . import account, container, engine, gpus, keeping, store, supervisor, way
@@ -52,7 +52,7 @@ class Claim:
             f"Accepted from {self.record['submitted_by']}. Image: {self.record['image']}. GPUs: {numbers}."
         )
 
-    def start(self, launch: Dict[str, Any], bundle: Dict[str, str]) -> Record:
+    def start(self, launch: Dict[str, Any]) -> Record:
         if self._owner is None:  # its GPUs may be someone else's by now
             raise Refusal("workload-ended", "It was given up before it started.", "Start it again.")
         try:
@@ -60,7 +60,7 @@ class Claim:
             if ending:
                 raise Refusal("workload-ended", ending[1], "Start it again.")
             self._make_container(launch)
-            keeping.install(self.workload, bundle)
+            keeping.install(self.workload)
             self.record["handed_over"] = time.monotonic()
             self.workload.save(self.record)
         except Refusal as refusal:
@@ -152,4 +152,4 @@ def _make_key() -> List[str]:
         status, _, errors = execute(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "", "-f", f"{folder}/key"])
         if status:
             raise Refusal("system-error", f"ssh-keygen fails: {errors.strip()}", "Check the host's /tmp and OpenSSH.")
-        return [MACHINE.text(f"{folder}/key"), MACHINE.value(f"{folder}/key.pub")]
+        return [MACHINE.text(f"{folder}/key") or "", MACHINE.value(f"{folder}/key.pub")]

@@ -3,21 +3,32 @@
 import os
 import subprocess
 import sys
-from typing import Dict
 
-from ansible_collections.railup.cluster.plugins.module_utils import claims
+from ansible_collections.railup.cluster.plugins.module_utils import loader
+from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
 from ansible_collections.railup.cluster.plugins.module_utils.machine import PATH, execute
 
 from . import supervisor
 from .store import ACTIVE, Record, Workload
 
+# Every release starts a workload's supervisor again by this path, whichever release wrote the file.
 GUARD = "agent/railup/workloads/host/guard.sh"
+GUARD_SCRIPT = """# Keep a workload's supervisor going until it has recorded the end: guard.sh ID.
+# This is a shell, with no interpreter among its arguments, so that it outlives a `pkill python`.
+cd "${0%/railup/workloads/host/guard.sh}" || exit
+# To systemd, death by one of these is a clean exit, after which it starts nothing again.
+trap : HUP INT PIPE TERM
+{ echo -1000 >/proc/self/oom_score_adj; } 2>/dev/null
+while [ -e interpreter ] && ! "$(cat interpreter)" -BESs supervisor "$1"; do
+    sleep 1
+done </dev/null >/dev/null 2>&1
+"""
 
 
-def install(workload: Workload, bundle: Dict[str, str]) -> None:
-    """Each workload keeps the agent that started it, whichever release reads it later."""
-    for path, text in bundle.items():
-        workload.write(f"agent/{path}", text)
+def install(workload: Workload) -> None:
+    """Each workload keeps the code that started it, whichever release reads it later."""
+    workload.write("agent/supervisor", loader.script(loader.SOURCES, f"{supervisor.__name__}:main", {}))
+    workload.write(GUARD, GUARD_SCRIPT)
     workload.write("agent/interpreter", sys.executable)
 
 

@@ -7,7 +7,8 @@ import socket
 import time
 from typing import Any, Dict, Iterator, List, Optional, Tuple
 
-from ansible_collections.railup.cluster.plugins.module_utils import atomic, claims
+from ansible_collections.railup.cluster.plugins.module_utils import atomic
+from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
 
 FORMAT = 1
 ACTIVE = claims.ACTIVE

@@ -12,7 +12,7 @@ import threading
 import time
 from typing import Any, Dict, Iterator, Optional, Tuple
 
-from ansible_collections.railup.cluster.plugins.module_utils.claims import birth, boot, is_alive, is_due
+from ansible_collections.railup.cluster.plugins.module_utils.consent.claims import birth, boot, is_alive, is_due
 
 from . import engine, memory, process
 from .store import ACTIVE, Ending, Record, Refusal, Workload, stamp
@@ -190,5 +190,5 @@ def _size(path: str) -> int:
     return os.path.getsize(path) if os.path.exists(path) else 0
 
 
-if __name__ == "__main__":
+def main() -> None:
     supervise(Workload(sys.argv[1]))

@@ -4,7 +4,7 @@ import contextlib
 import time
 from typing import Iterator, Optional
 
-from ansible_collections.railup.cluster.plugins.module_utils import claims
+from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
 
 from . import container, process, store
 from .store import Refusal

@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ansible_collections.railup.cluster.plugins.module_utils import probe_nvidia, probe_site
+from ansible_collections.railup.cluster.plugins.module_utils.probes import nvidia as nvidia_probe
+from ansible_collections.railup.cluster.plugins.module_utils.probes import site as site_probe
 from railup import stacks
 from railup.plan.site.files import SiteFile
 from railup.slurm import container
@@ -19,10 +20,10 @@ def prelude(box: Container, vendor: str) -> str:
     """As `container.prelude`. It stands after FUNCTIONS."""
     stack = stacks.gpus()[vendor]
     told: Mapping[str, Any] = box.settings["railup_env"]
-    named = {name: told[name] for name in probe_site.FILE_VARIABLES if isinstance(told.get(name), str)}
+    named = {name: told[name] for name in site_probe.FILE_VARIABLES if isinstance(told.get(name), str)}
     needed = {name: value for name, value in stack.one_host_environment.items() if box.gpus and name not in told}
     confs = [stack.conf, *([named["NCCL_CONF_FILE"]] if "NCCL_CONF_FILE" in named else [])]
-    paths = [*confs, probe_site.TOPOLOGY_FOLDER, probe_nvidia.TOPOLOGY, *named.values()]
+    paths = [*confs, site_probe.TOPOLOGY_FOLDER, nvidia_probe.TOPOLOGY, *named.values()]
     box = replace(box, env=named | needed, site_files=[SiteFile(path, "the node may have it") for path in paths])
     # RCCL reads it if the site has turned dma-buf on.
     of_kernel = 'site_files+=("/boot/config-$(uname -r)")\n' if vendor == "amd" else ""

@@ -225,7 +225,7 @@ class Site:
 
     def _reader(self, target, *_):
         def call(function, arguments, *_):
-            return self._module(target.host, function.rpartition(".")[2], arguments)
+            return self._module(target.host, function.rpartition(":")[2], arguments)
 
         return SimpleNamespace(call=call, close=lambda: None)
 

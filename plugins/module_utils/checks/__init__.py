@@ -1,0 +1,1 @@
+"""Try the way from one host to another."""

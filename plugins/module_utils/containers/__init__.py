@@ -1,0 +1,1 @@
+"""Docker's images and containers."""

@@ -1,0 +1,1 @@
+"""Download keys and files, and talk to registries."""

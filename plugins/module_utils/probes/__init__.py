@@ -1,0 +1,1 @@
+"""Read a host, one subject a module. A probe changes nothing."""

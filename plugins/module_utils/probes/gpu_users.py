@@ -1,0 +1,83 @@
+"""Who has a host's GPUs at this moment, for a run that is about to load them."""
+
+import os
+import re
+import time
+from typing import Any, Dict, List
+
+from ..consent import claims
+from ..machine import Machine
+from . import amd
+from . import nvidia as nvidia_probe
+
+SETTLE_SECONDS = 5
+# A workload's batch script writes to this file from the moment that Slurm starts it.
+QUEUED_OUTPUT = r".*/\.railup/workloads/[^/]+/([^/]+)/stdout"
+
+
+def look(mark: str = "") -> Dict[str, Any]:
+    """`mark` begins the marks of the run's own ranks, which do not count. The lock is read before the claims."""
+    is_locked = _becomes_locked()
+    return {"is_locked": is_locked, "workloads": workloads(), "processes": processes(mark)}
+
+
+def look_in_job(mark: str) -> Dict[str, Any]:
+    """As an ordinary user in a Slurm job, who has no lock and cannot read the claims."""
+    return {"processes": processes(mark)}
+
+
+def workloads() -> List[Dict[str, str]]:
+    """A workload has its GPUs from its claim on, and also while it computes nothing."""
+    claimed = [{"id": one.id, "user": one.submitted_by} for one in claims.standing() if one.gpus]
+    return claimed + _queued(claims.MACHINE)
+
+
+def processes(mark: str = "") -> List[Dict[str, Any]]:
+    """A driver goes on listing a process for a moment after its end, as it may the ranks of the last launch."""
+    machine, deadline = claims.MACHINE, time.monotonic() + SETTLE_SECONDS
+    while True:
+        pids = [pid for pid in _users(machine) if not _is_ending(machine, pid) and not _bears(machine, pid, mark)]
+        if not pids or any(machine.exists(f"/proc/{pid}") for pid in pids) or time.monotonic() >= deadline:
+            return [machine.process(pid) for pid in pids]
+        time.sleep(0.2)
+
+
+def _becomes_locked() -> bool:
+    """A run takes a lost lock again by itself."""
+    deadline = time.monotonic() + SETTLE_SECONDS
+    while not claims.locks():
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(0.2)
+    return True
+
+
+def _users(machine: Machine) -> List[str]:
+    nvidia = nvidia_probe.users(machine, {}) if machine.exists("/sys/module/nvidia") else {}
+    return sorted({*nvidia, *amd.users(machine, {})})
+
+
+def _is_ending(machine: Machine, pid: str) -> bool:
+    """Its threads have given up their memory, and with it their command line."""
+    threads = machine.glob(f"/proc/{pid}/task/*/cmdline")
+    return bool(threads) and not any(map(machine.data, threads))
+
+
+def _bears(machine: Machine, pid: str, mark: str) -> bool:
+    return bool(mark) and f"\0RAILUP_RUN={mark}" in _environment(machine, pid)
+
+
+def _environment(machine: Machine, pid: str) -> str:
+    return "\0" + (machine.text(f"/proc/{pid}/environ") or "")
+
+
+def _queued(machine: Machine) -> List[Dict[str, str]]:
+    found: Dict[str, str] = {}
+    for pid in map(str, machine.numbered("/proc")):
+        try:
+            output = re.fullmatch(QUEUED_OUTPUT, os.readlink(machine.path(f"/proc/{pid}/fd") + "/1"))
+        except OSError:
+            continue
+        if output and output.group(1) not in found and re.search("\0SLURM_JOB_GPUS=[^\0]", _environment(machine, pid)):
+            found[output.group(1)] = machine.process(pid)["user"]
+    return [{"id": id, "user": user} for id, user in found.items()]

@@ -1,0 +1,25 @@
+"""The part of a survey that describes the hardware. Any user can take it, and a copy of a host's files has one too."""
+
+import sys
+from typing import Any, Dict, Optional
+
+from ..machine import Machine
+from . import gpu, links, pci, rdma, site, system
+
+
+def probe(machine: Machine, cluster_folder: str = "", named: Optional[site.Named] = None) -> Dict[str, Any]:
+    record = machine.text(cluster_folder + "/cluster.json") if cluster_folder else None
+    return {
+        "system": system.basics(machine),
+        "network": links.probe(machine),
+        "pci": pci.probe(machine),
+        "gpu": gpu.probe(machine),
+        "rdma": rdma.probe(machine),
+        "site": site.probe(machine, record, named),
+        "cluster": {"record": record},
+    }
+
+
+def main(named: site.Named) -> Dict[str, Any]:
+    """As a script. Its optional arguments are a folder to read in place of /, and the cluster's folder."""
+    return probe(Machine(*sys.argv[1:2]), "".join(sys.argv[2:3]), named)

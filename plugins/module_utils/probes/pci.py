@@ -1,0 +1,75 @@
+"""GPUs, NVSwitches and NICs on the PCI bus, whether or not they have a driver, and the links that lead to them."""
+
+import os
+import re
+import struct
+from typing import Any, Dict, List, Optional
+
+from ..machine import Machine
+
+CLASSES = ("02", "03", "0680", "12")  # network, display, other bridges, accelerators
+MELLANOX = "0x15b3"  # its Data Direct functions are no network devices
+ON_THE_BUS = re.compile(r"pci[0-9a-f]{4,}:[0-9a-f]{2}|[0-9a-f]{4,}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]")
+FIRST_EXTENDED_CAPABILITY, ACS_CAPABILITY, MOST_CAPABILITIES = 0x100, 0x000D, 64
+
+
+def probe(machine: Machine) -> List[Dict[str, Any]]:
+    folders = ("/sys/bus/pci/devices/" + name for name in machine.names("/sys/bus/pci/devices"))
+    return [describe(machine, folder) for folder in folders if _is_of_interest(machine, folder)]
+
+
+def _is_of_interest(machine: Machine, folder: str) -> bool:
+    kind = machine.value(folder + "/class")[2:]
+    return kind.startswith(CLASSES) or (not kind.startswith("06") and machine.value(folder + "/vendor") == MELLANOX)
+
+
+def describe(machine: Machine, folder: str) -> Dict[str, Any]:
+    place, node = machine.resolved(folder), machine.integer(folder + "/numa_node")
+    parts = place.split("/")
+    above = ["/".join(parts[: end + 1]) for end, part in enumerate(parts[:-1]) if ON_THE_BUS.fullmatch(part)]
+    physical = machine.target(folder + "/physfn")
+    # For a copy that was made by following the links.
+    said = dict(re.findall(r"^(\w+)=(.*)$", machine.value(folder + "/uevent"), re.M))
+    return {
+        "address": parts[-1] if ON_THE_BUS.fullmatch(parts[-1]) else said.get("PCI_SLOT_NAME", ""),
+        "vendor": machine.value(folder + "/vendor")[2:],
+        "device": machine.value(folder + "/device")[2:],
+        "class": machine.value(folder + "/class")[2:],
+        "driver": machine.target(folder + "/driver") or said.get("DRIVER"),
+        # The root complex, then each bridge down to the device.
+        "path": [part for part in parts if ON_THE_BUS.fullmatch(part)],
+        "numa_node": node if node is not None and node >= 0 else None,
+        "physical_function": physical,
+        # A virtual function has no link of its own.
+        "link": _link(machine, folder + "/physfn" if physical else folder),
+        "bridges": [
+            dict(_link(machine, bridge), acs=_acs_control(machine, bridge)) for bridge in above if "." in bridge[-2:]
+        ],
+    }
+
+
+def _link(machine: Machine, folder: str) -> Dict[str, Any]:
+    """One end of a link, in GT/s and lanes. An end that does not know says `Unknown`, 0 or 255."""
+    link: Dict[str, Any] = {"address": os.path.basename(machine.resolved(folder))}
+    for when in ("current", "max"):
+        width = machine.integer(f"{folder}/{when}_link_width")
+        link[when + "_width"] = width if width and width <= 32 else None
+        link[when + "_speed"] = machine.number(f"{folder}/{when}_link_speed") or None
+    return link
+
+
+def _acs_control(machine: Machine, folder: str) -> Optional[int]:
+    """The ACS control register: 0 if the bridge has none, and None if this user may not read that far."""
+    offset = FIRST_EXTENDED_CAPABILITY
+    try:
+        with open(machine.path(folder + "/config"), "rb", buffering=0) as config:
+            for _ in range(MOST_CAPABILITIES):
+                (header,) = struct.unpack("<I", os.pread(config.fileno(), 4, offset))
+                if header & 0xFFFF == ACS_CAPABILITY:
+                    return int(struct.unpack("<H", os.pread(config.fileno(), 2, offset + 6))[0])
+                offset = header >> 20 & 0xFFC
+                if offset < FIRST_EXTENDED_CAPABILITY or header == 0xFFFFFFFF:
+                    break
+    except (OSError, struct.error):
+        return None
+    return 0

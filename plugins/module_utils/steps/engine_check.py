@@ -1,0 +1,16 @@
+"""Say whether Docker runs, and starts at boot. Its Debian package sees to both, and its rpm to neither."""
+
+from typing import Any, Dict
+
+from ..consent.guards import Guards, look, reporting
+from ..machine import Machine, execute
+from ..probes.docker import is_enabled
+
+
+@reporting
+def run(guards: Guards, check: bool) -> Dict[str, Any]:
+    """`guards` are for enabling it, which follows if it is not."""
+    enabled = is_enabled(Machine())
+    if guards and not (enabled or check):
+        look(guards)
+    return {"is_up": enabled and not execute(["docker", "version"])[0]}

@@ -1,0 +1,37 @@
+"""Write small text files that belong to root, each atomically. Ansible's `copy` takes three round trips for each."""
+
+import os
+from typing import Any, Dict, List, Optional
+
+from .. import atomic
+from ..machine import Machine
+
+
+def is_right(path: str, content: bytes, mode: int) -> bool:
+    if Machine().data(path) != content:
+        return False
+    status = os.lstat(path)
+    return (status.st_mode & 0o7777, status.st_uid) == (mode, 0)
+
+
+def run(
+    files: List[Dict[str, str]], check: bool, shared: Optional[Dict[str, str]] = None, mode: str = "0600"
+) -> Dict[str, Any]:
+    """Each file has `path`, and `content`, a link's `target`, or `absent`. A `shared` text goes before its content."""
+    os.umask(0o022)
+    heads, texts = shared or {}, [file for file in files if "content" in file]
+    wanted = [(file["path"], (heads.get(file.get("shared", ""), "") + file["content"]).encode()) for file in texts]
+    links = [file for file in files if "target" in file and not os.path.lexists(file["path"])]
+    wrong = [(path, content) for path, content in wanted if not is_right(path, content, int(mode, 8))]
+    for path, content in [] if check else wrong:
+        try:
+            atomic.write(path, content, int(mode, 8))
+        except OSError as error:
+            return {"failed": True, "msg": f"Could not write {path}: {error.strerror}"}
+    for link in [] if check else links:
+        os.makedirs(os.path.dirname(link["path"]), exist_ok=True)
+        os.symlink(link["target"], link["path"])
+    unwanted = [file["path"] for file in files if file.get("absent") and os.path.lexists(file["path"])]
+    for path in [] if check else unwanted:
+        os.unlink(path)
+    return {"changed": bool(wrong or links or unwanted)}
