@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from railup.secrecy import redact as redact
+from railup.secrecy import redact
 
 Severity = Literal["error", "warning", "info"]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from railup.flows.report import report
-from railup.flows.scope import Flags
+from railup.flows.run.selection import Flags
 
 ROOT = Path(__file__).resolve().parent.parent
 WIDTH = 1000

@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from railup.plan import rules, settings
+from railup import settings
+from railup.settings import rules
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/settings.md"
 MARK = "<!-- The rest is generated from roles/*/meta/argument_specs.yml by: python tools/settings_reference.py -->"

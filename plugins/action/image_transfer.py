@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from railup.plan import given
 from railup.plan.image import names
 from railup.remote.plugin import Step, plain
 from railup.remote.request import Request
+from railup.settings import given
 
 SERVERS = {names.DOCKER_HUB: "https://index.docker.io/v1/"}
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from railup.flows import planning
+from railup.flows.run import planning
 from railup.remote.plugin import Action, plain
 from railup.remote.request import Request
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from railup import state
 from railup.errors import RailupError
-from railup.flows import memory
-from railup.plan import identity
+from railup.flows.run import memory
+from railup.plan.members import identity
 from railup.remote.plugin import Action, plain
 from railup.remote.request import Request
 from railup.state import KnownCluster, KnownHost

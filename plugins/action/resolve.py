@@ -7,12 +7,12 @@ from ansible import constants
 from ansible.plugins.loader import become_loader, filter_loader, test_loader
 
 from ansible_collections.railup.cluster.plugins.module_utils.probes.site import named_in
-from railup.plan import settings
-from railup.plan.given import given_to
+from railup import settings
 from railup.plan.host import folder_of
 from railup.remote import inventory
 from railup.remote.plugin import Action, plain
 from railup.remote.request import Request
+from railup.settings.given import given_to
 
 
 def _prepare() -> None:

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from railup.plan import given, sources
+from railup.plan.preflight import sources
 from railup.remote.plugin import Step, plain
 from railup.remote.request import Request
+from railup.settings import given
 
 
 class ActionModule(Step):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from railup.errors import InputError
 
 if TYPE_CHECKING:
-    from railup.flows.scope import Flags
+    from railup.flows.run.selection import Flags
 
 HELP = {
     "queue": "Slurm's partition (default: the site's).",
@@ -18,7 +18,7 @@ SETTINGS = {"queue": "partition", "team": "account", "nodes": "nodes", "nodelist
 
 def with_slurm(flags: "Flags", only_with: str | None, **given: str | None) -> "Flags":
     """`only_with` names what these flags need, if it is missing."""
-    from railup.plan import settings
+    from railup import settings
 
     chosen: settings.Settings = {}
     for flag, text in given.items():

@@ -17,7 +17,7 @@ from railup.errors import InputError
 from railup.flows.result import Result
 
 if TYPE_CHECKING:
-    from railup.flows.scope import Flags
+    from railup.flows.run.selection import Flags
 
 CLUSTER_FLAGS = {
     "hosts": "A,B: names, addresses, user@host:port, ranges like gpu[01-08], inventory groups, or @FILE.",
@@ -80,7 +80,7 @@ def task(
                 if common:
                     arguments["flags"] = _flags(values)
                     if not (values.get("sysroot") or values.get("run")):  # folders and named runs need no cluster
-                        from railup.flows.naming import with_only_cluster
+                        from railup.flows.run.naming import with_only_cluster
 
                         arguments["flags"] = with_only_cluster(arguments["flags"], body.__name__, progress)
                 return body(progress=progress, **arguments)
@@ -139,7 +139,7 @@ def _flags(values: dict[str, Any]) -> "Flags":
 
     if not values.get("sysroot"):
         expect_resolving()
-    from railup.flows.scope import Flags
+    from railup.flows.run.selection import Flags
 
     hosts, exclude = (",".join(values[name]) if values[name] else None for name in ("hosts", "exclude"))
     ssh_config, vars, cluster = (_once(name, values[name] or []) for name in ONLY_ONCE)

@@ -7,7 +7,7 @@ from typing import Any
 from railup.exports import manifest, pods
 from railup.exports.pods import Object
 from railup.exports.work import Work
-from railup.prove import torchrun
+from railup.launch import torchrun
 
 SCRIPTS = Path(__file__).parent / "scripts"
 JOB_LABEL = "railup/job"

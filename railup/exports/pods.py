@@ -5,8 +5,8 @@ from typing import Any
 
 from railup.exports.manifest import literal
 from railup.exports.work import Work
-from railup.plan.site import files
-from railup.plan.site.files import SiteFile
+from railup.hardware.site import files
+from railup.hardware.site.files import SiteFile
 
 Object = dict[str, Any]
 GPU_RESOURCES = {"nvidia": "nvidia.com/gpu", "amd": "amd.com/gpu"}

@@ -9,9 +9,9 @@ from typing import Any
 from railup.errors import InputError
 from railup.inputs.job import IMAGE, Mount
 from railup.inputs.ranges import folded
+from railup.launch import environment, network_plugin, ranks, torchrun
+from railup.launch.job import Job, Place
 from railup.plan import run_wide
-from railup.prove import environment, plugin, ranks, torchrun
-from railup.prove.job import Job, Place
 from railup.prove.request import Request
 
 MARKER = "Written by `railup export`"
@@ -89,7 +89,7 @@ class Work:
 
     def rank_script(self, torchrun: bool) -> str:
         """What stands between the scheduler and the command."""
-        setup = plugin.setup(self._peers, self.order.env) if self.gpus else ""
+        setup = network_plugin.setup(self._peers, self.order.env) if self.gpus else ""
         return ranks.script(self.variables_by_host, self.ranks if torchrun else None, setup)
 
     @property

@@ -1,1 +1,1 @@
-"""One module for each verb: it joins the steps and returns a result."""
+"""The verbs, by subject. Each joins the steps and returns a result."""

@@ -1,9 +1,9 @@
 """`explain`: say what a log shows. It needs no hosts."""
 
+from railup.explain import Proof, Reading, read_blocks
 from railup.findings import Finding, errors_in
 from railup.flows.result import Result
 from railup.inputs.text import stream_text
-from railup.prove.explain import Proof, Reading, read_blocks
 
 
 def explain(log: str) -> Result:

@@ -4,12 +4,12 @@ import os
 import secrets
 from pathlib import Path
 
+from railup import settings
 from railup.errors import InputError
 from railup.flows.result import Result
-from railup.flows.scope import Flags, read_settings, resolve
-from railup.plan import settings
-from railup.prove.report import choice, excerpt, junit, page, prometheus
-from railup.prove.report.runs import Bench
+from railup.flows.run.selection import Flags, read_settings, resolve
+from railup.report import choice, excerpt, junit, page, prometheus
+from railup.report.runs import Bench
 
 
 def report(flags: Flags, chosen: list[str], format: str, out: Path) -> Result:
@@ -26,9 +26,9 @@ def report(flags: Flags, chosen: list[str], format: str, out: Path) -> Result:
 def _selection(flags: Flags) -> tuple[str, set[str] | None]:
     """The cluster, and the hosts that a run must have had. The runs of a cluster that was torn down still count."""
     if flags.hosts is not None or flags.exclude is not None or flags.inventory:
-        scope = resolve(flags, "survey")
-        is_whole = (flags.hosts is None and flags.exclude is None) or set(scope.hosts) == set(scope.members)
-        return scope.cluster.name, None if is_whole else set(scope.hosts)
+        selection = resolve(flags, "survey")
+        is_whole = (flags.hosts is None and flags.exclude is None) or set(selection.hosts) == set(selection.members)
+        return selection.cluster.name, None if is_whole else set(selection.hosts)
     given = read_settings(flags.vars) if flags.vars is not None else {}
     given |= settings.checked({"railup_cluster": flags.cluster}, "from the flags") if flags.cluster is not None else {}
     return settings.effective({}, given)["railup_cluster"], None

@@ -5,14 +5,17 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from railup import settings
 from railup.errors import InputError
 from railup.findings import Finding
-from railup.flows.reach import Reached, reach
 from railup.flows.result import Progress, Result
-from railup.flows.scope import Flags, Scope, read_settings, resolve
-from railup.plan import contact, exports, fleet, settings, sudo
+from railup.flows.run.reach import Reached, reach
+from railup.flows.run.selection import Flags, HostSelection, read_settings, resolve
+from railup.hardware.node import Node
+from railup.launch import host_environments
+from railup.plan import fleet
 from railup.plan.host import Host, folder_of
-from railup.plan.node import Node
+from railup.plan.preflight import contact, sudo
 from railup.remote import probes
 from railup.state import starts
 
@@ -21,10 +24,10 @@ UNREAD = "ACS, Xids, the NICs' product data and the cluster's stored settings ma
 
 
 def survey(flags: Flags, roots: dict[str, Path], print_env: bool, progress: Progress) -> Result:
-    scope = None if roots else resolve(flags, "survey")
-    hosts = read_hosts(scope, progress) if scope else _read_folders(flags, roots)
+    selection = None if roots else resolve(flags, "survey")
+    hosts = read_hosts(selection, progress) if selection else _read_folders(flags, roots)
     nodes, findings = examine(hosts)
-    findings = (scope.findings if scope else []) + findings
+    findings = (selection.findings if selection else []) + findings
     entries = {host.name: {"status": host.status} for host in hosts} | {node.name: _entry(node) for node in nodes}
     data: dict[str, Any] = {
         "hosts": {
@@ -32,11 +35,11 @@ def survey(flags: Flags, roots: dict[str, Path], print_env: bool, progress: Prog
             for name, entry in entries.items()
         }
     }
-    if scope:
-        data["cluster"] = scope.cluster.name
+    if selection:
+        data["cluster"] = selection.cluster.name
         findings = Result(data, findings).recorded(_record).findings
     if print_env and nodes:
-        data["script"] = exports.script(nodes, {host.name: _aliases(host) for host in hosts if host.survey})
+        data["script"] = host_environments.script(nodes, {host.name: _aliases(host) for host in hosts if host.survey})
     return Result(data, findings)
 
 
@@ -54,9 +57,9 @@ def examine(hosts: list[Host]) -> tuple[list[Node], list[Finding]]:
     return nodes, findings + fleet.compare(nodes)
 
 
-def read_hosts(scope: Scope, progress: Progress) -> list[Host]:
+def read_hosts(selection: HostSelection, progress: Progress) -> list[Host]:
     def read(reached: Reached) -> Host:
-        host, folder = Host(reached.name, reached.settings, {}, {}), folder_of(scope.cluster.name)
+        host, folder = Host(reached.name, reached.settings, {}, {}), folder_of(selection.cluster.name)
         progress.step(host.name, "Survey", "started")
         try:
             login = (reached.target, reached.python, reached.sudo_password)
@@ -71,7 +74,7 @@ def read_hosts(scope: Scope, progress: Progress) -> list[Host]:
 
     pool = ThreadPoolExecutor(AT_ONCE)
     try:
-        return list(pool.map(read, reach(scope)))
+        return list(pool.map(read, reach(selection)))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 

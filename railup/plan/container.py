@@ -7,12 +7,13 @@ from typing import Any
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent import work
 from ansible_collections.railup.cluster.plugins.module_utils.probes.site import named_in
+from railup.hardware import node
+from railup.hardware.site import files
 from railup.inputs.job import Mount, parse_mounts
-from railup.plan import consent, node
+from railup.plan import consent
 from railup.plan.host import Host, folder_of
 from railup.plan.image import names
-from railup.plan.site import files
-from railup.plan.site.copies import Copies
+from railup.plan.site_copies import Copies
 
 CLUSTER_LABEL = work.CLUSTER_LABEL
 SPEC_LABEL = "railup.spec"

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from railup.findings import Finding
-from railup.plan import addresses, node, record
+from railup.hardware import node
+from railup.hardware.node import Node
 from railup.plan.host import Host
-from railup.plan.node import Node
+from railup.plan.members import addresses, record
 
 MOST_NAMED = 4
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from railup import settings
 from railup.findings import CONSENT_IDS, Finding, error, errors_in
-from railup.plan import settings
-from railup.plan.settings import Settings
+from railup.settings import Settings
 from railup.stacks.base import GpuStack, NicStack
 from railup.stacks.facts import Facts, Unsupported
 

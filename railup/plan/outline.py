@@ -5,9 +5,11 @@ from typing import Any, Literal
 
 from railup.findings import Finding
 from railup.inputs.ranges import folded
-from railup.plan import contact, identity, member_names, record, rollout, run_wide
-from railup.plan.cluster import Cluster
+from railup.plan import rollout, run_wide
 from railup.plan.host import Host
+from railup.plan.members import identity, member_names, record
+from railup.plan.members.cluster import Cluster
+from railup.plan.preflight import contact
 
 Stage = Literal["preflight", "after drivers", "converge", "proof", "outcome"]
 

@@ -4,7 +4,9 @@ import re
 from dataclasses import replace
 
 from railup.findings import Finding, error, errors_in
-from railup.plan import gaps, hardware, health, rail_choice, rails, severity
+from railup.hardware import health, severity
+from railup.hardware.rails import gaps, rail_choice, working
+from railup.plan import hardware
 from railup.plan.host import Host
 from railup.stacks.base import Rail
 
@@ -41,7 +43,7 @@ def _judge_health(host: Host) -> None:
 def _shortfalls(host: Host) -> tuple[list[Rail], list[Finding]]:
     """The rails that work, and the errors about what the host lacks."""
     choice = rail_choice.choose(host.facts, host.nic)
-    found, faults = rails.examine(host.name, host.facts, host.nic, choice) if host.nic else ([], [])
+    found, faults = working.examine(host.name, host.facts, host.nic, choice) if host.nic else ([], [])
     notes = gaps.in_gpus(host.facts, host.gpu).notes if host.gpu else []
     notes = notes + gaps.in_rails(host.facts, host.nic, choice).notes
     return found, faults + errors_in(severity.judge(host.name, notes, host.settings))

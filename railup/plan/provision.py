@@ -4,28 +4,12 @@ from dataclasses import replace
 
 from railup.findings import Finding
 from railup.inputs.ranges import folded
-from railup.plan import (
-    addresses,
-    container,
-    departures,
-    docker,
-    drivers,
-    hardware,
-    identity,
-    member_names,
-    preflight,
-    proof,
-    reach,
-    rotation,
-    run_wide,
-    sources,
-    space,
-    systems,
-    trust,
-)
-from railup.plan.cluster import Cluster
+from railup.plan import container, hardware, proof, rotate_keys, run_wide
 from railup.plan.host import Host
-from railup.plan.image import supply
+from railup.plan.image import distribution
+from railup.plan.install import docker, drivers
+from railup.plan.members import addresses, departures, identity, member_names, trust
+from railup.plan.members.cluster import Cluster
 from railup.plan.outline import (
     Context,
     Plan,
@@ -36,6 +20,7 @@ from railup.plan.outline import (
     refuse_absent_id,
     unknown_members,
 )
+from railup.plan.preflight import reach, readiness, sources, space, systems
 
 
 def plan(hosts: list[Host], context: Context) -> Plan:
@@ -51,7 +36,7 @@ def plan(hosts: list[Host], context: Context) -> Plan:
         return Plan(hosts, cluster, go=False, unknown=unknown)
     _check_names(usable, hosts, cluster, context)
     if run_wide.of(hosts)["railup_rotate_keys"]:
-        result = rotation.plan(hosts, cluster, context)
+        result = rotate_keys.plan(hosts, cluster, context)
         result.warn_of_unfinished_removals(context)
         return result
     addresses.choose(usable, cluster.members)
@@ -60,12 +45,12 @@ def plan(hosts: list[Host], context: Context) -> Plan:
         hardware.detect(host)
         second_round = context.stage == "after drivers" and not host.awaits_drivers
         drivers.plan(host, context.controller_boot_id, second_round)
-    supply.plan(supported)
+    distribution.plan(supported)
     for host in supported:
         _plan_host(host, cluster, context)
     for host in usable:
         space.check(host, usable, is_ahead=context.stage == "preflight")
-        preflight.check_port(host)
+        readiness.check_port(host)
         _point_to_its_cluster(host)
     hardware.refuse_mixed_gpus(usable)
 

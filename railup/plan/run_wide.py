@@ -3,21 +3,21 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, Protocol
 
+from railup import settings
 from railup.errors import InputError
 from railup.inputs.ranges import folded
 from railup.inputs.text import nearest
-from railup.plan import settings
 from railup.plan.host import Host
-from railup.plan.member_names import member_name
-from railup.plan.rules import marked
-from railup.plan.settings import Settings
+from railup.plan.members.member_names import member_name
+from railup.settings import Settings
+from railup.settings.rules import marked
 
 EVERY_RUN = ("railup_cluster", "railup_cluster_id", "railup_lock_wait")
 # By the plan's verb. The hosts store none of these, so they are judged before anything is planned.
 BY_VERB = {
     "provision": ("railup_batch", "railup_max_failed", "railup_rotate_keys"),
     "teardown": ("railup_remove",),
-    "standing": ("railup_set_aside", "railup_release"),
+    "set_aside": ("railup_set_aside", "railup_release"),
     "image.push": ("railup_image_name", "railup_image_source"),
 }
 # Each host may have its own, but a blank one would fall back on something that nobody named.
@@ -32,7 +32,7 @@ OF_THE_PLAY = ("railup_remove", "railup_rotate_keys")
 OF_THE_CLUSTER = {
     "provision": ("railup_image_builder", "railup_readmit"),
     "image.build": ("railup_image_builder",),
-    "standing": ("railup_set_aside", "railup_release"),
+    "set_aside": ("railup_set_aside", "railup_release"),
     "use": ("railup_waive",),
 }
 MOST_SHOWN = 3
@@ -105,7 +105,7 @@ def check_names(verb: str, hosts: list[Host], members: Collection[str], known: C
     for name in OF_THE_CLUSTER.get(verb, ()):
         named = {item for host in hosts for item in _hosts_in(name, host.given.get(name))}
         # A member outside a playbook's --limit is known only by its name in the record.
-        is_record_name = name in BY_VERB["standing"]
+        is_record_name = name in BY_VERB["set_aside"]
         unknown = sorted(item for item in named - names if is_record_name or member_name(item) not in members)
         if unknown:
             fix = f"{nearest(unknown[0], names)}Name a host of this run, or a member."

@@ -6,9 +6,10 @@ from ansible_collections.railup.cluster.plugins.module_utils.consent import work
 from railup.errors import InputError
 from railup.findings import Finding
 from railup.inputs.ranges import folded
-from railup.plan import container, departures, identity, member_names, run_wide, trust
-from railup.plan.cluster import Cluster
+from railup.plan import container, run_wide
 from railup.plan.host import Host, folder_of
+from railup.plan.members import departures, identity, member_names, trust
+from railup.plan.members.cluster import Cluster
 from railup.plan.outline import (
     Context,
     Plan,

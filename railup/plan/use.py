@@ -3,10 +3,12 @@
 from typing import Any
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent.work import describe_processes
-from railup.plan import container, identity, node
+from railup.hardware import node
+from railup.plan import container
 from railup.plan.host import Host
+from railup.plan.members import identity
 from railup.plan.outline import Context, Plan, read_cluster
-from railup.plan.site.copies import Copies
+from railup.plan.site_copies import Copies
 
 REPAIR = "Run `provision`, or leave the host out with --exclude."
 

@@ -1,1 +1,1 @@
-"""Launch a collective, read what it printed, and judge it. Nothing here does I/O."""
+"""Judge a measured collective by its table, its logs and the hosts' counters. Nothing here does I/O."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from railup.errors import InputError
 from railup.findings import Finding
+from railup.launch.job import Job, Place, over_rdma
 from railup.plan import run_wide
 from railup.prove import fixes, gpus, transport
 from railup.prove.ceiling import Ceiling
 from railup.prove.evidence import Verdict
-from railup.prove.job import Job, Place, over_rdma
 from railup.prove.request import GPU_BYTES
 from railup.prove.verdict import Measurement
 

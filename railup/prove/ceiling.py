@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from railup.launch.job import Job, Place, over_rdma
 from railup.prove import expected, gpus
 from railup.prove.expected import Expected
-from railup.prove.job import Job, Place, over_rdma
 
 WORDS = {"rails": "the rails' rates", "pcie": "the PCIe paths", "single-host": "the single-host bandwidth"}
 WELL_ABOVE = 1.1  # times a part

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from railup.prove.job import Place
+from railup.launch.job import Place
 from railup.stacks.base import Rail
 
 LARGEST_PACKET = 4096  # RDMA's largest MTU

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from railup.findings import Finding, error, errors_in
-from railup.plan.severity import is_waived
+from railup.hardware.severity import is_waived
+from railup.launch.job import Place
 from railup.prove.evidence import Check, Verdict
-from railup.prove.job import Place
 
 # The findings that a waiver can cover, and the word for each kind.
 SHORTFALLS = {"gpu-missing": "gpus", "rail-slow": "rates"} | dict.fromkeys(

@@ -1,7 +1,7 @@
 """What to do about a bad run, in the words of the hosts' own GPUs and fabric."""
 
 from railup import stacks
-from railup.prove.job import Place
+from railup.launch.job import Place
 
 UNKNOWN_TOPOLOGY = "site-topology-unknown"  # the survey's finding, whose fix names the file
 DATA_DIRECT = (

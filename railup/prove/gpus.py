@@ -2,8 +2,8 @@
 
 import math
 
-from railup.plan import boards
-from railup.prove.job import Place
+from railup.hardware import boards
+from railup.launch.job import Place
 
 PCIE_PAYLOAD = 0.9  # the share of a link that packets of 256 bytes leave for data
 _GEN3, _GEN4, _GEN5 = 15.75, 31.51, 63.02  # GB/s over 16 lanes

@@ -1,11 +1,12 @@
 """Whether the rails carried the data, each its part, and what troubled them."""
 
+from railup.explain import Proof
 from railup.findings import Severity
-from railup.prove import counters, environment, gpus
+from railup.launch import environment
+from railup.launch.job import Job, Place
+from railup.prove import counters, gpus
 from railup.prove.counters import LARGEST_PACKET, Traffic
 from railup.prove.evidence import Observed, Verdict, listed
-from railup.prove.explain import Proof
-from railup.prove.job import Job, Place
 
 MARGIN = 0.5  # of the least that any algorithm sends
 # NCCL spreads a message over all of its channels, and so over all rails, only if each rank's part is this large.

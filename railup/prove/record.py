@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from railup.launch.job import Job, Place
 from railup.prove import counters
-from railup.prove.job import Job, Place
 
 if TYPE_CHECKING:
     from railup.prove.ceiling import Ceiling

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from railup.errors import InputError, RailupError
-from railup.prove.job import ELEMENT_BYTES, FACTOR, GPU_ENGINES, Job, Place, over_rdma
+from railup.launch.job import ELEMENT_BYTES, FACTOR, GPU_ENGINES, Job, Place, over_rdma
 
 ENGINES = ["auto", *GPU_ENGINES.values(), "mpi", "torch", "gloo"]
 LAUNCHERS = ["mpirun", "torchrun", "slurm"]

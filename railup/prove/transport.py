@@ -2,11 +2,11 @@
 
 import re
 
+from railup.explain import Proof, Reading
+from railup.explain.paths import RDMA
+from railup.launch.job import Job, Place, over_rdma
 from railup.prove import counters, fixes, gpus, rail_use
 from railup.prove.evidence import Observed, Verdict, listed
-from railup.prove.explain import Proof, Reading
-from railup.prove.explain.paths import RDMA
-from railup.prove.job import Job, Place, over_rdma
 
 LINK_LAYERS = {"InfiniBand": "ib", "Ethernet": "roce"}
 _SPEAKER = re.compile(r"^(\S+):(\d+):\d+ \[-?\d+\] NCCL INFO ", re.M)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from railup.findings import Finding
-from railup.prove.job import Place
+from railup.launch.job import Place
 
 
 def gpus(places: list[Place], tested_on: Callable[[Place], int]) -> list[Finding]:

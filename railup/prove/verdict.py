@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
+from railup.explain import Reading, read_text
+from railup.explain.table import Table
 from railup.findings import Finding, error, errors_in
+from railup.launch.job import Job, Place
 from railup.prove import fixes, transport
 from railup.prove.evidence import Observed, Verdict, listed
-from railup.prove.explain import Reading, read_text
-from railup.prove.job import Job, Place
-from railup.prove.table import Table
 
 ALIGNMENT = 16  # a collective that cuts its message into a part for each rank rounds each part down to this
 # What the others say when a rank is gone. Taken for a cause, it would send the user to the firewall.

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from railup import interrupts
 from railup.errors import RailupError
 from railup.findings import Finding
-from railup.plan.contact import ssh_fault_in
+from railup.plan.preflight.contact import ssh_fault_in
 from railup.remote.login import LoginShell
 from railup.remote.session import Lost
 from railup.remote.shell import Outcome

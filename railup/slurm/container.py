@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from railup.errors import InputError
+from railup.hardware.site.files import SiteFile, lasting, mounts_with
 from railup.inputs.job import Mount
+from railup.launch import private_variables
 from railup.plan.image.names import DOCKER_HUB, split
-from railup.plan.site.files import SiteFile, lasting, mounts_with
-from railup.prove import private
 from railup.secrecy import is_library_setting
 from railup.slurm.batch import assign, quote, words
 
@@ -66,8 +66,9 @@ def _entry(variables: Mapping[str, str]) -> str:
     first = ["env", *pairs] if pairs else []
     if not own:
         return f"entry=({words(first)})\n"
-    lines = "\n".join(private.exports({name: value}) for name, value in own.items())
-    return f"{assign(private.VARIABLE, lines)}export {private.VARIABLE}\nentry=({words([*first, *private.APPLY])})\n"
+    lines = "\n".join(private_variables.exports({name: value}) for name, value in own.items())
+    name, entry = private_variables.VARIABLE, words([*first, *private_variables.APPLY])
+    return f"{assign(name, lines)}export {name}\nentry=({entry})\n"
 
 
 def _apptainer(container: Container) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from railup.prove import environment, plugin, private, ranks, torchrun
-from railup.prove.job import Job, Place
-from railup.prove.launcher import Hear, Launcher, Need, Site, Start, program_need
+from railup.launch import environment, network_plugin, private_variables, ranks, torchrun
+from railup.launch.job import Job, Place
+from railup.launch.launcher import Hear, Launcher, Need, Site, Start, program_need
 from railup.remote.shell import Outcome
 from railup.slurm import mpi
 from railup.slurm.allocation import Allocation
@@ -60,11 +60,11 @@ class Srun(Launcher):
             _, told[place.hostname] = environment.split(place, own)
             variables[place.hostname] = {name: value for name, value in own.items() if name not in told[place.hostname]}
         script = ranks.by_host(told)
-        line = self._line(job, places, mark, variables, private.APPLY if script else [])
+        line = self._line(job, places, mark, variables, private_variables.APPLY if script else [])
         return {places[0].name: Start(line, script)}
 
     def launch(self, site: Site, start: Start, job: Job, mark: str, on_line: Hear) -> Outcome:
-        variables = {private.VARIABLE: start.private} if start.private else None
+        variables = {private_variables.VARIABLE: start.private} if start.private else None
         with self.allocation.runs:
             return self.allocation.run(start.command, job.seconds, on_line, variables=variables)
 
@@ -75,7 +75,7 @@ class Srun(Launcher):
         port = settings["railup_torchrun_port"] or torchrun.port_of(mark)
         common = {"MASTER_ADDR": first.address, "MASTER_PORT": str(port)} if job.torch else mpi.IN_CONTAINERS
         command = {"RAILUP_COMMAND": ranks.text_of(torchrun.program(job) if job.torch else job.program)}
-        script = ranks.script(variables, setup=plugin.setup(places) if job.on_gpus else "")
+        script = ranks.script(variables, setup=network_plugin.setup(places) if job.on_gpus else "")
         rank = ["env", *map("=".join, (common | command).items()), *entry, "sh", "-c", script]
         step = self.allocation.step_of({place.name: job.ranks_on(place) for place in places})
         pmi = "none" if job.torch else mpi.plugin(settings)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from railup.prove import torchrun
+from railup.launch import torchrun
 
 # The container's PMIx is seldom the host's version, and ranks in different containers cannot read each other's memory.
 IN_CONTAINERS = {

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from railup.errors import InputError
-from railup.plan import trust
-from railup.plan.site.files import SiteFile, uncovered
+from railup.hardware.site.files import SiteFile, uncovered
+from railup.plan.members import trust
 from railup.workloads.order import OWN_FOLDER, Order
 
 INSIDE = Path(__file__).with_name("inside")

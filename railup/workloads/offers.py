@@ -7,7 +7,7 @@ from ansible_collections.railup.cluster.plugins.module_utils.consent.work import
 from railup.errors import InputError, RailupError
 from railup.findings import Finding
 from railup.plan.outline import set_aside
-from railup.plan.settings import Settings
+from railup.settings import Settings
 from railup.workloads import catalogue
 from railup.workloads.catalogue import App
 from railup.workloads.order import Order

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from railup.prove import environment, mpirun, plugin, tether, torchrun
-from railup.prove.job import Place, over_rdma
+from railup.launch import environment, job_cleanup, mpirun, network_plugin, torchrun
+from railup.launch.job import Place, over_rdma
 from railup.workloads.launch import COMMAND, MPI, VERBS, Launch, Peer, mpi_files
 
 
@@ -52,7 +52,7 @@ class Spread:
                 files = mpi_files(seat.peer, [other.peer for other in seats], seat.place.interface)
                 workers = " ".join(place.address for place in places[1:])
                 env |= {"MASTER_ADDR": first.place.address, "MASTER_PORT": str(first.port), "RAILUP_WORKERS": workers}
-            program = plugin.before(program, places, given)
+            program = network_plugin.before(program, places, given)
             launches[seat.place.name] = Launch(
                 program, seat.place.hostname, env, files, addresses, seat.place.node.site_files
             )
@@ -61,7 +61,7 @@ class Spread:
     def _mpirun(self, seats: list[Seat], id: str) -> list[str]:
         ranks = {seat.place.name: self._ranks(seat) for seat in seats}
         program, places = [*MPI, "rank", *COMMAND], [seat.place for seat in seats]
-        return mpirun.command(program, places, ranks, {name: {} for name in ranks}, tether.mark_of(id))
+        return mpirun.command(program, places, ranks, {name: {} for name in ranks}, job_cleanup.mark_of(id))
 
     def _ranks(self, seat: Seat) -> int:
         return self.ranks_per_host or seat.gpus or 1

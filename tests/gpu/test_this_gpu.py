@@ -13,13 +13,13 @@ import pytest
 
 from railup import paths
 from railup.flows.explain import explain
-from railup.plan import node
+from railup.hardware import node
 from railup.remote import probes
 
 torch = pytest.importorskip("torch")
 pytestmark = pytest.mark.skipif(not (torch.cuda.is_available() and torch.version.cuda), reason="needs an NVIDIA GPU")
 
-TABLE = [paths.IMPORT_ROOT / "railup/prove/torch_bench.py", "--collective", "all_reduce", "--backend", "nccl"]
+TABLE = [paths.IMPORT_ROOT / "railup/launch/torch_bench.py", "--collective", "all_reduce", "--backend", "nccl"]
 TABLE += ["-b", "8", "-e", "1048576", "-f", "2", "-n", "2", "-w", "1"]
 # NCCL takes ranks with different ids for different hosts, and so uses its network between them.
 APART = "NCCL_HOSTID=host$RANK"

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support.controller import Controller, finish, wait_until
 
-from railup.prove.table import parse_table
+from railup.explain.table import parse_table
 
 ENDLESS = ("--hosts", "n1,n2", "--min-bytes", "16M", "--iterations", "1000000")
 

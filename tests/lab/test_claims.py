@@ -11,7 +11,7 @@ from support.controller import Controller, finish, wait_until
 from support.gpu_hosts import inside
 
 from railup.errors import RailupError
-from railup.flows.reach import Reached
+from railup.flows.run.reach import Reached
 from railup.flows.workloads import hosts
 from railup.remote.ssh import Target
 from railup.workloads.order import Order

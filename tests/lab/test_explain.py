@@ -2,7 +2,7 @@
 
 import pytest
 
-from railup.prove.explain import findings_for
+from railup.explain import findings_for
 
 AS_ROOT = "docker exec railup-default env -u OMPI_ALLOW_RUN_AS_ROOT mpirun -np 1"
 MPIRUN = f"{AS_ROOT} --allow-run-as-root -H {{n2}}"

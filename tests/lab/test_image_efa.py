@@ -7,7 +7,7 @@ from support import efa
 from support.labs import running_lab
 from support.repositories import SHARE, write
 
-from railup.plan import settings
+from railup import settings
 from railup.plan.image import choice, context
 from railup.stacks.facts import Facts
 

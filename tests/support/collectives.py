@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 
-from railup.flows.measure import Rig
-from railup.flows.proving import TASK, prove
+from railup.flows.bench.proving import TASK, prove
+from railup.flows.bench.runner import BenchmarkRunner
 from railup.flows.result import Progress
-from railup.plan.node import Node
-from railup.plan.settings import checked, effective
-from railup.prove import counters, mpirun
+from railup.hardware.node import Node
+from railup.launch import mpirun
+from railup.launch.job import Place
+from railup.launch.launcher import Site
+from railup.prove import counters
 from railup.prove.evidence import Observed
-from railup.prove.job import Place
-from railup.prove.launcher import Site
 from railup.prove.request import Request
 from railup.prove.verdict import judge
+from railup.settings import checked, effective
 from railup.stacks.base import Gpu, Rail
 from railup.state import Run
 from support.controller import Answer
@@ -119,7 +120,7 @@ def recount(change):
     return spoil
 
 
-class Replay(Rig):
+class Replay(BenchmarkRunner):
     """Runs on several hosts give the figures in turn, and then the last one; `alone` has such a list for any host."""
 
     def __init__(self, places, figures, alone, spoil):
@@ -144,10 +145,10 @@ class Replay(Rig):
 
 def bench(places, *figures, alone=None, spoil=None, cluster="id", **request):
     """A whole benchmark, saved as a run. `spoil` changes the first run, and a figure may be a pair with its own."""
-    rig = Replay(places, figures, alone or {}, spoil)
-    data, findings = prove(rig, Request(**request), cluster)
+    runner = Replay(places, figures, alone or {}, spoil)
+    data, findings = prove(runner, Request(**request), cluster)
     data["findings"] = [finding.as_json() for finding in findings]
-    rig.run.save(data)
+    runner.run.save(data)
     answer = Answer(0, data, "")
-    answer.jobs = rig.jobs
+    answer.jobs = runner.jobs
     return answer

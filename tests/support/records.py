@@ -55,13 +55,13 @@ def bench(places, busbw, **options):
 def fabric(places, shares=None, gpus=False):
     """`shares` has a share of the healthy figure for a host's rail; at 0 its tests fail."""
 
-    def read(lane, group):
-        share = min((shares or {}).get((name, lane.name), 1) for name in group)
-        noise = sum(map(ord, lane.name + min(group))) % 4 / 200
-        return Reading(group, share * (0.96 + noise) * lane.expected) if share else failed(group, DEAD)
+    def read(path, group):
+        share = min((shares or {}).get((name, path.name), 1) for name in group)
+        noise = sum(map(ord, path.name + min(group))) % 4 / 200
+        return Reading(group, share * (0.96 + noise) * path.expected) if share else failed(group, DEAD)
 
     check = Check([place.name for place in places], places, [], Options(gpus=gpus), Standards())
-    check.run(lambda lane: lambda groups, step: [read(lane, group) for group in groups])
+    check.run(lambda path: lambda groups, step: [read(path, group) for group in groups])
     findings = [finding.as_json() for finding in check.findings]
     versions = {place.name: place.node.versions for place in places}
     judged = {"verdict": verdict_of(check.findings), "findings": findings, "members": len(places), "versions": versions}

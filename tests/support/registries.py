@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler
 from ansible_collections.railup.cluster.plugins.module_utils.fetch import registry_access
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from ansible_collections.railup.cluster.plugins.module_utils.steps import source_check
-from railup.plan import sources
+from railup.plan.preflight import sources
 from support.private_hosts import serving
 from support.surveys import again, fresh, ids, plan
 

@@ -9,7 +9,7 @@ from ansible_collections.railup.cluster.plugins.module_utils.probes import rdma 
 from railup.plan import provision
 from railup.plan.host import Host
 from railup.plan.outline import Context
-from railup.plan.settings import checked
+from railup.settings import checked
 from support.sysroot import write_host
 
 

@@ -3,9 +3,9 @@
 import struct
 from pathlib import Path
 
-from railup.plan import node
-from railup.plan.settings import checked
+from railup.hardware import node
 from railup.remote import probes
+from railup.settings import checked
 from support.sysroot import put, write_host
 
 

@@ -10,10 +10,10 @@ from support.exports import manifests, script
 
 from railup.cli.task import present
 from railup.errors import InputError
-from railup.flows import failures
 from railup.flows.result import Result
-from railup.plan import exports
-from railup.plan.node import Node
+from railup.flows.run import failures
+from railup.hardware.node import Node
+from railup.launch import host_environments
 from railup.remote.ansible import Event
 
 APT = "Reading package lists...\nE: Unable to locate package python3"
@@ -96,4 +96,4 @@ def test_an_export_refuses_hosts_of_one_name_that_need_different_values(target, 
 def test_print_env_refuses_namesakes_though_their_containers_differ(second):
     nodes = [Node(name, env={"NCCL_IB_GID_INDEX": index}) for name, index in (("n1", "3"), ("n2", "5"))]
     with pytest.raises(InputError, match=r"n\[1-2\] have the same host name"):
-        exports.script(nodes, {"n1": {"ubuntu", "n1"}, "n2": second})
+        host_environments.script(nodes, {"n1": {"ubuntu", "n1"}, "n2": second})

@@ -5,9 +5,8 @@ from support.amd_hosts import CONFIG, WITHOUT_DMA_BUF, AmdTree, warnings
 from support.surveys import plan
 from support.trees import Tree, alarms
 
-from railup import stacks
+from railup import settings, stacks
 from railup.flows.workloads import prepare
-from railup.plan import settings
 from railup.stacks.facts import Facts
 
 UBUNTUS_INTERFACE = {"ib_uverbs": "ib_register_peer_memory_client"}

@@ -6,8 +6,8 @@ from support.surveys import ids, plan
 from support.trees import alarms
 
 from ansible_collections.railup.cluster.plugins.module_utils.probes import ainic as ainic_probe
-from railup.prove import torchrun
-from railup.prove.explain import read_lines
+from railup.explain import read_lines
+from railup.launch import torchrun
 from railup.stacks import stage
 from railup.stacks.amd import tables
 from railup.stacks.broadcom.tables import THOR2

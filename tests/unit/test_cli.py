@@ -4,10 +4,10 @@ import sys
 import pytest
 from support.controller import ROOT, Controller
 
+from railup import settings
 from railup.cli.program import namespace
 from railup.errors import RailupError
 from railup.lab import sandbox
-from railup.plan import settings
 
 
 @pytest.fixture

@@ -15,10 +15,10 @@ from support.kubernetes import as_started
 from support.repositories import run, write
 from support.trees import Tree
 
-from railup.plan import settings
+from railup import settings
+from railup.launch import environment, mpirun, network_plugin, torchrun
+from railup.launch.job import Place
 from railup.plan.image.context import text_of
-from railup.prove import environment, mpirun, plugin, torchrun
-from railup.prove.job import Place
 from railup.prove.request import Request
 from railup.slurm.container import Container
 from railup.slurm.launcher import Srun
@@ -94,7 +94,7 @@ def test_a_rank_finds_the_images_plugin(image, plugins, variables, loaded):
 def test_with_no_plugin_tcp_is_ruled_out_unless_there_is_one_node(image):
     assert image(exported(), [], RAILUP_NODES="2") == FORCED
     assert image(exported(), [], RAILUP_NODES="1") == [None, "efa"]
-    assert image(["sh", "-eu", "-c", plugin.setup(hosts(nic="efa")) + "rank"], []) == [None, None]
+    assert image(["sh", "-eu", "-c", network_plugin.setup(hosts(nic="efa")) + "rank"], []) == [None, None]
 
 
 def test_the_users_choice_stands(image):
@@ -141,13 +141,13 @@ def test_the_sites_file_does_not_undo_the_search(image, tmp_path):
     places = on_site(tmp_path / "host", "/on/the/host/libnccl-net.so")
     write(tmp_path / "bin/name", '#!/bin/sh\nprintf \'"%s"\' "$NCCL_NET_PLUGIN"')
     conf = str(tmp_path / "host/etc/nccl.conf")
-    assert image(plugin.before(["name"], places), [PLAIN], NCCL_CONF_FILE=conf) == "libnccl-net.so"
+    assert image(network_plugin.before(["name"], places), [PLAIN], NCCL_CONF_FILE=conf) == "libnccl-net.so"
 
 
 @pytest.mark.parametrize(("given", "ids"), [({}, ["site-other-plugin"]), ({"NCCL_NET_PLUGIN": "none"}, [])])
 def test_a_site_that_turns_both_off_is_warned_of(tmp_path, given, ids):
     places = on_site(tmp_path, "none", env=given)
-    assert (plugin.setup(places), [finding.id for finding in places[0].node.site_findings]) == ("", ids)
+    assert (network_plugin.setup(places), [finding.id for finding in places[0].node.site_findings]) == ("", ids)
 
 
 @pytest.mark.parametrize(

@@ -15,10 +15,10 @@ from support.controller import PROGRAMS, ROOT, Controller
 from support.logs import FOOTER, columns, info, over_tcp, ranks, rows, run, start, warn
 
 from railup.errors import InputError
-from railup.flows import failures
+from railup.explain import read_blocks, read_lines, read_text
+from railup.explain.rules import rulebook
 from railup.flows.explain import explain
-from railup.prove.explain import read_blocks, read_lines, read_text
-from railup.prove.explain.rules import rulebook
+from railup.flows.run import failures
 from railup.prove.fabric import perftest
 
 RULE = "-" * 74

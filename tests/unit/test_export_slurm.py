@@ -12,8 +12,8 @@ from support.exports import HARD, SELF_PRINTING, script, self_printed
 from support.repositories import write
 
 from railup.errors import InputError
+from railup.hardware.site.files import SiteFile
 from railup.inputs.job import Mount
-from railup.plan.site.files import SiteFile
 from railup.slurm import container
 from railup.slurm.container import enroot_name
 from railup.workloads.queued import site

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import pytest
 
+from railup import settings
 from railup.findings import error
-from railup.plan import settings
-from railup.plan.node import Node
+from railup.hardware.node import Node
+from railup.launch.job import Place
 from railup.prove.evidence import verdict_of
-from railup.prove.fabric import lanes, record
+from railup.prove.fabric import paths, record
 from railup.prove.fabric.check import Check
 from railup.prove.fabric.options import Options
 from railup.prove.fabric.readings import Reading, failed
 from railup.prove.fabric.verdict import Standards
-from railup.prove.job import Place
 from railup.stacks.base import Gpu, Rail
 
 HOST, PAIR = "all-reduce (host)", "all-reduce (pair)"
@@ -40,17 +40,17 @@ def check(places, shares=None, findings=(), hosts=None, options=None, **standard
     """`shares` gives a share of the healthy figure, or a fault, for a host's own device or for a whole test."""
     shares, tests = shares or {}, []
 
-    def read(lane, group):
-        tests.append((lane.name, group))
-        keys = [*((name, lane.name_on(name)) for name in group), frozenset(group), lane.name]
+    def read(path, group):
+        tests.append((path.name, group))
+        keys = [*((name, path.name_on(name)) for name in group), frozenset(group), path.name]
         parts = [shares[key] for key in keys if key in shares]
         parts = [part.pop(0) if isinstance(part, list) and part else part or 1 for part in parts]
         fault = next((part for part in parts if not isinstance(part, float | int)), None)
-        return failed(group, fault) if fault else Reading(group, 0.96 * (lane.expected or 1) * min([1, *parts]))
+        return failed(group, fault) if fault else Reading(group, 0.96 * (path.expected or 1) * min([1, *parts]))
 
     names = hosts or [place.name for place in places]
     whole = Check(names, places, list(findings), options or Options(), Standards(**standards))
-    whole.run(lambda lane: lambda groups, step: [read(lane, group) for group in groups])
+    whole.run(lambda path: lambda groups, step: [read(path, group) for group in groups])
     return record.of(whole) | {
         "named": whole.suspects,
         "tests": tests,
@@ -74,7 +74,7 @@ def test_a_healthy_fleet_passes_with_a_figure_for_each_host_and_rail():
 def test_rails_well_above_their_rate_are_no_plain_pass():
     places = fleet(4, rails=[rail(0)])
     whole = Check([place.name for place in places], places, [], Options(), Standards())
-    whole.run(lambda lane: lambda groups, step: [Reading(group, 2 * lane.expected) for group in groups])
+    whole.run(lambda path: lambda groups, step: [Reading(group, 2 * path.expected) for group in groups])
     assert [(finding.id, finding.severity) for finding in whole.findings] == [("ceiling-wrong", "warning")]
 
 
@@ -106,7 +106,7 @@ def test_a_rail_is_named_as_its_own_host_knows_it():
     ids=["crossed cables", "subnet", "PCI address", "name", "shifted names"],
 )
 def test_rails_are_matched_across_hosts(rails, seats):
-    assert {seat: item.device for seat, item in lanes.match(rails, [rail(0), rail(1), rail(2)]).items()} == seats
+    assert {seat: item.device for seat, item in paths.match(rails, [rail(0), rail(1), rail(2)]).items()} == seats
 
 
 def test_a_host_that_lacks_a_rail_is_named_and_its_others_are_tested():

@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 from support.gpu_hosts import STAND_INS
 
-from railup.flows import fabric_perftest
-from railup.plan.node import Node
+from railup.flows.fabric import perftest_pair
+from railup.hardware.node import Node
+from railup.launch.job import Place
+from railup.launch.launcher import Site
 from railup.prove.fabric import perftest, reach
-from railup.prove.job import Place
-from railup.prove.launcher import Site
 from railup.remote.shell import Outcome
 from railup.stacks.base import Rail
 from railup.state import Run
@@ -45,7 +45,7 @@ def runner(tmp_path, monkeypatch):
         (tmp_path / name).symlink_to(STAND_INS / "perftest.pl")
     monkeypatch.setenv("STAND_IN_ADDRESS", "127.0.0.1")
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
-    runner = fabric_perftest.Perftest(Run("check-fabric"), 2, threading.Event(), [])
+    runner = perftest_pair.Perftest(Run("check-fabric"), 2, threading.Event(), [])
     yield runner
     left = subprocess.run(f"grep -lsa {runner.run.id} /proc/[0-9]*/environ", shell=True, capture_output=True)
     assert (left.stdout, runner.findings) == (b"", [])
@@ -104,7 +104,7 @@ def test_someone_elses_server_is_left_alone(runner):
     ],
 )
 def test_a_failed_test_says_why_and_leaves_no_server(runner, monkeypatch, devices, id, said):
-    monkeypatch.setattr(fabric_perftest, "SPARE_SECONDS", 0 if "hung" in devices else 60)
+    monkeypatch.setattr(perftest_pair, "SPARE_SECONDS", 0 if "hung" in devices else 60)
     reading = runner.both_ways(end("a", devices[0]), end("b", devices[1]))
     assert (reading.bandwidth, reading.fault.id) == (0, id)
     assert said in reading.detail

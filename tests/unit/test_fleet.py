@@ -14,10 +14,10 @@ from railup.cli.show import text
 from railup.errors import InputError
 from railup.findings import error
 from railup.flows.result import Result
-from railup.flows.scope import Flags, resolve
+from railup.flows.run.selection import Flags, resolve
 from railup.inputs.hosts import parse_hosts
 from railup.inputs.ranges import folded
-from railup.plan import standing, teardown, use
+from railup.plan import set_aside, teardown, use
 from railup.plan.outline import Context
 from railup.state import KnownCluster, KnownHost
 
@@ -37,7 +37,7 @@ def batches(made, role):
 def with_standing(hosts, **settings):
     """Apply `set-aside` or `release`, and return the plan and the hosts as a later run finds them."""
     taking_part = [again(host, **settings) for host in hosts]
-    made = standing.plan(taking_part, Context())
+    made = set_aside.plan(taking_part, Context())
     for host in (host for host in taking_part if "ssh_trust" in host.steps):
         write_trust(host, made)
     return made, [again(host) for host in hosts]

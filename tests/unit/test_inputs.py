@@ -1,11 +1,11 @@
 import pytest
 
+from railup import settings
 from railup.errors import InputError
 from railup.inputs.foreign import checked_inventory, checked_ssh_config
 from railup.inputs.hosts import MAX_HOSTS, HostSpec, parse_hosts
 from railup.inputs.quantities import parse_count, parse_duration, parse_size
 from railup.inputs.vars_file import read_vars
-from railup.plan import settings
 
 
 @pytest.mark.parametrize(

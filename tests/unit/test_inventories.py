@@ -6,8 +6,8 @@ import pytest
 from support.controller import PROGRAMS
 
 from railup.errors import InputError, RailupError
-from railup.flows.reach import reach
-from railup.flows.scope import Flags, resolve
+from railup.flows.run.reach import reach
+from railup.flows.run.selection import Flags, resolve
 from railup.inputs.foreign import checked_inventory, checked_ssh_config
 from railup.inputs.hosts import check_login
 

@@ -100,10 +100,12 @@ def run(hosts, terminal, detach=False):
         launcher="mpirun", needs=list, needs_keys=bool, launches=lambda *_: dict.fromkeys(NAMES, launch)
     )
     place = SimpleNamespace(settings={"railup_allow_busy": False}, for_image=str)
-    scope = SimpleNamespace(cluster=SimpleNamespace(name="blue"))
-    play = SimpleNamespace(scope=scope, run=state.Run("run"), progress=terminal, findings=[], interrupted=False)
-    one = job.Job(Order("run", "true"), spread, {host.name: host for host in hosts}, [place] * 2, play, ID, [])
-    result = Result(job._see_through(one, detach), play.findings, play.interrupted)
+    selection = SimpleNamespace(cluster=SimpleNamespace(name="blue"))
+    cluster_run = SimpleNamespace(
+        selection=selection, run=state.Run("run"), progress=terminal, findings=[], interrupted=False
+    )
+    one = job.Job(Order("run", "true"), spread, {host.name: host for host in hosts}, [place] * 2, cluster_run, ID, [])
+    result = Result(job._see_through(one, detach), cluster_run.findings, cluster_run.interrupted)
     if running(hosts) and not detach:
         [notice] = [finding for finding in result.findings if finding.id == "job-goes-on"]
         assert f"`workload-finish --cluster blue --id {ID}`" in notice.fix

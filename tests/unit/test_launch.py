@@ -10,12 +10,13 @@ from support.collectives import host, hosts
 from railup.errors import InputError, RailupError
 from railup.findings import error
 from railup.inputs.quantities import parse_bandwidth
-from railup.plan.settings import checked
-from railup.prove import counters, environment, expected, mpirun
+from railup.launch import environment, mpirun
+from railup.prove import counters, expected
 from railup.prove.bandwidth import Limits
-from railup.prove.report import excerpt
 from railup.prove.request import Request
+from railup.report import excerpt
 from railup.secrecy import known
+from railup.settings import checked
 
 G = 1 << 30
 

@@ -8,8 +8,9 @@ import pytest
 
 from ansible_collections.railup.cluster.plugins.module_utils.probes import gpu_users
 from railup.errors import Exit, RailupError
-from railup.flows import lookout, slurm_nodes
+from railup.flows.bench import busy_gpus
 from railup.flows.result import Result
+from railup.flows.run import slurm_nodes
 from railup.remote.shell import Outcome
 
 FREE = {"is_locked": True, "workloads": [], "processes": []}
@@ -26,11 +27,13 @@ def over(monkeypatch):
         def reader(target, contact, password):
             return SimpleNamespace(call=lambda *_: answers[target.host].pop(0), close=lambda: None)
 
-        monkeypatch.setattr(lookout, "Reader", reader)
+        monkeypatch.setattr(busy_gpus, "Reader", reader)
         handed = {f"target.{h}": {"host": h, "options": [], "python": None, "sudo_password": None} for h in answers}
-        play = SimpleNamespace(handed=handed | {"lock": {"hosts": dict.fromkeys(answers)}}, run=SimpleNamespace(id="r"))
+        cluster_run = SimpleNamespace(
+            handed=handed | {"lock": {"hosts": dict.fromkeys(answers)}}, run=SimpleNamespace(id="r")
+        )
         members = [SimpleNamespace(name=host, settings={"railup_allow_busy": host in consenting}) for host in answers]
-        return lookout.over(play, members)
+        return busy_gpus.over(cluster_run, members)
 
     return begin
 
@@ -38,7 +41,7 @@ def over(monkeypatch):
 def test_each_launch_has_its_own_look_and_every_busy_host_is_named(over):
     with over(a=[FREE, CLAIMED], b=[FREE, FREE], c=[IN_USE]) as look:
         look(["a", "b"])
-        with pytest.raises(lookout.Busy) as busy:
+        with pytest.raises(busy_gpus.Busy) as busy:
             look(["a", "b", "c"])
     assert Result(findings=busy.value.findings).status == Exit.BLOCKED
     told = {finding.host: finding.evidence.partition(" by ")[2] for finding in busy.value.findings}
@@ -46,7 +49,7 @@ def test_each_launch_has_its_own_look_and_every_busy_host_is_named(over):
 
 
 def test_consent_counts_for_the_host_that_has_it(over):
-    with over(consenting=["a"], a=[CLAIMED], b=[CLAIMED]) as look, pytest.raises(lookout.Busy) as busy:
+    with over(consenting=["a"], a=[CLAIMED], b=[CLAIMED]) as look, pytest.raises(busy_gpus.Busy) as busy:
         look(["a", "b"])
     assert [finding.host for finding in busy.value.findings] == ["b"]
 
@@ -70,7 +73,7 @@ def test_a_host_that_cannot_vouch_for_its_gpus_gets_no_launch(over, answers, bla
 def test_a_link_that_has_come_back_is_used(over):
     with over(a=[FREE, LOST, CLAIMED]) as look:
         look(["a"])
-        with pytest.raises(lookout.Busy):
+        with pytest.raises(busy_gpus.Busy):
             look(["a"])
 
 
@@ -87,6 +90,6 @@ def test_a_slurm_node_is_asked_from_inside_the_job():
     look = slurm_nodes.look(allocation, {"railup_allow_busy": False}, "r")
     look(["gpu1"])
     users.append("1")
-    with pytest.raises(lookout.Busy, match="process 1 of"):
+    with pytest.raises(busy_gpus.Busy, match="process 1 of"):
         look(["gpu1"])
     slurm_nodes.look(allocation, {"railup_allow_busy": True}, "r")(["gpu1"])

@@ -10,11 +10,12 @@ from support.surveys import again, container, fresh, ids, plan, provisioned
 
 from railup import state
 from railup.errors import Exit, InputError
-from railup.flows import forget, naming, planning, provision, teardown
+from railup.flows.cluster import forget, provision, teardown
 from railup.flows.result import Progress
-from railup.flows.scope import Flags, resolve
-from railup.plan import identity
+from railup.flows.run import naming, planning
+from railup.flows.run.selection import Flags, resolve
 from railup.plan.host import folder_of
+from railup.plan.members import identity
 from railup.remote.request import Request
 from railup.state import KnownCluster, KnownHost
 

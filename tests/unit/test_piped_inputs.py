@@ -6,9 +6,9 @@ from contextlib import ExitStack
 import pytest
 
 from railup import state
-from railup.flows.naming import with_only_cluster
 from railup.flows.result import Progress
-from railup.flows.scope import Flags, resolve
+from railup.flows.run.naming import with_only_cluster
+from railup.flows.run.selection import Flags, resolve
 from railup.inputs.hosts import parse_hosts
 from railup.state import KnownCluster, KnownHost
 
@@ -35,5 +35,5 @@ def test_a_piped_host_list_names_the_same_hosts_each_time(piped):
 def test_looking_for_the_only_cluster_uses_up_neither_hosts_nor_settings(piped):
     state.save_cluster(KnownCluster("acme", "0123", 1, hosts={name: KnownHost("member", name) for name in ("a", "b")}))
     flags = Flags(hosts=f"@{piped('b')}", vars=piped("railup_min_busbw: 40\n"))
-    scope = resolve(with_only_cluster(flags, "bench_allreduce", Progress()), "use")
-    assert (scope.hosts, scope.settings["railup_min_busbw"]) == (["b"], 40)
+    selection = resolve(with_only_cluster(flags, "bench_allreduce", Progress()), "use")
+    assert (selection.hosts, selection.settings["railup_min_busbw"]) == (["b"], 40)

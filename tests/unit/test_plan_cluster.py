@@ -5,8 +5,9 @@ from support.controller import ROOT
 from support.surveys import address, again, container, fresh, ids, plan, provisioned, roles, write_trust
 
 from railup.errors import InputError
-from railup.flows import planning
-from railup.plan import member_names, record, teardown
+from railup.flows.run import planning
+from railup.plan import teardown
+from railup.plan.members import member_names, record
 from railup.plan.outline import Context
 from railup.remote.request import Request
 

@@ -3,8 +3,8 @@ import json
 import pytest
 from support.surveys import again, container, fresh, ids, install, plan, roles, with_engine
 
-from railup.plan import daemon_json, docker
 from railup.plan.image.context import tag_of
+from railup.plan.install import daemon_json, docker
 
 
 def test_the_repository_follows_the_host_and_the_mirror():

@@ -5,7 +5,7 @@ import json
 import pytest
 from support.surveys import again, container, fresh, ids, install, plan, provisioned, roles, with_engine, with_hardware
 
-from railup.flows import failures
+from railup.flows.run import failures
 from railup.plan import use
 from railup.plan.outline import Context
 from railup.remote.ansible import Event

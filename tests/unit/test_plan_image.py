@@ -7,8 +7,8 @@ import yaml
 from support.controller import ROOT, Controller
 from support.surveys import again, fresh, ids, plan, provisioned, with_engine, with_hardware
 
+from railup import settings
 from railup.errors import InputError
-from railup.plan import settings
 from railup.stacks.facts import Unsupported
 from railup.stacks.nvidia import cuda
 

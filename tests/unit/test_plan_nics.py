@@ -5,8 +5,9 @@ from support.controller import ROOT
 from support.surveys import fresh, ids, plan, roles, with_hardware
 from support.vendors import BOOSTX, CONNECTX, EFA, H100, POLLARA, THOR
 
-from railup import stacks
-from railup.plan import hardware, rails, settings
+from railup import settings, stacks
+from railup.hardware.rails import working
+from railup.plan import hardware
 
 CASES = json.loads((ROOT / "tests/support/hosts.json").read_text())
 CHECKSUM = "ab" * 32
@@ -27,7 +28,7 @@ def test_gpus_stack_and_rails_are_found(tmp_path, name):
     expected = CASES[name]["expect"]
     host = with_hardware(fresh(), tmp_path, **CASES[name])
     hardware.detect(host)
-    found, findings = rails.choose("h", host.facts, host.nic) if host.nic else ([], [])
+    found, findings = working.choose("h", host.facts, host.nic) if host.nic else ([], [])
     assert {rail.device: rail.gid_index for rail in found} == expected["rails"]
     assert [finding.id for finding in findings] == [id for id in expected.get("findings", []) if host.nic]
     if "gpus" in expected:

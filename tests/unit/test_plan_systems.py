@@ -10,8 +10,10 @@ from support.sysroot import put
 
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from ansible_collections.railup.cluster.plugins.module_utils.probes import system as system_probe
-from railup.flows import planning
-from railup.plan import ansibles, compilers, settings
+from railup import settings
+from railup.flows.run import planning
+from railup.plan.install import compilers
+from railup.plan.preflight import ansibles
 from railup.stacks.distributions import DISTRIBUTIONS
 from railup.stacks.mellanox import tables as mellanox
 from railup.stacks.nvidia import branches, cuda, tables

@@ -13,7 +13,7 @@ from support.surveys import fresh, plan
 from ansible_collections.railup.cluster.plugins.module_utils.fetch import registry_access
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from ansible_collections.railup.cluster.plugins.module_utils.steps import source_check
-from railup.plan import sources
+from railup.plan.preflight import sources
 
 
 @pytest.fixture

@@ -19,16 +19,18 @@ from ansible_collections.railup.cluster.plugins.module_utils.probes import netwo
 from ansible_collections.railup.cluster.plugins.module_utils.probes import nvidia as nvidia_probe
 from railup import paths, state
 from railup.errors import InputError
+from railup.explain.reader import read_blocks, read_text
+from railup.explain.table import parse_table
 from railup.exports import manifest
 from railup.findings import redact
 from railup.flows.report import report
-from railup.flows.scope import Flags
-from railup.plan import contact, daemon_json, proof
+from railup.flows.run.selection import Flags
+from railup.plan import proof
 from railup.plan.image import checks, names
+from railup.plan.install import daemon_json
+from railup.plan.preflight import contact
 from railup.prove import counters
-from railup.prove.explain.reader import read_blocks, read_text
 from railup.prove.fabric import perftest, reach
-from railup.prove.table import parse_table
 from railup.slurm import batch, jobs
 from railup.stacks.base import Rail
 from railup.stacks.facts import numbers_in

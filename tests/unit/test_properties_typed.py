@@ -11,12 +11,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from support.damage import damaged, json_values, noise
 
+from railup import settings
 from railup.errors import InputError
 from railup.inputs import foreign, job, quantities
 from railup.inputs.hosts import HostSpec, check_login, check_name, parse_hosts
 from railup.inputs.text import read_text, stream_text
 from railup.inputs.vars_file import read_vars
-from railup.plan import settings
 from railup.workloads.order import parse_id
 
 names = st.builds("{}{}".format, st.sampled_from(["gpu", "r1-n", "a.example.com-", "_x"]), st.integers(0, 999))

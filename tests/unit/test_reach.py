@@ -6,8 +6,8 @@ import pytest
 from support.controller import PROGRAMS
 
 from railup.errors import RailupError
-from railup.flows.reach import reach
-from railup.flows.scope import Flags, resolve
+from railup.flows.run.reach import reach
+from railup.flows.run.selection import Flags, resolve
 
 INVENTORY = """
 all:

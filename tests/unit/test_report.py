@@ -17,10 +17,10 @@ from railup import paths
 from railup.errors import InputError
 from railup.flows.report import report
 from railup.flows.result import Progress
-from railup.flows.scope import Flags
+from railup.flows.run.selection import Flags
 from railup.flows.survey import survey
 from railup.prove.record import NOTHING_MEASURED
-from railup.prove.report import units
+from railup.report import units
 
 BENCH, FABRIC = "bench-allreduce", "check-fabric"
 NASTY = '</pre></td><script>alert("x")</script><img src=x onerror=1>{{ 7*7 }}]]>\\\x00\x1b\ud800\n&amp;'

@@ -6,7 +6,7 @@ from support.records import bench, fleet, store
 from railup import state
 from railup.errors import InputError
 from railup.flows.report import report
-from railup.flows.scope import Flags
+from railup.flows.run.selection import Flags
 from railup.state import KnownCluster, KnownHost, starts
 
 

@@ -17,11 +17,11 @@ from railup import paths, state
 from railup.cli.show import bench as show
 from railup.errors import InputError
 from railup.findings import error
-from railup.flows import proving
-from railup.flows.fabric import _last_pass
+from railup.flows.bench import proving
+from railup.flows.fabric.check import _last_pass
 from railup.flows.report import report
 from railup.flows.result import Result
-from railup.flows.scope import Flags
+from railup.flows.run.selection import Flags
 from railup.prove.fabric.options import NOTHING_CHECKED
 from railup.prove.record import NOTHING_MEASURED
 from railup.state import KnownCluster, KnownHost, starts

@@ -7,12 +7,13 @@ import pytest
 from support import collectives, exports, surveys
 from support.controller import ROOT, Controller
 
+from railup import settings
 from railup.errors import InputError
-from railup.flows import planning
-from railup.plan import run_wide, settings
-from railup.plan.given import given_to
+from railup.flows.run import planning
+from railup.plan import run_wide
 from railup.prove.bandwidth import Limits
 from railup.remote.request import Request
+from railup.settings.given import given_to
 
 NAMES = ("h1", "h2", "h3")
 VALUES = {

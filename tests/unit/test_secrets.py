@@ -74,12 +74,14 @@ def test_what_is_no_secret_stays(text):
 
 def test_none_of_railups_own_advice_is_taken_for_a_secret():
     files = [
-        file for top in ("plan", "prove", "flows", "cli", "stacks") for file in (ROOT / "railup" / top).rglob("*.py")
+        file
+        for top in ("plan", "hardware", "settings", "launch", "prove", "explain", "report", "flows", "cli", "stacks")
+        for file in (ROOT / "railup" / top).rglob("*.py")
     ]
     nodes = (node for file in files for node in ast.walk(ast.parse(file.read_text())))
     texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
     assert [text for text in texts if redact(text) != text] == []
-    rules = (ROOT / "railup/prove/explain/rules.yml").read_text()
+    rules = (ROOT / "railup/explain/rules.yml").read_text()
     assert [line for line in rules.splitlines() if redact(line) != line] == []
 
 
@@ -224,7 +226,7 @@ def ways_past_the_hiding(source):
     "line",
     [
         "run.log_path.write_text(text)",
-        "play.run.log_path.open('a')",
+        "cluster_run.run.log_path.open('a')",
         "open(run.log_path, mode='ab')",
         "(run.log_path.parent / 'more.txt').write_text(text)",
         "run.log_path.with_name('more.txt')",

@@ -8,8 +8,8 @@ from dataclasses import replace
 import pytest
 from support.collectives import host, hosts
 
-from railup.prove import mpirun, private, torchrun
-from railup.prove.launcher import Site
+from railup.launch import mpirun, private_variables, torchrun
+from railup.launch.launcher import Site
 from railup.prove.request import Request
 from railup.remote.shell import Outcome
 from railup.slurm.allocation import Allocation
@@ -30,7 +30,7 @@ def seen(words, **variables):
     """What the words give the program after them."""
     lines = subprocess.check_output([*words, "env"], env={"PATH": os.environ["PATH"]} | variables, text=True)
     found = dict(line.split("=", 1) for line in lines.splitlines() if "=" in line)
-    assert private.VARIABLE not in found
+    assert private_variables.VARIABLE not in found
     return found.get("HF_TOKEN"), found["NCCL_IB_HCA"][1]
 
 
@@ -42,7 +42,7 @@ def test_under_mpirun():
     [start] = mpirun.LAUNCHER.starts(Request().job_for(fleet), fleet, "mark").values()
     words = start.command
     assert "CANARY" not in shlex.join(words)
-    assert words[words.index("-x") + 1] == private.VARIABLE
+    assert words[words.index("-x") + 1] == private_variables.VARIABLE
     rank = words[words.index("-H") + 2 : words.index("timeout")]
     logins = [{}, *({"SSH_CONNECTION": f"10.0.0.1 40000 {place.address} 2222"} for place in fleet[1:])]
     assert [seen(rank, RAILUP_ENV=start.private, **login) for login in logins] == WANTED
@@ -105,7 +105,9 @@ def test_they_come_on_standard_input_even_after_a_password():
 
 
 def test_a_rank_does_not_start_without_them():
-    done = subprocess.run([*private.APPLY, "echo", "ran"], env={"PATH": os.environ["PATH"]}, capture_output=True)
+    done = subprocess.run(
+        [*private_variables.APPLY, "echo", "ran"], env={"PATH": os.environ["PATH"]}, capture_output=True
+    )
     assert (done.stdout, b"RAILUP_ENV: did not reach the container" in done.stderr) == (b"", True)
 
 

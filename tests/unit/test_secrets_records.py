@@ -5,11 +5,10 @@ import shlex
 import pytest
 from support.records import bench, fabric, fleet, store
 
-from railup import paths, secrecy
+from railup import paths, secrecy, settings
 from railup.findings import error
 from railup.flows.report import report
-from railup.flows.scope import Flags
-from railup.plan import settings
+from railup.flows.run.selection import Flags
 from railup.remote import ansible
 from railup.state import Run
 

@@ -8,9 +8,10 @@ from support.surveys import again, fresh, ids, install, plan, with_hardware
 from support.sysroot import pci
 from support.trees import Tree, nics
 
-from railup.flows.slurm_bench import _container
-from railup.flows.slurm_nodes import place_of
-from railup.plan import node, settings
+from railup import settings
+from railup.flows.bench.slurm import _container
+from railup.flows.run.slurm_nodes import place_of
+from railup.hardware import node
 from railup.prove.fabric.check import Check
 from railup.prove.fabric.options import Options
 from railup.prove.fabric.readings import Reading
@@ -65,7 +66,7 @@ def test_a_broken_gpu_fails_every_task_and_no_waiver_covers_it(gpu_host, fault):
         assert (answer["verdict"], answer.errors, answer["evidence"][0]["ok"]) == ("fail", {("h1", id)}, False)
 
     check = Check(["h1", "h2", "h3"], places, [], Options(), Standards())
-    check.run(lambda lane: lambda groups, step: [Reading(group, 1) for group in groups])
+    check.run(lambda path: lambda groups, step: [Reading(group, 1) for group in groups])
     assert (check.suspects, check.good_hosts()) == ([("h1", None)], ["h2", "h3"])
 
 

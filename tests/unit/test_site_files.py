@@ -18,17 +18,18 @@ from support.trees import Tree, nics
 from ansible_collections.railup.cluster.plugins.module_utils.containers import copies
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from ansible_collections.railup.cluster.plugins.module_utils.probes import site as site_probe
+from railup import settings
 from railup.errors import InputError
 from railup.exports import pods
-from railup.flows.members import Member
+from railup.flows.bench.members import Member
 from railup.flows.workloads import prepare
+from railup.hardware.node import Node
 from railup.inputs.job import Mount
-from railup.plan import settings, use
+from railup.launch import environment, mpirun, torchrun
+from railup.launch.job import Job, Place
+from railup.plan import use
 from railup.plan.image import cdi
-from railup.plan.node import Node
 from railup.plan.outline import Context
-from railup.prove import environment, mpirun, torchrun
-from railup.prove.job import Job, Place
 from railup.remote import probes
 from railup.stacks.nvidia import Nvidia
 

@@ -10,8 +10,8 @@ from support.repositories import write
 
 from railup import state
 from railup.errors import InputError
-from railup.flows import login
-from railup.flows.scope import Flags
+from railup.flows.run import slurm_login
+from railup.flows.run.selection import Flags
 from railup.slurm import batch, client, jobs
 from railup.slurm.jobs import JobState, Queue
 
@@ -113,7 +113,7 @@ def last_login(tmp_path, monkeypatch):
 @pytest.mark.usefixtures("last_login")
 def test_only_the_same_login_host_inherits_settings_and_only_while_they_exist(tmp_path):
     def account(hosts):
-        return login._scope(Flags(hosts=hosts)).settings.get("railup_slurm_account")
+        return slurm_login._scope(Flags(hosts=hosts)).settings.get("railup_slurm_account")
 
     assert [account(hosts) for hosts in (None, "me@login01,gpu01", "other")] == ["old", "old", None]
     (tmp_path / "site.yml").unlink()
@@ -123,6 +123,6 @@ def test_only_the_same_login_host_inherits_settings_and_only_while_they_exist(tm
 @pytest.mark.usefixtures("last_login")
 def test_teardown_forgets_the_login_host(tmp_path):
     assert Controller(tmp_path)("teardown", "--check").finding("login-forgotten")
-    assert login.remembered(Flags())
+    assert slurm_login.remembered(Flags())
     done = Controller(tmp_path).text("teardown")
-    assert (done.returncode, login.remembered(Flags())) == (0, None), done.stderr
+    assert (done.returncode, slurm_login.remembered(Flags())) == (0, None), done.stderr

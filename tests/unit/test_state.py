@@ -5,7 +5,7 @@ import pytest
 
 from railup import paths, state
 from railup.errors import InputError, RailupError
-from railup.flows.scope import Flags, resolve
+from railup.flows.run.selection import Flags, resolve
 from railup.state import KnownCluster, KnownHost
 
 FORMAT_1 = {
@@ -104,8 +104,8 @@ def test_refused_selections(stored, flags, said):
 def test_hosts_select_from_an_inventory_which_may_name_the_cluster(tmp_path):
     inventory = tmp_path / "hosts.ini"
     inventory.write_text("[gpu]\ng[1:2]\n[cpu]\nc1\n[all:vars]\nrailup_cluster=lab\n")
-    scope = resolve(Flags(hosts="gpu", inventory=[str(inventory)]), "provision")
-    assert (scope.hosts, scope.cluster.name) == (["g1", "g2"], "lab")
+    selection = resolve(Flags(hosts="gpu", inventory=[str(inventory)]), "provision")
+    assert (selection.hosts, selection.cluster.name) == (["g1", "g2"], "lab")
     with pytest.raises(InputError, match="not in the inventory"):
         resolve(Flags(hosts="g3", inventory=[str(inventory)]), "provision")
 
@@ -114,8 +114,8 @@ def test_provision_with_hosts_goes_on_from_a_damaged_file_and_keeps_it(stored):
     stored.write_text('{"format": 1, "na')
     with pytest.raises(InputError, match="damaged"):
         resolve(Flags(), "provision")
-    scope = resolve(Flags(hosts="a"), "provision")
-    assert (scope.hosts, [finding.id for finding in scope.findings]) == (["a"], ["state-damaged"])
-    state.save_cluster(scope.cluster)
+    selection = resolve(Flags(hosts="a"), "provision")
+    assert (selection.hosts, [finding.id for finding in selection.findings]) == (["a"], ["state-damaged"])
+    state.save_cluster(selection.cluster)
     assert list(state.load_cluster("default").hosts) == ["a"]
     assert [file.read_text() for file in stored.parent.glob("*.damaged-*")] == ['{"format": 1, "na']

@@ -7,7 +7,7 @@ import pytest
 from support.sysroot import link
 from support.trees import Tree, alarms, devices, ipv4_gid, nics
 
-from railup.plan import overrides
+from railup.hardware import overrides
 
 FOUR = range(4)
 RAILS = nics("r", FOUR, near=True)

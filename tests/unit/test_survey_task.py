@@ -8,10 +8,11 @@ import pytest
 from support.controller import ROOT, Controller
 from support.trees import Tree, nics
 
+from railup import settings
 from railup.errors import InputError
+from railup.hardware.node import Node
 from railup.inputs.sysroots import parse_sysroots
-from railup.plan import exports, settings
-from railup.plan.node import Node
+from railup.launch import host_environments
 from railup.remote import probes
 
 
@@ -70,9 +71,9 @@ def test_each_host_finds_its_own_environment_in_the_script(railup, roots, tmp_pa
 def test_hosts_that_agree_need_no_names_and_namesakes_that_differ_are_refused():
     aliases = {"a": {"localhost"}, "b": {"localhost"}}
     same = [Node(name, env={"NCCL_X": "1"}) for name in "ab"]
-    assert sourced(exports.script(same, aliases), "anyone") == {"NCCL_X": "1", "NCCL_STALE": "1"}
+    assert sourced(host_environments.script(same, aliases), "anyone") == {"NCCL_X": "1", "NCCL_STALE": "1"}
     with pytest.raises(InputError, match="one host's at a time"):
-        exports.script([same[0], Node("b")], aliases)
+        host_environments.script([same[0], Node("b")], aliases)
 
 
 def test_sysroots_that_are_refused(roots, tmp_path):

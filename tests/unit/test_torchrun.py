@@ -8,7 +8,8 @@ from support.collectives import hosts
 from support.controller import ROOT
 
 from railup.errors import InputError
-from railup.prove import counters, torchrun
+from railup.launch import torchrun
+from railup.prove import counters
 from railup.prove.evidence import Observed
 from railup.prove.request import Request
 from railup.prove.verdict import judge

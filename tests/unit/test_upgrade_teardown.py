@@ -2,7 +2,7 @@
 
 from support.membership.site import Command, Site
 
-from railup.plan.cluster import NOT_MADE_YET, Cluster
+from railup.plan.members.cluster import NOT_MADE_YET, Cluster
 
 
 def test_a_member_leaves_a_cluster_that_is_known_by_its_drafted_id(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from support.collectives import GEN3, GEN4, GEN5, bench, edit, host, hosts, recount
 
 from railup.findings import Finding
-from railup.prove.job import Job
+from railup.launch.job import Job
 
 G = 1 << 30
 CPUS = {"gpus": 0, "rails": 0}

@@ -5,9 +5,9 @@ from support.collectives import bench, edit
 from support.sysroot import link, netdev, pci, put
 from support.trees import Tree, alarms, ceiling, devices, nics
 
-from railup.plan.settings import checked, effective
+from railup.launch.job import Place
 from railup.prove.fabric import perftest
-from railup.prove.job import Place
+from railup.settings import checked, effective
 
 CONNECTX_7 = ("0x15b3", "0x1021", "0x020000")
 FOUR, EIGHT = range(4), range(8)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from railup.errors import InputError
-from railup.flows.scope import Flags
+from railup.flows.run.selection import Flags
 from railup.flows.workloads import find
 
 

@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
+from railup import settings
 from railup.errors import InputError, RailupError
-from railup.plan import settings
 from railup.slurm.jobs import JobState
 from railup.workloads import catalogue
 from railup.workloads.order import Order

@@ -7,13 +7,12 @@ from types import SimpleNamespace
 import pytest
 from support.controller import Controller
 
-from railup import state
+from railup import settings, state
 from railup.errors import InputError, RailupError
-from railup.flows.scope import Flags, resolve
+from railup.flows.run.selection import Flags, resolve
 from railup.flows.workloads.find import Found
 from railup.inputs.job import Mount, parse_env, parse_mounts
 from railup.inputs.quantities import parse_duration
-from railup.plan import settings
 from railup.workloads import catalogue, launch, offers, records
 from railup.workloads.logs import Cursor
 from railup.workloads.offers import Offer

@@ -5,7 +5,7 @@ from typing import Any
 from railup.cli.show.text import coloured, say
 from railup.flows.result import Result
 from railup.prove.record import headline
-from railup.prove.report.units import figure, size
+from railup.report.units import figure, size
 
 
 def verdict(result: Result) -> None:

@@ -3,8 +3,8 @@
 from typing import Any
 
 from railup.cli.show.text import say, table
+from railup.explain.diagnosis import LogFinding
 from railup.flows.result import Result
-from railup.prove.explain.diagnosis import LogFinding
 
 MOST_ROWS = 100
 MOST_NAMES = 6

@@ -9,13 +9,13 @@ from railup.cli import slurm_flags
 from railup.cli.task import task, with_consent
 from railup.flows.result import Progress, Result
 from railup.inputs.quantities import parse_bandwidth, parse_choice, parse_count, parse_duration, parse_size
-from railup.prove.job import COLLECTIVES
+from railup.launch.job import COLLECTIVES
 from railup.prove.record import NOTHING_MEASURED
 from railup.prove.refusal import status_of
 from railup.prove.request import ALGORITHMS, ENGINES, LAUNCHERS, Request
 
 if TYPE_CHECKING:
-    from railup.flows.scope import Flags
+    from railup.flows.run.selection import Flags
 
 
 @task(
@@ -110,7 +110,9 @@ def bench_allreduce(
     flags = replace(flags, settings=flags.settings | {name: item for name, item in given.items() if item is not None})
     lacking = None if request.launcher == "slurm" else "--launcher slurm"
     flags = slurm_flags.with_slurm(flags, lacking, nodes=nodes, nodelist=nodelist, queue=queue, team=team, image=image)
-    flow = importlib.import_module("railup.flows.slurm_bench" if request.launcher == "slurm" else "railup.flows.bench")
+    flow = importlib.import_module(
+        "railup.flows.bench.slurm" if request.launcher == "slurm" else "railup.flows.bench.allreduce"
+    )
     result: Result = flow.bench_allreduce(with_consent(flags, allow_busy=allow_busy), request, progress)
     return result
 

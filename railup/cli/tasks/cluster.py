@@ -10,7 +10,7 @@ from railup.flows.result import Progress, Result
 from railup.inputs.quantities import parse_count
 
 if TYPE_CHECKING:
-    from railup.flows.scope import Flags
+    from railup.flows.run.selection import Flags
 
 CHECK = "Show what would change, and change nothing. Invoke's --dry means the same."
 CLUSTER_ID = (
@@ -55,7 +55,7 @@ def provision(
 
     Exit status: 0 done, 1 a host failed, 2 input refused, 3 waiting for consent.
     """
-    from railup.flows.provision import provision as flow
+    from railup.flows.cluster.provision import provision as flow
 
     if max_failed is not None:
         flags = replace(flags, settings={"railup_max_failed": parse_count(max_failed, "--max-failed", 0, 1_000_000)})
@@ -94,7 +94,7 @@ def teardown(
 
     Exit status: 0 done, 1 a host failed, 2 input refused, 3 waiting for consent.
     """
-    from railup.flows.teardown import teardown as flow
+    from railup.flows.cluster.teardown import teardown as flow
 
     is_asking = not yes and sys.stdin is not None and sys.stdin.isatty()
     flags = with_consent(_with_id(flags, cluster_id), allow_restart=allow_restart)
@@ -112,7 +112,7 @@ def forget(progress: Progress, cluster: str | None = None) -> Result:
 
     Exit status: 0 done, 2 input refused.
     """
-    from railup.flows.forget import forget as flow
+    from railup.flows.cluster.forget import forget as flow
 
     return flow(cluster)
 

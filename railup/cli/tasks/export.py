@@ -13,7 +13,7 @@ from railup.inputs.job import parse_command, parse_env, parse_image, parse_mount
 from railup.inputs.quantities import parse_choice, parse_count, parse_duration, parse_size
 
 if TYPE_CHECKING:
-    from railup.flows.scope import Flags
+    from railup.flows.run.selection import Flags
 
 LAUNCHERS = ("mpirun", "torchrun")
 TARGETS = ["slurm-apptainer", "slurm-pyxis", "kubernetes", "cdi"]
@@ -77,7 +77,7 @@ def export(
     Exit status: 0 written, 1 a host could not be surveyed or has a rail down, 2 input refused.
     """
     from railup.exports.work import Order
-    from railup.flows.export import export as flow
+    from railup.flows.export.job_files import export as flow
 
     if to is None or not (out or "").strip():
         raise InputError("export needs --to and --out.", f"Give --to {' or '.join(TARGETS)}, and a folder as --out.")
@@ -126,7 +126,7 @@ def export(
         env=parse_env(env),
     )
     if to == "cdi":
-        from railup.flows.export_cdi import export_cdi
+        from railup.flows.export.cdi import export_cdi
 
         return export_cdi(flags, folder, order.image, progress)
     flags = replace(flags, settings=flags.settings | ({"railup_waive": ",".join(waive)} if waive else {}))

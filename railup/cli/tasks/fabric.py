@@ -15,7 +15,7 @@ from railup.prove.fabric.options import NOTHING_CHECKED, Options
 from railup.prove.refusal import status_of
 
 if TYPE_CHECKING:
-    from railup.flows.scope import Flags
+    from railup.flows.run.selection import Flags
 
 LEAST_SECONDS = 2  # perftest leaves out the start and the end of a test
 
@@ -60,7 +60,7 @@ def check_fabric(
 
     Exit status: 0 pass or warn, 1 fail, 2 input refused, 3 the GPUs are busy.
     """
-    from railup.flows.fabric import check_fabric as flow
+    from railup.flows.fabric.check import check_fabric as flow
 
     options = Options(
         all_pairs=all_pairs,

@@ -6,7 +6,7 @@ from railup.cli.task import task
 from railup.flows.result import Progress, Result
 
 if TYPE_CHECKING:
-    from railup.flows.scope import Flags
+    from railup.flows.run.selection import Flags
 
 
 @task(
@@ -26,7 +26,7 @@ def rotate_keys(flags: "Flags", progress: Progress, check: bool = False) -> Resu
 
     Exit status: 0 done, 1 a host failed, 2 input refused.
     """
-    from railup.flows.provision import rotate_keys as flow
+    from railup.flows.cluster.provision import rotate_keys as flow
 
     return flow(flags, progress, check)
 
@@ -42,7 +42,7 @@ def set_aside(flags: "Flags", progress: Progress, reason: str | None = None) -> 
 
     Exit status: 0 done, 1 no member could take the record, 2 input refused.
     """
-    from railup.flows.standing import set_aside as flow
+    from railup.flows.cluster.set_aside import set_aside as flow
 
     return flow(flags, reason, progress)
 
@@ -57,6 +57,6 @@ def release(flags: "Flags", progress: Progress) -> Result:
 
     Exit status: 0 done, 1 no member could take the record, 2 input refused.
     """
-    from railup.flows.standing import release as flow
+    from railup.flows.cluster.set_aside import release as flow
 
     return flow(flags, progress)

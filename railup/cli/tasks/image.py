@@ -13,7 +13,7 @@ from railup.flows.result import Progress, Result
 from railup.inputs.quantities import parse_choice
 
 if TYPE_CHECKING:
-    from railup.flows.scope import Flags
+    from railup.flows.run.selection import Flags
 
 CHECK = "Show what would be done, and do nothing. Invoke's --dry means the same."
 PASSWORD = "RAILUP_REGISTRY_PASSWORD"
@@ -67,9 +67,9 @@ def render_image(
 
     Exit status: 0 written, 2 input refused.
     """
-    from railup.flows.render_image import render_image as flow
+    from railup import settings
+    from railup.flows.images.render import render_image as flow
     from railup.inputs.vars_file import read_vars
-    from railup.plan import settings
 
     if not out:
         raise InputError("--out is missing.", "Name the folder to write.")
@@ -122,7 +122,7 @@ def verify_image(flags: "Flags", progress: Progress, image: str | None = None) -
 
     Exit status: 0 pass or warn, 1 fail, 2 input refused.
     """
-    from railup.flows.images import verify_image as flow
+    from railup.flows.images.on_hosts import verify_image as flow
 
     return flow(replace(flags, settings=_checked(image=("railup_image", image))), progress)
 
@@ -205,7 +205,7 @@ def pull_image(
 
 
 def _work(verb: str, flags: "Flags", chosen: dict[str, Any], progress: Progress, check: bool) -> Result:
-    from railup.flows.images import work_on_images
+    from railup.flows.images.on_hosts import work_on_images
 
     return work_on_images(verb, replace(flags, settings=chosen), progress, check)
 
@@ -218,7 +218,7 @@ def _required(image: str | None) -> str:
 
 def _checked(**flags: tuple[str, str | None]) -> dict[str, Any]:
     """The settings that the given flags stand for."""
-    from railup.plan import rules
+    from railup.settings import rules
 
     chosen: dict[str, Any] = {}
     for flag, (setting, value) in flags.items():

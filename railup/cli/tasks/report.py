@@ -11,7 +11,7 @@ from railup.flows.result import Progress, Result
 from railup.inputs.quantities import parse_choice
 
 if TYPE_CHECKING:
-    from railup.flows.scope import Flags
+    from railup.flows.run.selection import Flags
 
 SUFFIXES = {"html": ".html", "junit": ".xml", "prometheus": ".prom"}
 

@@ -8,7 +8,7 @@ from railup.flows.result import Progress, Result
 from railup.inputs.sysroots import parse_sysroots
 
 if TYPE_CHECKING:
-    from railup.flows.scope import Flags
+    from railup.flows.run.selection import Flags
 
 
 @task(

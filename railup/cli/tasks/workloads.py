@@ -13,7 +13,7 @@ from railup.workloads.logs import STREAMS
 from railup.workloads.order import MOST_GPUS, Order, parse_id
 
 if TYPE_CHECKING:
-    from railup.flows.scope import Flags
+    from railup.flows.run.selection import Flags
 
 LAUNCHERS = ("mpirun", "torchrun")
 NOTHING_STARTED = {"id": None, "status": None, "exit_code": None}

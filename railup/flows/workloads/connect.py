@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from railup.errors import InputError, RailupError
 from railup.flows.result import Progress, Result
-from railup.flows.scope import Flags
+from railup.flows.run.selection import Flags
 from railup.flows.workloads.find import workloads_of
 from railup.flows.workloads.parts import Part
 from railup.remote.tunnel import LOOPBACK, Tunnel

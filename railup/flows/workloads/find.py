@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 
-from railup import state
+from railup import settings, state
 from railup.errors import InputError, RailupError
 from railup.findings import Finding, error
-from railup.flows.login import open_login, remembered
-from railup.flows.reach import reach
-from railup.flows.scope import Flags, resolve
+from railup.flows.run.reach import reach
+from railup.flows.run.selection import Flags, resolve
+from railup.flows.run.slurm_login import open_login, remembered
 from railup.flows.workloads.hosts import WorkloadHost, connected, each
 from railup.flows.workloads.parts import DockerPart, Part
 from railup.flows.workloads.queue import Queue, SlurmPart
 from railup.inputs.ranges import folded
 from railup.inputs.text import nearest
-from railup.plan import identity, settings
+from railup.plan.members import identity
 from railup.remote.login import LoginShell
 from railup.slurm.client import Slurm
 
@@ -72,9 +72,12 @@ def workloads_of(flags: Flags, only: str | None = None) -> Iterator[Found]:
     aside: set[str] = set()
     with ExitStack() as stack:
         if not login or _names_members(flags, cluster):
-            scope = resolve(flags, "watch")
-            aside = set(scope.cluster.aside)
-            cluster, hosts = scope.cluster.name, stack.enter_context(connected(reach(scope), scope.cluster.name))
+            selection = resolve(flags, "watch")
+            aside = set(selection.cluster.aside)
+            cluster, hosts = (
+                selection.cluster.name,
+                stack.enter_context(connected(reach(selection), selection.cluster.name)),
+            )
         answers, failures = each(hosts, _in_docker)
         # As in a wider inventory, or on a Slurm site, where none is provisioned.
         failures = [failure for failure in failures if failure.id != "not-provisioned"]

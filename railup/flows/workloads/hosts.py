@@ -6,11 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from railup import settings
 from railup.errors import RailupError
 from railup.findings import Finding
-from railup.flows.reach import Reached
-from railup.plan import contact, identity, settings, sudo
+from railup.flows.run.reach import Reached
 from railup.plan.host import TOP
+from railup.plan.members import identity
+from railup.plan.preflight import contact, sudo
 from railup.remote import host_code
 from railup.remote.agent import ANSWER_SECONDS, Agent
 from railup.remote.session import Lost

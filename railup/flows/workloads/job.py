@@ -6,22 +6,21 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from railup import interrupts, state
+from railup import explain, interrupts, state
 from railup.errors import RailupError
 from railup.findings import Finding, error
-from railup.flows.measure import site_of
-from railup.flows.members import locked_members, overlooking
-from railup.flows.play import Play
-from railup.flows.reach import Reached
+from railup.flows.bench.members import locked_members, overlooking
+from railup.flows.bench.runner import site_of
 from railup.flows.result import INTERRUPTED, EndedEarly, Progress, Result
-from railup.flows.scope import Flags, resolve
+from railup.flows.run.cluster_run import ClusterRun
+from railup.flows.run.reach import Reached
+from railup.flows.run.selection import Flags, resolve
 from railup.flows.workloads import ending, prepare
 from railup.flows.workloads.hosts import WorkloadHost, connected, each
 from railup.flows.workloads.parts import DockerPart, Sink, Tail, summary
 from railup.inputs.ranges import folded
-from railup.plan.site import copies
-from railup.prove import explain
-from railup.prove.job import Place
+from railup.launch.job import Place
+from railup.plan import site_copies
 from railup.workloads import offers
 from railup.workloads.offers import Offer
 from railup.workloads.order import Order, new_id
@@ -38,7 +37,7 @@ class Job:
     spread: Spread
     hosts: dict[str, WorkloadHost]
     places: list[Place]  # the first has rank 0
-    play: Play
+    cluster_run: ClusterRun
     id: str
     parts: list[DockerPart]
     has_claims: bool = False
@@ -49,7 +48,7 @@ class Job:
 
     @property
     def handle(self) -> ending.Handle:
-        return ending.Handle(self.id, self.play.scope.cluster.name)
+        return ending.Handle(self.id, self.cluster_run.selection.cluster.name)
 
     @property
     def has_started(self) -> bool:
@@ -62,7 +61,7 @@ class Job:
 
     def start(self) -> None:
         """Every host is checked before any is claimed, and claimed before any is started."""
-        hosts, progress = list(self.hosts.values()), self.play.progress
+        hosts, progress = list(self.hosts.values()), self.cluster_run.progress
         allow_busy = all(place.settings["railup_allow_busy"] for place in self.places)
         _everywhere(hosts, lambda host: prepare.check_mounts(host, self.order))
         offered = _everywhere(hosts, lambda host: _unless_busy(host.offer(), allow_busy))
@@ -70,7 +69,7 @@ class Job:
         found = _everywhere(offered, lambda o: prepare.check_image(self.hosts[o.host], self._image(o), needs, progress))
         for warning in dict.fromkeys(warning for warnings in found for warning in warnings):
             progress.note(warning.evidence)
-            self.play.findings.append(warning)
+            self.cluster_run.findings.append(warning)
 
         def claim(rank: int) -> Seat:
             return self._claim(rank, offered, allow_busy)
@@ -91,27 +90,31 @@ class Job:
         start(offered[0])
 
     def follow(self) -> None:
-        self.play.progress.note(f"Running {self.id} under {self.spread.launcher}")
-        self.output_from = self.play.run.log_path.stat().st_size
+        self.cluster_run.progress.note(f"Running {self.id} under {self.spread.launcher}")
+        self.output_from = self.cluster_run.run.log_path.stat().st_size
         self._tail.follow(self._end_if_one_failed)
 
     def recover(self, failure: BaseException) -> None:
         """A job that has started is not ended for a mishap of railup's, provided that the user can be told so."""
-        play = self.play
+        cluster_run = self.cluster_run
         with interrupts.deaf():
             if isinstance(failure, interrupts.HangUp) and self.has_started and self.untold is None:
                 interrupts.hold()  # its id was told at its start, and the run's record has this finding
-                play.findings += [self.handle.goes_on(self.active, surely=True)] if self.active else []
+                cluster_run.findings += [self.handle.goes_on(self.active, surely=True)] if self.active else []
                 return
             cause = Result.of_failure(KeyboardInterrupt() if isinstance(failure, BrokenPipeError) else failure)
-            play.findings += cause.findings
-            play.interrupted |= cause.interrupted
+            cluster_run.findings += cause.findings
+            cluster_run.interrupted |= cause.interrupted
             if not self.has_started:
                 self._end("It did not start on every host.")
                 return
-            if self.untold is None and not cause.interrupted and play.progress.announce(f"Leaving {self.id} as it is"):
+            if (
+                self.untold is None
+                and not cause.interrupted
+                and cluster_run.progress.announce(f"Leaving {self.id} as it is")
+            ):
                 is_sure = not any(finding.host for finding in cause.findings)
-                play.findings += [self.handle.goes_on(self.active, is_sure)] if self.active else []
+                cluster_run.findings += [self.handle.goes_on(self.active, is_sure)] if self.active else []
                 return
             self._end("It was interrupted.")
         self._await_end([finding.host for finding in cause.findings])
@@ -120,7 +123,7 @@ class Job:
         """What `explain` finds in its output."""
         if self.output_from is None:
             return []
-        with suppress(OSError), self.play.run.log_path.open("rb") as log:
+        with suppress(OSError), self.cluster_run.run.log_path.open("rb") as log:
             log.seek(self.output_from)
             return explain.read_lines(line.decode(errors="replace") for line in log).findings
         return []
@@ -132,14 +135,14 @@ class Job:
     def _show(self, stream: str, data: bytes) -> None:
         """The hosts keep the output too, so a job that is ending is seen to its end even if that cannot be shown."""
         with suppress(*([] if self.untold is None else [BrokenPipeError, RailupError])):
-            self.play.progress.write(data, is_error=stream == "stderr")
+            self.cluster_run.progress.write(data, is_error=stream == "stderr")
             self.keep(stream, data)
 
     def _end(self, reason: str) -> None:
         if self.has_claims and self.untold is None:
             with interrupts.deaf():
                 self.untold = ending.stop(list(self.hosts.values()), self.id, reason, self.asked)
-                self.play.findings += [self.handle.goes_on(self.untold)] if self.untold else []
+                self.cluster_run.findings += [self.handle.goes_on(self.untold)] if self.untold else []
 
     def _end_if_one_failed(self) -> None:
         if {"failed", "running"} <= {part.record["status"] for part in self.parts}:
@@ -149,13 +152,15 @@ class Job:
     def _await_end(self, lost: list[str | None]) -> None:
         """The hosts end it whether or not anyone waits, so a further Ctrl-C may cut this short."""
         with suppress(Exception, KeyboardInterrupt):
-            self.play.progress.note("Ending the job on every host")
+            self.cluster_run.progress.note("Ending the job on every host")
             self._tail.leave_out([*lost, *(self.untold or [])])
             self._tail.follow()
         interrupts.hold()
         if unseen := [host for host in self.active if host not in (self.untold or [])]:
             evidence = f"{self.id} has been told to end on {folded(unseen)}, and its end was not waited for."
-            self.play.findings.append(Finding("job-ending", "warning", None, evidence, "`workload-list` shows it."))
+            self.cluster_run.findings.append(
+                Finding("job-ending", "warning", None, evidence, "`workload-list` shows it.")
+            )
 
     def _image(self, offer: Offer) -> str:
         return offer.app(self.order).image
@@ -172,28 +177,30 @@ class Job:
 
 
 def run_job(flags: Flags, order: Order, spread: Spread, detach: bool, progress: Progress) -> Result:
-    scope = resolve(flags, "use")
-    play = Play(scope, state.Run("run"), progress)
-    with locked_members(play, flags.hosts is not None, _review) as members:
+    selection = resolve(flags, "use")
+    cluster_run = ClusterRun(selection, state.Run("run"), progress)
+    with locked_members(cluster_run, flags.hosts is not None, _review) as members:
         places = [replace(site_of(member).place, node=member.node_on_host) for member in members]
-    reached = [Reached.of(place.name, play.handed[f"target.{place.name}"], place.settings) for place in places]
+    reached = [Reached.of(place.name, cluster_run.handed[f"target.{place.name}"], place.settings) for place in places]
     data: dict[str, Any] = {}
-    with connected(reached, scope.cluster.name) as hosts:
-        job = Job(order, spread, {host.name: host for host in hosts}, places, play, new_id(order), [])
+    with connected(reached, selection.cluster.name) as hosts:
+        job = Job(order, spread, {host.name: host for host in hosts}, places, cluster_run, new_id(order), [])
         if hosts:
             data = _see_through(job, detach)
-    play.findings += [INTERRUPTED] if play.interrupted and INTERRUPTED not in play.findings else []
-    return play.result(data | {"members": len(play.cluster.get("members", [])), "took_part": len(job.parts)})
+    cluster_run.findings += [INTERRUPTED] if cluster_run.interrupted and INTERRUPTED not in cluster_run.findings else []
+    return cluster_run.result(
+        data | {"members": len(cluster_run.cluster.get("members", [])), "took_part": len(job.parts)}
+    )
 
 
 def _review(findings: list[Finding]) -> list[Finding]:
     """The agents know better who has the GPUs, and for how long. A slow rail is no reason to refuse a job."""
-    kept = overlooking("gpus-busy", copies.ID)(findings)  # its containers get the host's own files
+    kept = overlooking("gpus-busy", site_copies.ID)(findings)  # its containers get the host's own files
     return [replace(finding, severity="warning") if finding.id == "rail-slow" else finding for finding in kept]
 
 
 def _see_through(job: Job, detach: bool) -> dict[str, Any]:
-    with suppress(RailupError), job.play.run.output() as job.keep:  # the log's last line is not worth the result
+    with suppress(RailupError), job.cluster_run.run.output() as job.keep:  # the log's last line is not worth the result
         try:
             job.start()
             if not detach or any(part.record["status"] == "failed" for part in job.parts):
@@ -205,11 +212,13 @@ def _see_through(job: Job, detach: bool) -> dict[str, Any]:
     if not job.has_started:
         return {"id": job.id} if job.untold else {}
     data = summary(job.parts)
-    if data["status"] in ("failed", "timed-out") and not job.play.interrupted:
+    if data["status"] in ("failed", "timed-out") and not job.cluster_run.interrupted:
         code = "" if data["exit_code"] is None else f" Its exit code is {data['exit_code']}."
         fix = f"Read its output, and `workload-logs --stream syslog {job.handle.flags}`."
-        job.play.findings += overlooking("unexplained-failure")([*explain.findings_for(data["reason"]), *job.causes()])
-        job.play.findings.append(error(f"job-{data['status']}", None, f"{data['reason']}{code}", fix))
+        job.cluster_run.findings += overlooking("unexplained-failure")(
+            [*explain.findings_for(data["reason"]), *job.causes()]
+        )
+        job.cluster_run.findings.append(error(f"job-{data['status']}", None, f"{data['reason']}{code}", fix))
     return data | {"launcher": job.spread.launcher, "detached": job.output_from is None}
 
 

@@ -6,8 +6,8 @@ from railup.errors import InputError, RailupError
 from railup.findings import Finding
 from railup.flows.result import Progress
 from railup.flows.workloads.hosts import WorkloadHost
-from railup.plan import node
-from railup.plan.node import Node
+from railup.hardware import node
+from railup.hardware.node import Node
 from railup.remote import probes
 from railup.workloads import launch
 from railup.workloads.offers import Offer

@@ -3,16 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
-from railup import state
+from railup import explain, state
 from railup.errors import RailupError
 from railup.findings import Finding, error
-from railup.flows.reach import reach
 from railup.flows.result import Progress, Result
-from railup.flows.scope import Flags, resolve
+from railup.flows.run.reach import reach
+from railup.flows.run.selection import Flags, resolve
 from railup.flows.workloads import ending, prepare
 from railup.flows.workloads.hosts import WorkloadHost, connected, each
 from railup.flows.workloads.parts import DockerPart, Part, summary
-from railup.prove import explain
 from railup.secrecy import redact
 from railup.workloads import launch, offers
 from railup.workloads.catalogue import App
@@ -22,13 +21,13 @@ from railup.workloads.order import Order, in_words, new_id
 
 
 def workload_run(flags: Flags, order: Order, progress: Progress, yes: bool) -> Result:
-    scope = resolve(flags, "use")
-    with connected(reach(scope), scope.cluster.name) as listed:
+    selection = resolve(flags, "use")
+    with connected(reach(selection), selection.cluster.name) as listed:
         hosts = {host.name: host for host in listed}
         offered, failures = each(listed, lambda host: host.offer(count_gpus=order.gpus != 0))
         if not offered:
-            return Result(findings=scope.findings + failures)
-        warnings = scope.findings + as_warnings(failures)
+            return Result(findings=selection.findings + failures)
+        warnings = selection.findings + as_warnings(failures)
         try:
             members = offers.newest(offered).members
             offered, left_out = offers.in_service(offered)
@@ -45,7 +44,7 @@ def workload_run(flags: Flags, order: Order, progress: Progress, yes: bool) -> R
                 may_end = "If it has consent to restart Docker or to reboot, it may end the workload."
                 risk = "It keeps the GPUs until it ends." if order.gpus else may_end
                 progress.note(f"Another railup run is at work on {best.host}. {risk}")
-            review(order, [app], f"{scope.cluster.name}, on {best.host}", progress, yes)
+            review(order, [app], f"{selection.cluster.name}, on {best.host}", progress, yes)
             part = _start_somewhere(order, app, [offer for offer in able if offer.app(order) == app], hosts, progress)
         except RailupError as refusal:
             return Result(findings=[*warnings, refusal.finding])

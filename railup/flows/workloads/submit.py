@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from railup.errors import InputError, RailupError
 from railup.findings import Finding
-from railup.flows.login import Login, open_login
-from railup.flows.reach import reach
 from railup.flows.result import Progress, Result
-from railup.flows.scope import Flags, resolve
+from railup.flows.run.reach import reach
+from railup.flows.run.selection import Flags, resolve
+from railup.flows.run.slurm_login import Login, open_login
 from railup.flows.workloads import ending
 from railup.flows.workloads.hosts import connected
 from railup.flows.workloads.queue import Queue, SlurmPart
@@ -91,8 +91,8 @@ def _apps(order: Order, login: Login, flags: Flags) -> tuple[dict[str, App], boo
 
 def _image_of_members(flags: Flags) -> str | None:
     try:
-        scope = resolve(flags, "use")
-        with connected(reach(replace(scope, hosts=scope.hosts[:1])), scope.cluster.name) as [host]:
+        selection = resolve(flags, "use")
+        with connected(reach(replace(selection, hosts=selection.hosts[:1])), selection.cluster.name) as [host]:
             return host.offer(count_gpus=False).image
     except RailupError:
         return None

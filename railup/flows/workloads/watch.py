@@ -5,19 +5,19 @@ from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from railup import state
+from railup import settings, state
 from railup.errors import InputError, RailupError
 from railup.findings import Finding
-from railup.flows import login
-from railup.flows.reach import reach
 from railup.flows.result import Progress, Result
-from railup.flows.scope import Flags, resolve
+from railup.flows.run import slurm_login
+from railup.flows.run.reach import reach
+from railup.flows.run.selection import Flags, resolve
 from railup.flows.workloads.find import workloads_of
 from railup.flows.workloads.hosts import connected, each
 from railup.flows.workloads.parts import Part, Sink, Tail, summary
 from railup.flows.workloads.start import as_warnings
 from railup.inputs.vars_file import read_vars
-from railup.plan import run_wide, settings
+from railup.plan import run_wide
 from railup.workloads import catalogue
 from railup.workloads.order import submitter
 
@@ -73,15 +73,15 @@ def workload_apps(flags: Flags) -> Result:
     """With no cluster, it shows railup's own and those of --vars."""
     chosen = settings.checked(read_vars(flags.vars), f"in {flags.vars}") if flags.vars else {}
     findings: list[Finding] = []
-    is_named = flags.hosts is not None or flags.inventory or (flags.cluster and not login.remembered(flags))
-    if is_named or state.load_cluster(login.cluster_name(flags)):
-        scope = resolve(flags, "use")
-        with connected(reach(scope), scope.cluster.name) as hosts:
+    is_named = flags.hosts is not None or flags.inventory or (flags.cluster and not slurm_login.remembered(flags))
+    if is_named or state.load_cluster(slurm_login.cluster_name(flags)):
+        selection = resolve(flags, "use")
+        with connected(reach(selection), selection.cluster.name) as hosts:
             offered, failures = each(hosts, lambda host: host.offer(count_gpus=False))
         given = {host.name: settings.effective({}, host.reached.settings) for host in hosts}
         agreed = run_wide.Agreed({offer.host: offer.settings for offer in offered} or given)
         chosen = {"railup_apps": agreed.get("railup_apps")}
-        findings = scope.findings + as_warnings(failures)
+        findings = selection.findings + as_warnings(failures)
     apps = [asdict(app) for versions in catalogue.load(chosen.get("railup_apps")).values() for app in versions]
     return Result({"apps": apps}, findings)
 

@@ -1,17 +1,18 @@
 """The plan for `build-image`."""
 
-from railup.plan import addresses, space
 from railup.plan.host import Host
-from railup.plan.image import names, supply
+from railup.plan.image import distribution, names
 from railup.plan.image.hosts import conclude, with_docker
+from railup.plan.members import addresses
 from railup.plan.outline import Context, Plan
+from railup.plan.preflight import space
 
 
 def plan(hosts: list[Host], context: Context) -> Plan:
     cluster, usable = with_docker(hosts, context)
     if any(host.settings["railup_image_sharing"] == "hosts" for host in usable):
         addresses.choose(usable, cluster.members)
-    supply.plan(usable, ready_made=False)
+    distribution.plan(usable, ready_made=False)
     for host in usable:
         step = host.steps["image"]
         step["name"] = name = host.settings["railup_image_name"]

@@ -11,12 +11,12 @@ from typing import Any
 
 from ansible_collections.railup.cluster.plugins.module_utils.probes.site import FILE_VARIABLES
 from railup.findings import Finding
-from railup.plan import node
+from railup.hardware import node
+from railup.hardware.site.files import lasting
 from railup.plan.host import Host
 from railup.plan.image import names
 from railup.plan.image.context import text_of
 from railup.plan.outline import Context, Plan, is_contended, read_cluster
-from railup.plan.site.files import lasting
 from railup.stacks.facts import numbers_in
 
 KIND, DEVICE, PATH = "railup/rdma", "all", "/etc/cdi/railup-rdma.json"

@@ -6,8 +6,7 @@ from functools import cache
 from types import ModuleType
 from typing import cast
 
-from railup import stacks
-from railup.plan import settings
+from railup import settings, stacks
 from railup.plan.image import names
 from railup.plan.image.context import Mpi, Recipe
 from railup.stacks import stage

@@ -1,10 +1,11 @@
 """What the plans of the image tasks share. They work on any host that runs Docker, member or not."""
 
-from railup.plan import container, hardware, sources
-from railup.plan.cluster import Cluster
+from railup.plan import container, hardware
 from railup.plan.host import Host
-from railup.plan.image import names, supply
+from railup.plan.image import distribution, names
+from railup.plan.members.cluster import Cluster
 from railup.plan.outline import Context, Plan, is_contended, read_cluster
+from railup.plan.preflight import sources
 
 
 def with_docker(hosts: list[Host], context: Context) -> tuple[Cluster, list[Host]]:
@@ -14,7 +15,7 @@ def with_docker(hosts: list[Host], context: Context) -> tuple[Cluster, list[Host
             evidence = "Docker is not running." if host.survey["docker"]["installed"] else "The host has no Docker."
             host.fault("no-docker", evidence, "Run `provision`, or leave the host out with --exclude.")
         hardware.detect(host)
-        host.steps["image"] = supply.blank(None)
+        host.steps["image"] = distribution.blank(None)
     return cluster, [host for host in hosts if host.healthy]
 
 

@@ -1,11 +1,11 @@
 """The plan for `pull-image`."""
 
 from railup.findings import Finding
-from railup.plan import space
 from railup.plan.host import Host
-from railup.plan.image import names, supply
+from railup.plan.image import distribution, names
 from railup.plan.image.hosts import conclude, with_docker
 from railup.plan.outline import Context, Plan
+from railup.plan.preflight import space
 
 
 def plan(hosts: list[Host], context: Context) -> Plan:
@@ -15,7 +15,7 @@ def plan(hosts: list[Host], context: Context) -> Plan:
         if not image:
             host.fault("bad-input", "No image is named.", "Give --image.")
             continue
-        supply.pull(host, image, "--image (railup_image)", len(usable))
+        distribution.pull(host, image, "--image (railup_image)", len(usable))
         host.change("image", f"Pull {image}")
         if context.stage == "preflight" and not names.id_on(host, image):
             space.check(host, usable)

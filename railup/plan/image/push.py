@@ -1,11 +1,12 @@
 """The plan for `push-image`. One host pushes: several would overwrite each other."""
 
 from railup.findings import Finding
-from railup.plan import container, sources
+from railup.plan import container
 from railup.plan.host import Host
 from railup.plan.image import names
 from railup.plan.image.hosts import conclude, with_docker
 from railup.plan.outline import Context, Plan
+from railup.plan.preflight import sources
 
 
 def plan(hosts: list[Host], context: Context) -> Plan:

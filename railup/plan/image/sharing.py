@@ -2,9 +2,10 @@
 
 from collections import Counter
 
-from railup.plan import run_wide, sources
+from railup.plan import run_wide
 from railup.plan.host import Host
 from railup.plan.image import archive, names
+from railup.plan.preflight import sources
 
 
 def plan(hosts: list[Host]) -> None:

@@ -2,9 +2,10 @@
 
 from dataclasses import asdict
 
-from railup.plan import container, rails
+from railup.hardware.rails import working
+from railup.plan import container
 from railup.plan.host import Host
-from railup.plan.image import checks, supply
+from railup.plan.image import checks, distribution
 from railup.plan.image.context import text_of
 from railup.plan.image.hosts import conclude, in_use, with_docker
 from railup.plan.outline import Context, Plan
@@ -16,8 +17,8 @@ def plan(hosts: list[Host], context: Context) -> Plan:
         host.steps["image"]["tag"] = image = in_use(host)
         if not image:
             continue
-        supply.fetch(host, len(usable))
-        found, faults = rails.choose(host.name, host.facts, host.nic) if host.nic else ([], [])
+        distribution.fetch(host, len(usable))
+        found, faults = working.choose(host.name, host.facts, host.nic) if host.nic else ([], [])
         if context.stage == "proof":
             judged = checks.judge(host, image, found, faults)
             host.steps["checks"] = [asdict(check) for check in judged]

@@ -1,19 +1,19 @@
-"""The whole check, given a way to run each lane's tests."""
+"""The whole check, given a way to run each path's tests."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from railup.findings import Finding, errors_in
+from railup.launch.job import Place
 from railup.prove import bandwidth, ceiling, expected
 from railup.prove.evidence import listed
-from railup.prove.fabric import lanes
-from railup.prove.fabric.lanes import Lane
+from railup.prove.fabric import paths
 from railup.prove.fabric.options import Options
+from railup.prove.fabric.paths import FabricPath
 from railup.prove.fabric.readings import Found
 from railup.prove.fabric.search import Limits, Measure, search_pairs, search_singles
 from railup.prove.fabric.verdict import Judged, Standards, judge
-from railup.prove.job import Place
 
 # What the survey sees of a host that needs no test to be named.
 PLAIN_FAULTS = (
@@ -34,25 +34,25 @@ class Check:
     is_whole: bool = False
     _faults: list[Finding] = field(default_factory=list)  # the survey's errors
 
-    def run(self, measure_on: Callable[[Lane], Measure]) -> None:
+    def run(self, measure_on: Callable[[FabricPath], Measure]) -> None:
         due = expected.of(self.places, self.standards.last_hardware)
         self._note_faults(expected.check(self.places, due, self.options.gpus).findings)
-        network = lanes.of_network(self.places, due)
+        network = paths.of_network(self.places, due)
         self._note_untested_rdma(network)
-        for lane in network:
-            self._search(lane, measure_on)
-        kinds = lanes.kinds_of_gpu_host(self.places) if self.options.gpus else []
+        for path in network:
+            self._search(path, measure_on)
+        kinds = paths.kinds_of_gpu_host(self.places) if self.options.gpus else []
         for kind in kinds:
             suffix, inside = f", {kind[0].gpus} x {kind[0].node.gpus[0].model}" if len(kinds) > 1 else "", None
             if kind[0].gpus > 1:
-                inside = self._search(lanes.of_each_host(kind, suffix), measure_on).typical
+                inside = self._search(paths.of_each_host(kind, suffix), measure_on).typical
             # A host that is blamed already would only hold up its partners, or hang them.
             blamed = dict(self.suspects)
             if len(sound := [place for place in kind if place.name not in blamed]) > 1:
-                lane = lanes.of_gpu_pairs(sound, suffix, due, inside)
-                self._search(lane, measure_on)
-                if inside and lane.job and (links := ceiling.of_links(lane.job, sound, due)):
-                    self.findings += bandwidth.doubt_inside(sound, lane.job, inside, links, self.standards.warn_share)
+                path = paths.of_gpu_pairs(sound, suffix, due, inside)
+                self._search(path, measure_on)
+                if inside and path.job and (links := ceiling.of_links(path.job, sound, due)):
+                    self.findings += bandwidth.doubt_inside(sound, path.job, inside, links, self.standards.warn_share)
             elif sound and len(self.places) > 1:
                 evidence = "No other good host has the same GPUs, so no all-reduce crossed its rails."
                 fix = "`bench-allreduce --hosts` runs it with any partner."
@@ -65,38 +65,38 @@ class Check:
         self.findings += [item for item in shortfalls if item.id != "rail-missing" or item.host not in down]
         self._faults = [finding for finding in errors_in(self.findings) if finding.host]
 
-    def _note_untested_rdma(self, network: list[Lane]) -> None:
+    def _note_untested_rdma(self, network: list[FabricPath]) -> None:
         if not any(place.rails for place in self.places) and any(place.node.has_rdma for place in self.places):
             evidence = "The tests went over TCP, though hosts have RDMA devices: none of them is a rail."
             self.findings.append(Finding("socket-fallback", "warning", None, evidence, "`survey` says why."))
         for place in self.places:
-            tested = [lane.rails.get(place.name) for lane in network]
+            tested = [path.rails.get(place.name) for path in network]
             if spare := [rail.device for rail in place.rails if rail not in tested]:
                 evidence = f"{listed(spare)} went untested, being waived, or a rail that most hosts lack."
                 fix = "Test it with --hosts, among the hosts that have it."
                 self.findings.append(Finding("rails-unproven", "warning", place.name, evidence, fix))
 
-    def _search(self, lane: Lane, measure_on: Callable[[Lane], Measure]) -> Found:
-        hosts, standards = list(lane.places), self.standards
+    def _search(self, path: FabricPath, measure_on: Callable[[FabricPath], Measure]) -> Found:
+        hosts, standards = list(path.places), self.standards
         # A host alone is held to the benchmark's standard, or one of the good hosts could go on to fail that.
-        share = self.options.share if lane.in_pairs else standards.peer_share
-        limits = Limits(share, standards.least if lane.rails else 0, standards.pass_share * (lane.expected or 0))
-        if not lane.in_pairs:
-            found = search_singles(hosts, measure_on(lane), limits)
+        share = self.options.share if path.in_pairs else standards.peer_share
+        limits = Limits(share, standards.least if path.rails else 0, standards.pass_share * (path.expected or 0))
+        if not path.in_pairs:
+            found = search_singles(hosts, measure_on(path), limits)
         elif len(hosts) > 1:
-            found = search_pairs(hosts, measure_on(lane), limits, self.options.all_pairs)
+            found = search_pairs(hosts, measure_on(path), limits, self.options.all_pairs)
         else:
             found = Found(unproven=hosts)
-        self.judged.append(judge(lane, found, standards))
+        self.judged.append(judge(path, found, standards))
         self.findings += self.judged[-1].findings
         return found
 
     def _note_limits(self) -> None:
-        paired = [item.lane for item in self.judged if item.lane.in_pairs]
-        if two := next((lane for lane in paired if len(lane.places) == 2), None):
+        paired = [item.path for item in self.judged if item.path.in_pairs]
+        if two := next((path for path in paired if len(path.places) == 2), None):
             evidence = f"With only two hosts, {' and '.join(two.places)}, railup cannot tell which end is at fault."
             self.findings.append(Finding("two-hosts", "info", None, evidence, "Test them together with a third."))
-        unrated = [lane.name for lane in paired if not lane.expected and not (lane.rails and self.standards.least)]
+        unrated = [path.name for path in paired if not path.expected and not (path.rails and self.standards.least)]
         if unrated:
             evidence = (
                 f"There is no true rate to hold {listed(unrated)} to, so the hosts were held only to each other."
@@ -119,14 +119,14 @@ class Check:
             faults = [fault for fault in self._faults if fault.id == id]
             if 2 * len({fault.host for fault in faults}) <= len(self.hosts):
                 named += [(str(fault.host), self._rail_in(fault)) for fault in faults]
-        named += [(host, item.lane.name_on(host)) for item in self.judged for host in item.found.suspects]
+        named += [(host, item.path.name_on(host)) for item in self.judged for host in item.found.suspects]
         order = {host: position for position, host in enumerate(self.hosts)}
         return sorted(dict.fromkeys(named), key=lambda suspect: order[suspect[0]])
 
     def _rail_in(self, fault: Finding) -> str | None:
         if named := re.match(r"The rail ([^\s:]+)|(\S+) runs at", fault.evidence):
             return named[1] or named[2]
-        lacked = [item.lane.name for item in self.judged if item.lane.rails and fault.host not in item.lane.rails]
+        lacked = [item.path.name for item in self.judged if item.path.rails and fault.host not in item.path.rails]
         return lacked[0] if fault.id == "rail-missing" and len(lacked) == 1 else None
 
     def status(self) -> dict[str, str]:

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from railup.explain import causes_in, findings_for
 from railup.findings import Finding, error
-from railup.plan.advice import ETHERNET, Advice
-from railup.prove.explain import causes_in, findings_for
-from railup.prove.job import Place
+from railup.hardware.advice import ETHERNET, Advice
+from railup.launch.job import Place
 from railup.stacks.base import Rail
 
 _SERVER = Path(__file__).with_name("perftest_server.sh").read_text()

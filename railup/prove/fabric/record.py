@@ -15,11 +15,11 @@ def of(check: Check) -> dict[str, Any]:
         "good_hosts": check.good_hosts(),
         "rails": [_column(item) for item in check.judged],
         "hosts": {
-            host: {"status": status, "rails": {item.lane.name: _cell(item, host) for item in check.judged}}
+            host: {"status": status, "rails": {item.path.name: _cell(item, host) for item in check.judged}}
             for host, status in check.status().items()
         },
         "links": [
-            {"hosts": list(link.hosts), "rail": item.lane.name, "bandwidth": _figure(link.bandwidth)}
+            {"hosts": list(link.hosts), "rail": item.path.name, "bandwidth": _figure(link.bandwidth)}
             for item in check.judged
             for link in item.found.links
         ],
@@ -27,20 +27,20 @@ def of(check: Check) -> dict[str, Any]:
 
 
 def _transport(check: Check) -> str:
-    lane = next((item.lane for item in check.judged if item.lane.rails and item.found.typical), None)
-    return "unknown" if not lane else "socket" if lane.test == "mpi" else kind_of_rdma(list(lane.places.values()))
+    path = next((item.path for item in check.judged if item.path.rails and item.found.typical), None)
+    return "unknown" if not path else "socket" if path.test == "mpi" else kind_of_rdma(list(path.places.values()))
 
 
 def _column(item: Judged) -> dict[str, Any]:
-    lane, found = item.lane, item.found
-    figures = {"typical": _figure(found.typical), "expected": lane.expected and _figure(lane.expected)}
-    return {"name": lane.name, "test": lane.test, "tests": len(found.readings.all)} | figures
+    path, found = item.path, item.found
+    figures = {"typical": _figure(found.typical), "expected": path.expected and _figure(path.expected)}
+    return {"name": path.name, "test": path.test, "tests": len(found.readings.all)} | figures
 
 
 def _cell(item: Judged, host: str) -> dict[str, Any]:
     readings = item.found.readings
     return {
-        "device": item.lane.name_on(host) if host in item.lane.rails else None,
+        "device": item.path.name_on(host) if host in item.path.rails else None,
         "bandwidth": _figure(readings.best_with(host)) if readings.of_host.get(host) else None,
         "status": item.status.get(host, "unproven"),
     }

@@ -8,7 +8,7 @@ from typing import Any
 from ansible_collections.railup.cluster.plugins.module_utils.probes import nvidia as nvidia_probe
 from ansible_collections.railup.cluster.plugins.module_utils.probes import site as site_probe
 from railup import stacks
-from railup.plan.site.files import SiteFile
+from railup.hardware.site.files import SiteFile
 from railup.slurm import container
 from railup.slurm.batch import words
 from railup.slurm.container import Container

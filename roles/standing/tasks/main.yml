@@ -10,7 +10,7 @@
     tasks_from: decide
     rolespec_validate: false
   vars:
-    __railup_verb: standing
+    __railup_verb: set_aside
 
 - name: Write the record
   ansible.builtin.include_role:

@@ -11,13 +11,14 @@ from unittest import mock
 
 from railup.errors import RailupError
 from railup.findings import Finding, error
-from railup.flows import direct, discover, forget, provision, scope, standing, teardown
+from railup.flows.cluster import forget, provision, set_aside, teardown
 from railup.flows.result import INTERRUPTED, Progress, Result
-from railup.plan.given import given_to
+from railup.flows.run import direct, discover, selection
 from railup.plan.host import folder_of
 from railup.remote import ansible, keeper, lock, ssh
 from railup.remote.request import Request
 from railup.remote.session import Lost
+from railup.settings.given import given_to
 from support.membership import playbooks
 from support.membership.hosts import Contents, Machine
 
@@ -25,7 +26,7 @@ from support.membership.hosts import Contents, Machine
 MACHINES = ("birch", "cedar", "larch", "maple", "rowan")
 CONTROLLERS = ("ann", "bob")
 CHANGING = ("container_keys", "files", "container", "file")
-READING_INVENTORIES = (scope, discover)
+READING_INVENTORIES = (selection, discover)
 PLAYBOOKS = {
     "provision": ("provision", "railup_readmit"),
     "rotate-keys": ("provision", "railup_rotate_keys"),
@@ -148,7 +149,9 @@ class Site:
         return self.folder / controller / "clusters" / "default.json"
 
     def _flow(self, command):
-        flags = scope.Flags(",".join(command.hosts) or None, ",".join(command.exclude) or None, cluster=command.cluster)
+        flags = selection.Flags(
+            ",".join(command.hosts) or None, ",".join(command.exclude) or None, cluster=command.cluster
+        )
         if command.inventory:
             file = self.folder / f"{'+'.join(command.inventory)}.json"
             file.write_text(json.dumps({"all": {"hosts": dict.fromkeys(command.inventory)}}))
@@ -160,9 +163,9 @@ class Site:
         if command.task == "forget":
             return forget.forget("default")
         if command.task == "set-aside":
-            return standing.set_aside(flags, command.reason, Progress())
+            return set_aside.set_aside(flags, command.reason, Progress())
         if command.task == "release":
-            return standing.release(flags, Progress())
+            return set_aside.release(flags, Progress())
         flows = {"provision": provision.provision, "rotate-keys": provision.rotate_keys, "teardown": teardown.teardown}
         return flows[command.task](flags, Progress(), command.check)
 

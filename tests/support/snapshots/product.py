@@ -8,12 +8,12 @@ from unittest import mock
 
 import invoke
 
-from railup import interrupts
+from railup import interrupts, settings
 from railup.cli.program import namespace
-from railup.flows import export as export_flow
-from railup.flows import planning, slurm_nodes
-from railup.plan import node, settings
-from railup.prove import mpirun, torchrun
+from railup.flows.export import job_files as export_flow
+from railup.flows.run import planning, slurm_nodes
+from railup.hardware import node
+from railup.launch import mpirun, torchrun
 from railup.prove.fabric import perftest
 from railup.prove.request import Request as Benchmark
 from railup.remote import ansible
@@ -32,7 +32,7 @@ VERBS = {
     "use": "use",
     "teardown": "teardown",
     "teardown's outcome": "outcome",
-    "set-aside": "standing",
+    "set-aside": "set_aside",
     "build-image": "image.build",
     "commit-image": "image.commit",
     "push-image": "image.push",

@@ -1,0 +1,1 @@
+"""`bench-allreduce`, and the runner that measures a job."""

@@ -1,0 +1,86 @@
+"""`bench-allreduce` on a provisioned cluster: run a checked collective across the containers, and judge it."""
+
+import importlib
+from functools import partial
+from typing import Any
+
+from railup.errors import RailupError
+from railup.findings import Finding, errors_in
+from railup.flows.bench import busy_gpus, proving
+from railup.flows.bench.members import Member, locked_members, on_each
+from railup.flows.bench.runner import SHORT_SECONDS, BenchmarkRunner, site_of
+from railup.flows.result import INTERRUPTED, Progress, Result
+from railup.flows.run.cluster_run import ClusterRun
+from railup.flows.run.selection import Flags, resolve
+from railup.launch.job import over_rdma
+from railup.plan import proof
+from railup.prove import expected, refusal
+from railup.prove.evidence import verdict_of
+from railup.prove.record import NOTHING_MEASURED
+from railup.prove.request import Request
+from railup.state import starts
+
+
+def bench_allreduce(flags: Flags, request: Request, progress: Progress) -> Result:
+    selection = resolve(flags, "use")
+    with starts.begin(proving.TASK, selection.cluster.name) as run:
+        return _bench(ClusterRun(selection, run, progress), flags, request)
+
+
+def _bench(cluster_run: ClusterRun, flags: Flags, request: Request) -> Result:
+    data = dict(NOTHING_MEASURED)
+    with locked_members(cluster_run, flags.hosts is not None, partial(_review, cluster_run, request)) as members:
+        if members and flags.hosts is None and flags.exclude is None:
+            cluster_run.findings += _absent_members(cluster_run, members)
+        try:
+            data |= _prove(cluster_run, members, request) if members else {}
+        except RailupError as error:
+            cluster_run.findings.append(error.finding)
+        except KeyboardInterrupt:
+            cluster_run.findings.append(INTERRUPTED)
+    cluster_run.interrupted = INTERRUPTED in cluster_run.findings
+    if (status := refusal.status_of(cluster_run.findings)) != "done":
+        data["status"] = status
+    if data["verdict"] in ("pass", "warn"):
+        data["verdict"] = verdict_of(cluster_run.findings)
+    return cluster_run.result(
+        data | proving.membership(cluster_run) | {"took_part": len(data["hosts"]), "check": request.check}
+    )
+
+
+def _review(cluster_run: ClusterRun, request: Request, findings: list[Finding]) -> list[Finding]:
+    """Rates are judged later, against the whole fleet's. Busy GPUs do not stand in the way of showing a command."""
+    passed_over = ("rail-slow", "gpus-busy") if request.check else ("rail-slow",)
+    return [
+        expected.waived(finding, cluster_run.planned(finding.host or "").get("settings", {}))
+        for finding in findings
+        if finding.id not in passed_over
+    ]
+
+
+def _absent_members(cluster_run: ClusterRun, members: list[Member]) -> list[Finding]:
+    in_service = cluster_run.cluster["members"].keys() - cluster_run.cluster["aside"].keys()
+    absent = ", ".join(sorted(in_service - {member.plan["member"] for member in members}))
+    evidence = f"The cluster has members that take no part, though none was left out on purpose: {absent}."
+    fix = "Run `provision --hosts` with them, or select hosts with --hosts."
+    return [Finding("members-absent", "warning", None, evidence, fix)] if absent else []
+
+
+def _prove(cluster_run: ClusterRun, members: list[Member], request: Request) -> dict[str, Any]:
+    launcher = importlib.import_module(f"railup.launch.{request.launcher}").LAUNCHER
+    runner = BenchmarkRunner(
+        [site_of(member) for member in members], launcher, cluster_run.run, cluster_run.progress, watches=True
+    )
+    if over_rdma(runner.places):
+        cluster_run.findings += [finding for found in on_each(members, _check_rails) for finding in found]
+        if errors_in(cluster_run.findings):
+            return {}
+    with busy_gpus.over(cluster_run, members) as runner.look:
+        data, findings = proving.prove(runner, request, cluster_run.cluster["id"])
+    cluster_run.findings += findings
+    return data | {"container": members[0].plan["ready"]["container"]}
+
+
+def _check_rails(member: Member) -> list[Finding]:
+    devinfo = member.shell.run(member.in_container("sh", "-c", proof.LIST_RAILS), SHORT_SECONDS).output
+    return proof.judge_rails(member.name, member.node.rails, devinfo)

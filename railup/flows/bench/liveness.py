@@ -1,0 +1,55 @@
+"""Notice a host that is lost during a run. Its peers would wait for it until the time limit, and never name it."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+
+from railup.errors import RailupError
+from railup.findings import Finding, error
+from railup.launch.launcher import Site
+
+BEAT_SECONDS = 5
+SILENT_SECONDS = 30
+LOST_FIX = "Check its power, its link and `dmesg`, or leave it out with --exclude. Its ranks end at the time limit."
+
+
+def lost_hosts(sites: list[Site]) -> list[Finding]:
+    """Those that no longer answer over SSH. The question is cheap enough to ask beside a benchmark."""
+
+    def ask(site: Site) -> Finding | None:
+        return None if site.shell.run(["true"], SILENT_SECONDS).status == 0 else _lost(site)
+
+    return _ask_all(sites, ask, _lost)
+
+
+def stopped_containers(sites: list[Site]) -> list[Finding]:
+    def ask(site: Site) -> Finding | None:
+        outcome = site.shell.run(site.in_container("true"), SILENT_SECONDS)
+        if outcome.status in (0, None):  # a slow answer is no proof
+            return None
+        evidence = f"Its container was lost during the run. {' '.join(outcome.output.split())[-300:]}".strip()
+        return error("container-down", site.name, evidence, "See `docker logs` and `dmesg` there, and run `provision`.")
+
+    return _ask_all(sites, ask, lambda _: None)
+
+
+def _ask_all(
+    sites: list[Site], ask: Callable[[Site], Finding | None], if_silent: Callable[[Site], Finding | None]
+) -> list[Finding]:
+    """A thread for each, and one time limit for all: dead hosts must not keep the others waiting for their turn."""
+
+    def attempt(site: Site) -> Finding | None:
+        try:
+            return ask(site)
+        except RailupError as failure:
+            return _lost(site, failure.finding.evidence)
+
+    pool = ThreadPoolExecutor(max(1, len(sites)))
+    answers = {pool.submit(attempt, site): site for site in sites}
+    done = wait(answers, SILENT_SECONDS).done
+    pool.shutdown(wait=False)
+    found = (answer.result() if answer in done else if_silent(site) for answer, site in answers.items())
+    return [finding for finding in found if finding]
+
+
+def _lost(site: Site, said: str = f"It gave no answer over SSH in {SILENT_SECONDS} s.") -> Finding:
+    return error("unreachable", site.name, f"The host was lost during the run. {said}", LOST_FIX)

@@ -1,0 +1,87 @@
+"""The members of a cluster, surveyed and locked, with a shell on each."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+from railup.findings import Finding, errors_in
+from railup.flows.run.cluster_run import ClusterRun
+from railup.hardware.node import Node
+from railup.remote.shell import Shell
+from railup.remote.ssh import Target
+from railup.settings import Settings, effective
+
+T = TypeVar("T")
+Review = Callable[[list[Finding]], list[Finding]]
+AT_ONCE = 8
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    plan: dict[str, Any]
+    shell: Shell
+
+    @cached_property
+    def node(self) -> Node:
+        """For a launch in the cluster's container."""
+        return Node.from_json(self.plan["node"])
+
+    @property
+    def node_on_host(self) -> Node:
+        """For a container that mounts the host's own files."""
+        return Node.from_json(self.plan.get("node_on_host", self.plan["node"]))
+
+    @property
+    def settings(self) -> Settings:
+        return effective({}, self.plan["settings"])
+
+    def in_container(self, *command: str) -> list[str]:
+        return ["docker", "exec", "--interactive", self.plan["ready"]["container"], *command]
+
+
+@contextmanager
+def locked_members(
+    cluster_run: ClusterRun, all_or_none: bool, review: Review = list, keep_going: bool = False
+) -> Iterator[list[Member]]:
+    """Yields no members if any is not ready; `cluster_run.findings` then says why.
+
+    Without `all_or_none`, hosts that are simply not in the cluster are passed over, as those of a wider inventory are.
+    `review` may drop or soften findings first. With `keep_going`, each host whose container runs is yielded anyway.
+    """
+    members: list[Member] = []
+    try:
+        selection = cluster_run.selection
+        cluster_run.execute(
+            "use", {h: m for h, m in selection.remembered.items() if h not in selection.named}, keep_lock=True
+        )
+        ready = [host for host in cluster_run.hosts if "ready" in cluster_run.planned(host)]
+        if ready and not all_or_none:
+            cluster_run.findings = [finding for finding in cluster_run.findings if finding.id != "not-provisioned"]
+        cluster_run.findings = review(cluster_run.findings)
+        if (keep_going and not cluster_run.interrupted) or not errors_in(cluster_run.findings):
+            members = [_member(cluster_run, host) for host in ready]
+        yield members
+    finally:
+        for member in members:
+            member.shell.close()
+        cluster_run.unlock()
+
+
+def overlooking(*ids: str) -> Review:
+    """A review for a task that these findings do not concern, such as `gpus-busy` for one that picks free GPUs."""
+    return lambda findings: [finding for finding in findings if finding.id not in ids]
+
+
+def on_each(members: list[Member], work: Callable[[Member], T]) -> list[T]:
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        return list(pool.map(work, members))
+
+
+def _member(cluster_run: ClusterRun, host: str) -> Member:
+    target, is_root = cluster_run.handed[f"target.{host}"], cluster_run.handed["lock"]["hosts"][host]["uid"] == 0
+    shell = Shell(host, Target(target["host"], target["options"]), not is_root, target["sudo_password"])
+    return Member(host, cluster_run.planned(host), shell)

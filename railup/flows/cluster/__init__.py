@@ -1,0 +1,1 @@
+"""The verbs that make a cluster and change its members."""

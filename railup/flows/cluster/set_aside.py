@@ -1,0 +1,64 @@
+"""`set-aside` and `release`: a faulty member takes no part in any task, until it is brought back."""
+
+from dataclasses import replace
+
+from railup import settings, state
+from railup.errors import InputError
+from railup.flows.result import Progress, Result
+from railup.flows.run.cluster_run import ClusterRun
+from railup.flows.run.selection import Flags, HostSelection, resolve, unknown_cluster
+
+
+def set_aside(flags: Flags, reason: str | None, progress: Progress) -> Result:
+    if flags.hosts is None or not (reason or "").strip():
+        raise InputError("set-aside needs --hosts and --reason.", 'As in: set-aside --hosts gpu03 --reason "Xid 79".')
+    selection = _scope(flags)
+    reasons = dict.fromkeys(selection.named, " ".join(str(reason).split()))
+    selection.settings |= settings.checked({"railup_set_aside": reasons}, "from --reason")
+    return _record(selection, "set-aside", progress)
+
+
+def release(flags: Flags, progress: Progress) -> Result:
+    if flags.hosts is None:
+        raise InputError(
+            "release needs --hosts.", "Name the hosts. `provision --check` lists those that are set aside."
+        )
+    selection = _scope(flags)
+    selection.settings["railup_release"] = selection.named
+    return _record(selection, "release", progress)
+
+
+def _scope(flags: Flags) -> HostSelection:
+    selection = resolve(flags, "set_aside")
+    if not selection.known:
+        raise unknown_cluster(
+            selection.cluster.name, "Run `provision` with its hosts first; on a whole cluster that changes nothing."
+        )
+    if not selection.named:
+        raise InputError("--exclude leaves none of --hosts.", "Leave out fewer.")
+    return selection
+
+
+def _record(selection: HostSelection, task: str, progress: Progress) -> Result:
+    assert selection.known
+    cluster_run = ClusterRun(selection, state.Run(task), progress)
+    cluster_run.execute("standing", selection.remembered)
+    # A member that is as the plan wants it, or that was written to, has the new record.
+    told = [
+        host for host in cluster_run.hosts if (host, "files") in cluster_run.finished or _was_right(cluster_run, host)
+    ]
+    if cluster_run.plan.get("go") and told:
+        selection.known.generation = cluster_run.cluster["generation"]
+        with cluster_run.noting_errors():
+            state.save_cluster(selection.known)
+            cluster_run.note_aside()
+    findings = [replace(finding, step=None) for finding in cluster_run.findings]
+    cluster_run.findings, selection.findings = (
+        findings,
+        [finding for finding in selection.findings if finding.id != "set-aside"],
+    )
+    return cluster_run.result({"aside": selection.known.aside, "members": len(cluster_run.cluster.get("members", []))})
+
+
+def _was_right(cluster_run: ClusterRun, host: str) -> bool:
+    return bool(cluster_run.planned(host).get("ssh_trust") == {"files": []})

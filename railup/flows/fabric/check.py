@@ -1,0 +1,118 @@
+"""`check-fabric`: test the cluster pair by pair and rail by rail, and name what holds it back."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from railup import state
+from railup.errors import InputError, RailupError
+from railup.findings import CONSENT_IDS, Finding, errors_in
+from railup.flows.bench import busy_gpus, proving
+from railup.flows.bench.members import Member, locked_members, on_each
+from railup.flows.bench.runner import SHORT_SECONDS, BenchmarkRunner, site_of
+from railup.flows.fabric.tester import Tester
+from railup.flows.result import INTERRUPTED, Progress, Result
+from railup.flows.run.cluster_run import ClusterRun
+from railup.flows.run.selection import Flags, resolve
+from railup.launch import mpirun
+from railup.prove import expected, refusal, untested
+from railup.prove.bandwidth import Limits
+from railup.prove.evidence import verdict_of
+from railup.prove.fabric import record
+from railup.prove.fabric.check import Check
+from railup.prove.fabric.options import NOTHING_CHECKED, Options
+from railup.prove.fabric.verdict import Standards
+from railup.state import starts
+
+TASK = "check-fabric"
+STOPS_ALL = {"bad-input", "cluster-locked", *CONSENT_IDS}  # any other fault of a host leaves the rest to be tested
+
+
+def check_fabric(flags: Flags, options: Options, progress: Progress) -> Result:
+    selection = resolve(flags, "use")
+    if len(selection.hosts) < 2:
+        fix = "Give two hosts or more; it takes three to name one. `bench-allreduce` tests a host alone."
+        raise InputError(f"Only {selection.hosts[0]} takes part, and the fabric is tested in pairs.", fix)
+    with starts.begin(TASK, selection.cluster.name) as run:
+        return _check_members(ClusterRun(selection, run, progress), flags, options)
+
+
+def _check_members(cluster_run: ClusterRun, flags: Flags, options: Options) -> Result:
+    data = dict(NOTHING_CHECKED)
+    with locked_members(
+        cluster_run, flags.hosts is not None, partial(_review, cluster_run), keep_going=True
+    ) as members:
+        if members and not any(item.id in STOPS_ALL or not item.host for item in errors_in(cluster_run.findings)):
+            with busy_gpus.over(cluster_run, members) as look:
+                data |= _check(cluster_run, members, options, look)
+    cluster_run.interrupted = INTERRUPTED in cluster_run.findings
+    if data["hosts"]:
+        data["verdict"] = verdict_of(cluster_run.findings)
+    data |= {"status": refusal.status_of(cluster_run.findings), "took_part": len(members) if data["hosts"] else 0}
+    return cluster_run.result(data | proving.membership(cluster_run))
+
+
+def _review(cluster_run: ClusterRun, findings: list[Finding]) -> list[Finding]:
+    """Rates are judged later, against the whole fleet's."""
+    kept = [finding for finding in findings if finding.id != "rail-slow"]
+    return [expected.waived(finding, cluster_run.planned(finding.host or "").get("settings", {})) for finding in kept]
+
+
+def _check(cluster_run: ClusterRun, members: list[Member], options: Options, look: busy_gpus.Look) -> dict[str, Any]:
+    sites = [site_of(member) for member in members]
+    runner = BenchmarkRunner(sites, mpirun.LAUNCHER, cluster_run.run, cluster_run.progress, watches=True, look=look)
+    known = {member.name for member in members} | {finding.host for finding in errors_in(cluster_run.findings)}
+    limits, id = Limits.of(runner.places), cluster_run.cluster["id"]
+    standards = Standards(
+        *(limits.pass_share, limits.warn_share, limits.peer_share, options.least),
+        last_pass=_last_pass(id),
+        last_hardware=proving.last_passes(id, {member.name for member in members}),
+    )
+    check = Check(
+        [host for host in cluster_run.hosts if host in known], runner.places, cluster_run.findings, options, standards
+    )
+    tester = Tester(
+        runner, {name: cluster_run.handed["lock"]["hosts"][name]["python"] for name in check.reached}, options
+    )
+    file = None
+    try:
+        on_each(members, _connect)
+        check.run(tester.measure_on)
+        file = str(_write_good_hosts(cluster_run.run, check, options.good_hosts))
+    except busy_gpus.Busy as busy:
+        cluster_run.findings += busy.findings
+    except (Exception, KeyboardInterrupt) as failure:
+        cluster_run.findings += Result.of_failure(failure).findings
+    cluster_run.findings += tester.findings + untested.gpus(runner.places, lambda place: place.gpus * options.gpus)
+    versions = {place.name: place.node.versions for place in runner.places}
+    return record.of(check) | {"good_hosts_file": file, "versions": versions}
+
+
+def _connect(member: Member) -> None:
+    """A few at a time, for a jump host's sake. One that fails will fail its tests too."""
+    with suppress(RailupError):
+        member.shell.run(["true"], SHORT_SECONDS)
+
+
+def _last_pass(cluster_id: str) -> dict[str, float]:
+    """The network's figures stand whether or not the GPUs were tested."""
+    for result in state.saved_results(TASK):
+        with suppress(KeyError, TypeError):  # a damaged record
+            alarms = {finding["id"] for finding in result["findings"] if finding["severity"] != "info"}
+            if result["cluster_id"] == cluster_id and result["verdict"] != "fail" and alarms <= {"gpus-untested"}:
+                return {rail["name"]: rail["typical"] for rail in result["rails"]}
+    return {}
+
+
+def _write_good_hosts(run: state.Run, check: Check, chosen: Path | None) -> Path:
+    good = check.good_hosts()
+    text = "".join(f"{line}\n" for line in [f"# {len(good)} of {len(check.hosts)} hosts are good: {run.id}", *good])
+    kept = run.keep("good-hosts.txt", text)
+    try:
+        if chosen:
+            chosen.write_text(text)
+    except OSError as failure:
+        cause = f"{chosen} cannot be written: {failure.strerror}."
+        raise RailupError("system-error", cause, f"The list is also in {kept}.") from None
+    return chosen or kept

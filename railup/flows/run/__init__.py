@@ -1,0 +1,1 @@
+"""What the verbs share: choosing the hosts, reaching them, planning, and running a playbook."""

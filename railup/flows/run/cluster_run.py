@@ -1,0 +1,221 @@
+"""Run one of the playbooks on the selected hosts, and gather what happened to each host."""
+
+import secrets
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from railup import state
+from railup.errors import RailupError
+from railup.findings import CONSENT_IDS, Finding, errors_in
+from railup.flows.result import INTERRUPTED, Progress, Result
+from railup.flows.run import failures
+from railup.flows.run.direct import Direct
+from railup.flows.run.reach import inventories, reach
+from railup.flows.run.selection import HostSelection
+from railup.remote import ansible, lock
+from railup.remote.ansible import Event
+from railup.remote.request import Request
+from railup.state import Run
+
+# The plan accounts for what goes wrong in these roles.
+READING_ROLES = ("survey", "preflight")
+# The plans that a run reports, in order, and the step that each one's findings belong to.
+STAGES = {"preflight": "Preflight", "after drivers": "Drivers", "converge": "Trust", "proof": "Proof"}
+
+
+@dataclass
+class ClusterRun:
+    selection: HostSelection
+    run: Run
+    progress: Progress
+    plans: dict[str, dict[str, Any]] = field(default_factory=dict)  # by stage
+    outcome: dict[str, Any] = field(default_factory=dict)  # see `plan.outcome`
+    changed: Counter[str] = field(default_factory=Counter)
+    failures: dict[str, Finding] = field(default_factory=dict)
+    finished: set[tuple[str, str]] = field(default_factory=set)  # each host and module that ended well
+    proven: set[str] = field(default_factory=set)  # the hosts whose container has logged in to its peers
+    findings: list[Finding] = field(default_factory=list)
+    handed: dict[str, Any] = field(default_factory=dict)  # the lock, and each host's target
+    held_back: set[str] = field(default_factory=set)  # the hosts that only wait, with a blocked one, for consent
+    interrupted: bool = False
+    stop_for_unknown: bool = False  # see `plan.outline.Context`
+    on_plan: Callable[[], None] = lambda: None  # called once the plan is made, before any change
+
+    def execute(self, playbook: str, remembered: dict[str, str], check: bool = False, keep_lock: bool = False) -> None:
+        """With `keep_lock`, the hosts stay locked until `unlock`."""
+        selection, cluster, status = self.selection, self.selection.cluster, 0
+        with tempfile.TemporaryDirectory(prefix="railup-", ignore_cleanup_errors=True) as folder:
+            request = Request(
+                folder,
+                selection.settings,
+                cluster.ssh_config,
+                remembered,
+                cluster.members,
+                cluster.generation,
+                cluster.id,
+                # The controller stores the id before any host does, and keeps it until one has.
+                new_id=cluster.id if cluster.id and not cluster.generation else secrets.token_hex(8),
+                stop_for_unknown=self.stop_for_unknown,
+                leaving=cluster.leaving,
+            )
+            hear = partial(self._hear, request)
+            try:
+                if not self._connect(request, hear).run(playbook, check):
+                    inventory = inventories(selection, Path(folder))
+                    status = ansible.run_playbook(playbook, inventory, selection.hosts, request, hear, self._log, check)
+            except RailupError as error:
+                request.put("error", error.finding.as_json())
+            except KeyboardInterrupt:
+                self.interrupted = True
+            finally:
+                if not keep_lock:
+                    self.unlock()
+            self._read_plan(request)
+            self._gather(status, request.get("error"))
+        if not check and playbook not in (
+            "standing",
+            "teardown",
+        ):  # their plans hold a record that is yet to be written
+            with self.noting_errors():
+                self.note_aside()
+
+    @contextmanager
+    def noting_errors(self) -> Iterator[None]:
+        """What happened on the hosts is still told if the controller cannot store it."""
+        try:
+            yield
+        except RailupError as error:
+            self.findings.append(error.finding)
+
+    def note_aside(self) -> None:
+        """The hosts' record says who is set aside. The controller's copy only spares it the wait for a dead host."""
+        selection, record = self.selection, self.cluster
+        if not selection.known or not record.get("seen") or record["generation"] < selection.known.generation:
+            return
+        members = {name: host.member for name, host in selection.known.hosts.items()}
+        aside = {name: record["aside"][member] for name, member in members.items() if member in record["aside"]}
+        if aside == selection.known.aside and selection.known.id == record["id"]:
+            return
+        for name in selection.known.aside.keys() - aside.keys() - set(selection.hosts):
+            selection.findings = [
+                finding for finding in selection.findings if (finding.id, finding.host) != ("set-aside", name)
+            ]
+            evidence = "It is no longer set aside, which this controller has only now learnt, so it took no part."
+            self.findings.append(Finding("released", "info", name, evidence, "It takes part from the next run on."))
+        selection.known.aside = selection.cluster.aside = aside
+        state.save_cluster(
+            replace(state.load_cluster(selection.known.name) or selection.known, id=record["id"], aside=aside)
+        )
+
+    def unlock(self) -> None:
+        if keeper := self.handed.get("lock", {}).pop("keeper", None):
+            lock.release(keeper)
+
+    @property
+    def plan(self) -> dict[str, Any]:
+        """As it stood before any change."""
+        return self.plans.get("preflight", {})
+
+    @property
+    def cluster(self) -> dict[str, Any]:
+        """Its id and members, as last planned."""
+        cluster: dict[str, Any] = list(self.plans.values())[-1]["cluster"] if self.plans else {}
+        return cluster
+
+    def last_planned(self, host: str) -> dict[str, Any]:
+        """The plan for a host as it was when the host failed, or else at the end."""
+        entries = [plan["hosts"][host] for plan in self.plans.values() if host in plan["hosts"]]
+        return next((entry for entry in entries if entry["status"] != "ok"), entries[-1] if entries else {})
+
+    def planned(self, host: str) -> dict[str, Any]:
+        entry: dict[str, Any] = self.plan.get("hosts", {}).get(host, {})
+        return entry
+
+    def status_of(self, host: str) -> str:
+        if host in self.failures:
+            id = self.failures[host].id
+            return "unreachable" if id == "unreachable" else "blocked" if id in CONSENT_IDS else "failed"
+        if host in self.held_back:
+            return "ok"
+        return str(self.last_planned(host).get("status", "failed"))
+
+    @property
+    def hosts(self) -> list[str]:
+        """Those that the plan did not leave out."""
+        return [host for host in self.selection.hosts if not self.planned(host).get("skipped")]
+
+    def result(self, data: dict[str, Any]) -> Result:
+        id = self.cluster.get("id") if self.cluster.get("seen") or self.proven else self.selection.cluster.id
+        common = {"cluster": self.selection.cluster.name, "cluster_id": id or None, "log": str(self.run.log_path)}
+        result = Result(data | common, self.selection.findings + self.findings, self.interrupted)
+        return result.recorded(self.run.save)
+
+    def _connect(self, request: Request, hear: Callable[[Event], None]) -> Direct:
+        members = self.selection.cluster.members  # of two names of one machine, the first is believed
+        hosts = reach(self.selection)
+        self.progress.note(f"Connecting to {len(hosts)} host{'s' * (len(hosts) > 1)}")
+        direct = Direct(hosts, request, hear, self._log, first=members)
+        self.handed = {f"target.{host.name}": host.as_handed() for host in hosts}
+        self.handed["lock"] = {"keeper": direct.keeper, "hosts": direct.contacts}
+        return direct
+
+    def _log(self, text: str) -> None:
+        self.run.log(text)
+        self.progress.raw(text)
+
+    def _read_plan(self, request: Request) -> None:
+        self.plans = {stage: plan for stage in STAGES if (plan := request.get(stage))}
+        self.outcome = request.get("outcome") or {}
+
+    def _hear(self, request: Request, event: Event) -> None:
+        reading = event.role in READING_ROLES and event.action != "assert"  # but for the gate before a batch
+        if event.action == "plan" and event.role == "survey" and event.state == "ok" and not self.plans:
+            self._read_plan(request)
+            self.on_plan()
+        if event.state == "changed":
+            self.changed[event.host] += 1
+        if event.state in ("ok", "changed"):
+            self.finished.add((event.host, event.action))
+            self.proven |= {event.host} if (event.role, event.action) == ("proof", "trust_check") else set()
+            self.findings += failures.warnings(event)
+        if event.state in ("failed", "unreachable") and not reading:
+            self.failures[event.host] = failures.explain(event)
+        if not event.steering:
+            is_blocked = event.state == "failed" and self.status_of(event.host) == "blocked"
+            self.progress.step(event.host, event.step, "blocked" if is_blocked else event.state)
+
+    def _gather(self, status: int, error: dict[str, Any] | None) -> None:
+        found: dict[Finding, str] = {}
+        for stage, plan in self.plans.items():
+            for host, entry in plan["hosts"].items():
+                # A host that failed has left the run, and what later plans make of it is no news.
+                if stage == "preflight" or (entry is self.last_planned(host) and host not in self.failures):
+                    for finding in entry["findings"]:
+                        found.setdefault(Finding(**finding), STAGES[stage])
+        self.findings += [replace(finding, step=step) for finding, step in found.items()]
+        self.findings += [Finding(**finding) for plan in list(self.plans.values())[-1:] for finding in plan["findings"]]
+        self._excuse_held_back()
+        self.findings += self.failures.values()
+        if error:
+            self.findings.append(Finding(**error))
+        if self.interrupted:
+            self.findings.append(INTERRUPTED)
+        elif (status or not self.plan) and not errors_in(self.findings):
+            self.findings.append(failures.unexplained(status, self.run.log_path))
+
+    def _excuse_held_back(self) -> None:
+        """Hosts whose batch never began have not failed, if all that stopped it was work on another host."""
+        held = {host for host, finding in self.failures.items() if finding.id == "held-back"}
+        causes = {finding.id for finding in errors_in([*self.findings, *self.failures.values()])} - {"held-back"}
+        if causes and causes <= CONSENT_IDS:
+            self.held_back = held
+            evidence = "It was held back, as more hosts are blocked than --max-failed (railup_max_failed) allows."
+            fix = "Run the command again once they are free, or go on without them: --exclude or --max-failed."
+            for host in sorted(held):
+                self.findings.append(replace(self.failures.pop(host), severity="warning", evidence=evidence, fix=fix))

@@ -1,0 +1,99 @@
+"""Members that the hosts' record lists and this controller does not know: find how to reach them, or say so.
+
+Each is tried under one name, and only read. It counts as found if it holds the cluster's record as that member.
+"""
+
+import copy
+import re
+from dataclasses import replace
+
+from railup.findings import Finding
+from railup.flows.result import Progress
+from railup.flows.run.cluster_run import ClusterRun
+from railup.flows.run.selection import HostSelection
+from railup.inputs.ranges import folded
+from railup.plan.members import identity
+from railup.plan.members.member_names import member_name
+from railup.remote.ansible import Inventory, read_inventory
+from railup.state import KnownHost
+
+
+def discover(first: ClusterRun) -> list[str]:
+    """Enter the members that the plan calls unknown into the selection's cluster, and return their hosts' names."""
+    selection, unknown = first.selection, first.plan["unknown"]
+    if not unknown:
+        return []
+    inventory = read_inventory(selection.cluster.inventory) if selection.cluster.inventory else None
+    guesses = _guesses(first, unknown, inventory)
+    tried = {name: host for name, host in guesses.values() if name not in {*selection.hosts, *selection.excluded}}
+    first.progress.note(f"The cluster also has {folded(unknown)}, which this controller does not know yet")
+    reading = _read(first, tried)
+    found = {
+        entry["member"]: name
+        for name in tried
+        if (entry := reading.planned(name)).get("generation") is not None and entry["member"] in unknown
+    }
+    for member, name in found.items():
+        selection.cluster.hosts[name] = replace(tried[name], standing="member", member=member)
+        if member in first.cluster["aside"]:
+            selection.cluster.aside[name] = first.cluster["aside"][member]
+    selection.discovered += found.values()
+    if found:
+        evidence = f"The cluster also has {folded(found.values())}, which this controller did not know."
+        selection.findings.append(Finding("members-found", "info", None, evidence, "Later tasks include them."))
+    for member in (member for member in unknown if member not in found):
+        selection.findings.append(_not_found(first, member, guesses[member][0], reading))
+    return list(found.values())
+
+
+def _guesses(first: ClusterRun, unknown: list[str], inventory: Inventory | None) -> dict[str, tuple[str, KnownHost]]:
+    """By member. A host that is already listed comes first; else it is reached the way that a known member is."""
+    hosts, members = first.selection.cluster.hosts, first.cluster["members"]
+    listed = inventory.groups.get("all", []) if inventory else []
+    is_listed = set(listed)
+    names = [name for name in (*listed, *hosts) if name not in first.selection.hosts]
+    by_name = {key: name for name in reversed(names) for key in (name, member_name(name))}
+    model = next(name for name in first.selection.hosts if first.planned(name).get("generation") is not None)
+    model_member = first.planned(model)["member"]
+    domain = model.removeprefix(model_member) if model.startswith(f"{model_member}.") else ""
+    by_address = model == members.get(model_member, {}).get("address")
+    guesses = {}
+    for member in unknown:
+        address, spelt = members[member]["address"], re.fullmatch(r"ip-(\d+(?:-\d+){3})(?:-(\d+))?", member)
+        port = int(spelt[2]) if spelt and spelt[2] else hosts[model].port
+        if name := by_name.get(member) or by_name.get(address):
+            guesses[member] = name, hosts.get(name) or KnownHost(in_inventory=name in is_listed)
+        elif spelt and spelt[2]:  # one of several behind one address
+            place = spelt[1].replace("-", ".")
+            guesses[member] = f"{place}-{port}", KnownHost(address=place, user=hosts[model].user, port=port)
+        else:
+            name = spelt[1].replace("-", ".") if spelt else address if by_address else member + domain
+            guesses[member] = name, KnownHost(user=hosts[model].user, port=port)
+    return guesses
+
+
+def _read(first: ClusterRun, tried: dict[str, KnownHost]) -> ClusterRun:
+    cluster = copy.deepcopy(first.selection.cluster)
+    cluster.hosts |= tried
+    settings = first.selection.settings | {identity.SETTING: first.cluster["id"]}
+    reading = ClusterRun(HostSelection(None, cluster, list(tried), [], settings, [], set()), first.run, Progress())
+    if tried:
+        reading.execute("use", {}, check=True)
+    if reading.interrupted:
+        raise KeyboardInterrupt
+    return reading
+
+
+def _not_found(first: ClusterRun, member: str, name: str, reading: ClusterRun) -> Finding:
+    faults = [finding.evidence for finding in reading.findings if finding.host in (name, None)]
+    why = (
+        faults[0]
+        if faults
+        else "It is another member."
+        if name in first.selection.hosts + reading.selection.hosts
+        else ""
+    )
+    evidence = f"The cluster also has the member {member}, at {first.cluster['members'][member]['address']}."
+    evidence += f" It was not found under the name {name}: {why}" if why else " --exclude leaves it out."
+    fix = f"Run `provision --hosts NAME` with the name that reaches it. If it is gone, `teardown --hosts {member}`."
+    return Finding("member-unknown", "warning", None, evidence, fix)

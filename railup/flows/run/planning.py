@@ -1,0 +1,84 @@
+"""From what a run has learnt about its hosts to a plan. The tasks and the playbooks both come through here."""
+
+import importlib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ansible.release import __version__ as ansible_version
+
+from railup import state
+from railup.errors import InputError
+from railup.inputs.checksums import checksum_here
+from railup.plan import provision, run_wide
+from railup.plan.host import Host
+from railup.plan.members import identity
+from railup.plan.outline import Context, Stage
+from railup.plan.preflight import ansibles
+from railup.remote.request import Request
+
+BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
+OLDEST_PYTHON = ansibles.oldest_python(ansible_version)
+# The modules' results that a plan takes; a playbook registers each as __railup_NAME.
+RESULTS = ("surveyed", "listened", "tried", "fetched", "probed", "keys")
+
+Learnt = dict[str, Any]  # of one host, by the names of `Host`: what it is `given`, its RESULTS, and where it stands
+
+
+def make(
+    verb: str, stage: Stage, contacts: dict[str, Any], learnt: dict[str, Learnt], request: Request
+) -> dict[str, Any]:
+    boot_id = BOOT_ID.read_text().strip() if BOOT_ID.exists() else ""
+    # The usual planner is imported above, so that Ansible's workers inherit it.
+    planner = provision if verb == "provision" else importlib.import_module(f"railup.plan.{verb}")
+    hosts = [_host(name, contacts[name], own) for name, own in learnt.items()]
+    run_wide.check(verb, hosts)
+    request = request if request.folder else _as_known_here(hosts)
+    context = Context(
+        request.remembered,
+        request.known,
+        request.generation,
+        OLDEST_PYTHON,
+        boot_id,
+        stage,
+        request.id,
+        request.new_id,
+        request.stop_for_unknown,
+        request.leaving,
+    )
+    made = planner.plan(hosts, context)
+    if stage == "preflight":
+        run_wide.check_names(verb, hosts, made.cluster.members, context.known)
+    plan: dict[str, Any] = made.as_json()
+    return plan
+
+
+def _as_known_here(hosts: list[Host]) -> Request:
+    """A playbook that is run directly means the cluster that the controller knows, unless it is given an id."""
+    known = None
+    with suppress(InputError):  # a playbook needs no such file, and `remember` reports one that cannot be read
+        known = state.load_cluster(hosts[0].cluster)
+    if not known or not known.id or any(host.given.get(identity.SETTING) not in (None, known.id) for host in hosts):
+        return Request()
+    for host in hosts:
+        host.given = host.given | {identity.SETTING: known.id}
+    names = {host.name for host in hosts}  # its inventory may have other names for the rest
+    members = {name: member for name, member in known.members.items() if name in names}
+    return Request(known=members, id=known.id, leaving=known.leaving)
+
+
+def _host(name: str, contact: dict[str, Any], learnt: Learnt) -> Host:
+    return Host(
+        name,
+        given=learnt["given"],
+        contact=contact,
+        surveyed=learnt.get("surveyed", {}),
+        listened=learnt.get("listened", {}),
+        tried=learnt.get("tried", {}),
+        fetched=learnt.get("fetched", {}),
+        probed=learnt.get("probed", {}),
+        checksum_here=checksum_here,
+        fresh_keys=learnt.get("keys", {}).get("made", {}),
+        dropped_out=learnt.get("dropped_out", False),
+        awaits_drivers=learnt.get("awaits_drivers", False),
+    )

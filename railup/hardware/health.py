@@ -1,0 +1,86 @@
+"""What is wrong with a host even if all the others are the same."""
+
+from collections.abc import Iterator
+
+from railup.hardware import advice, boards, pcie
+from railup.hardware.rails import rail_health
+from railup.hardware.rails.rail_choice import Choice
+from railup.stacks.base import Device, GpuStack, NicStack, Note, Rail, Reasoned
+from railup.stacks.facts import Facts
+
+ACS_REDIRECTS = 0b1101  # source validation, and the redirection of requests and of completions
+PCIE_1 = 2.5  # GT/s
+MOVE_IT = "Have the machine moved to another physical host, or that host's card reseated."
+
+
+def check(
+    facts: Facts, gpu: GpuStack | None, nic: NicStack | None, choice: Choice, rails: list[Rail], env: Reasoned
+) -> list[Note]:
+    gpus = gpu.find(facts) if gpu else []
+    cards = {port["device"]: port["pci"] for port in choice.meant if port["pci"]}
+    is_hosted = advice.on(nic, None, facts.system["virtual"]) in (advice.EFA, advice.GUEST)
+    return [
+        *of_gpus(facts, gpu),
+        *(gpu.check_gpudirect(facts, nic) if gpu else []),
+        *(nic.check(facts, rails, env) if nic else []),
+        *([] if is_hosted else _acs(facts, gpus, list(cards.values()))),
+        *_links(gpus, cards, is_hosted or facts.system["virtual"]),
+        *rail_health.check(facts, nic, choice, rails),
+    ]
+
+
+def of_gpus(facts: Facts, gpu: GpuStack | None) -> list[Note]:
+    """What the GPUs themselves show, whatever the rails."""
+    return [*gpu.check(facts), *_memory_errors(facts, gpu.find(facts))] if gpu else []
+
+
+def _memory_errors(facts: Facts, gpus: list[Device]) -> Iterator[Note]:
+    for address in (gpu["address"] for gpu in gpus):
+        said = facts.survey["gpu"]["devices"].get(address, {})
+        if count := said.get("uncorrected_errors"):
+            evidence = f"The GPU at {address} has had uncorrected memory errors since its driver was loaded: {count}."
+            fix = "Reset the GPU or reboot the host, so that the bad memory is retired. Replace it if more follow."
+            yield Note("gpu-memory-errors", "error", evidence, fix)
+        if said.get("remap_failed"):
+            evidence = f"The GPU at {address} has failed to retire bad memory."
+            yield Note("gpu-memory-errors", "error", evidence, "Replace it; `nvidia-smi -q -d ROW_REMAPPER` shows why.")
+
+
+def _acs(facts: Facts, gpus: list[Device], cards: list[Device]) -> Iterator[Note]:
+    """Root ports do not count: traffic that reaches one is at the processor already."""
+    ports = (bridge for device in gpus + cards for bridge in device["bridges"][1:])
+    redirecting = sorted({bridge["address"] for bridge in ports if (bridge["acs"] or 0) & ACS_REDIRECTS})
+    if gpus and redirecting and not facts.system["virtual"]:
+        yield Note(
+            "acs-enabled",
+            "warning",
+            f"ACS is on at the PCIe switch ports {', '.join(redirecting)}, which sends GPUDirect traffic through the"
+            " processor: a job runs slowly, hangs, or fails with a local protection error.",
+            "Unless the host runs virtual machines, turn ACS off in its firmware, or until the next boot with"
+            " `setpci -s ADDRESS ECAP_ACS+0x6.w=0000`. That weakens the isolation between devices.",
+        )
+
+
+def _links(gpus: list[Device], cards: dict[str, Device], is_hosted: bool) -> Iterator[Note]:
+    """An idle GPU lowers its link's speed to save power, so only the width counts there."""
+    degraded: dict[pcie.Link, list[str]] = {}
+    for name, card in cards.items():
+        for link in pcie.links(card):
+            if link.current.bandwidth < link.capable.bandwidth:
+                degraded.setdefault(link, []).append(name)
+    for gpu in (gpu for gpu in gpus if not boards.is_on_chip(gpu["device"])):
+        for link in pcie.links(gpu):
+            if link.current.width < link.capable.width and not _is_placeholder(gpu, link):
+                degraded.setdefault(link, []).append(f"the GPU at {gpu['address']}")
+    for link, users in degraded.items():
+        evidence = (
+            f"The PCIe link of {link.address} runs at {link.current}, and is capable of {link.capable}."
+            f" It serves {', '.join(users)}."
+        )
+        fix = "Power the host off, and reseat the card and its riser."
+        yield Note("pcie-degraded", "warning", evidence, MOVE_IT if is_hosted else fix)
+
+
+def _is_placeholder(gpu: Device, link: pcie.Link) -> bool:
+    """No GPU on a real link has PCIe 1 for its best."""
+    return bool(link.address == gpu["address"] and gpu["link"]["max_speed"] == PCIE_1)

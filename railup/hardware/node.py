@@ -1,0 +1,185 @@
+"""One host as a job sees it: its GPUs, its rails, and the settings that follow from them."""
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from railup import settings, stacks
+from railup.findings import Finding
+from railup.hardware import advice, environment, health, overrides, severity, vendors
+from railup.hardware.rails import gaps, rail_choice, working
+from railup.hardware.rails.ports import name_of
+from railup.hardware.site.files import SiteFile
+from railup.stacks.base import Device, Gpu, GpuStack, NicStack, Rail
+from railup.stacks.facts import Facts, Unsupported
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+    interface: str | None = None  # where the hosts reach each other by TCP
+    address: str | None = None
+    gpu_vendor: str | None = None
+    gpus: list[Gpu] = field(default_factory=list)
+    nic_stack: str | None = None
+    rails: list[Rail] = field(default_factory=list)  # those that work, in the order of the PCI bus
+    other_ports: list[dict[str, Any]] = field(default_factory=list)  # and why each is not among them
+    traffic_class: int | None = None
+    versions: dict[str, str] = field(default_factory=dict)
+    env: dict[str, str] = field(default_factory=dict)  # for a training job, with the user's overrides
+    env_reasons: dict[str, str] = field(default_factory=dict)
+    mpi_env: dict[str, str] = field(default_factory=dict)
+    overrides: dict[str, str | None] = field(default_factory=dict)
+    faults: list[Finding] = field(default_factory=list)  # what stands in the way of a job on all of its rails
+    health: list[Finding] = field(default_factory=list)  # what would slow a job, or spoil its results
+    site_files: list[SiteFile] = field(default_factory=list)  # the host's, which every container gets
+    site_env: dict[str, str] = field(default_factory=dict)  # the variables that the site has set, each with its file
+    site_findings: list[Finding] = field(default_factory=list)
+    vendor_env: list[str] = field(default_factory=list)  # the variables that the stacks ask for
+    gpus_due: int = 0  # how many the host was built with, where its survey shows that some are gone
+    rails_due: int = 0
+    is_virtual: bool = False
+    gpus_on_bus: int = 0  # with those that the settings leave out, and those of vendors that railup does not know
+
+    @property
+    def nic(self) -> NicStack | None:
+        return stacks.nics().get(self.nic_stack or "")
+
+    @property
+    def gpu(self) -> GpuStack | None:
+        return stacks.gpus().get(self.gpu_vendor or "")
+
+    @property
+    def advice(self) -> advice.Advice:
+        return advice.on(self.nic, self.rails[0].link_layer if self.rails else None, self.is_virtual)
+
+    @property
+    def has_rdma(self) -> bool:
+        return bool(self.rails or self.other_ports)
+
+    @property
+    def ceiling_busbw(self) -> float | None:
+        """The rails' summed rate, in GB/s."""
+        return sum(rail.rate_gbps or 0 for rail in self.rails) / 8 or None
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.faults + self.health + self.site_findings
+
+    def env_with(self, extra: dict[str, str]) -> dict[str, str]:
+        """`env` and a task's own variables. The user's overrides still have the last word."""
+        return overrides.apply(self.env | extra, self.overrides)
+
+    def for_image(self, image: str) -> "Node":
+        """As a job in this image sees it, and not one in the cluster's."""
+        wanted = self.gpu.image_environment(self.vendor_env, image) if self.gpu else {}
+        own = {name: value for name, value in wanted.items() if name not in (*self.site_env, *self.overrides)}
+        return replace(self, env=overrides.apply(self.env, own))
+
+    def without(self, switches: list[str]) -> "Node":
+        """The container may have them too, so they are unset. The library would read the site's again from its file."""
+        off = {name: "0" if name in self.site_env else None for name in switches}
+        return replace(self, env=overrides.apply(self.env, off), overrides=self.overrides | off)
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Node":
+        kinds: dict[str, Any] = {"gpus": Gpu, "rails": Rail, "faults": Finding, "health": Finding}
+        kinds |= {"site_files": SiteFile, "site_findings": Finding}
+        lists: dict[str, Any] = {key: [kind(**item) for item in data.get(key, [])] for key, kind in kinds.items()}
+        return cls(**data | lists)
+
+
+def build(name: str, survey: dict[str, Any], given: settings.Settings, address: str | None = None) -> Node:
+    """From the hardware's survey and any of the settings. `address` is the cluster address, if the host has one."""
+    facts, faults = Facts(survey, settings.effective({}, given)), []
+    gpu = nic = None
+    try:
+        nic = vendors.nic_of(facts)
+        gpu = vendors.gpu_of(facts)
+    except Unsupported as refusal:
+        faults.append(replace(refusal.finding, host=name))
+    choice = rail_choice.choose(facts, nic)
+    found, rail_faults = working.examine(name, facts, nic, choice) if nic else ([], [])
+    gpus, (interface, address) = _gpus(facts, gpu) if gpu else [], _socket(facts, address)
+    found_env = environment.for_nccl(facts, interface, gpu, nic, found) | environment.for_gpus(facts, gpu, gpus, nic)
+    site = environment.with_site(name, facts, gpu, nic, found, found_env)
+    reasoned = site.env
+    gpu_gap, rail_gap = gaps.in_gpus(facts, gpu), gaps.in_rails(facts, nic, choice)
+    notes = gpu_gap.notes + rail_gap.notes + health.check(facts, gpu, nic, choice, found, reasoned)
+    return Node(
+        *(name, interface, address, gpu.name if gpu else None, gpus, nic.name if nic else None, found),
+        other_ports=_other_ports(choice, found),
+        traffic_class=environment.traffic_class(facts, site),
+        versions=_versions(facts, gpu, gpus, choice),
+        env={variable: value for variable, (value, _) in reasoned.items()},
+        env_reasons={variable: reason for variable, (_, reason) in reasoned.items()},
+        mpi_env=environment.for_mpi(facts, interface, nic, found),
+        overrides=overrides.given(facts),
+        faults=faults + rail_faults,
+        health=severity.judge(name, notes, facts.settings),
+        gpus_due=gpu_gap.due,
+        rails_due=rail_gap.due,
+        is_virtual=facts.system["virtual"],
+        gpus_on_bus=vendors.gpus_on_bus(facts),
+        site_files=site.files,
+        site_env=site.variables,
+        site_findings=site.findings,
+        vendor_env=environment.of_vendors(facts, gpu, gpus, nic, found),
+    )
+
+
+def _gpus(facts: Facts, stack: GpuStack) -> list[Gpu]:
+    cards, state = stack.find(facts), facts.survey["gpu"]
+    known: list[Device] = [state["devices"].get(card["address"], {}) for card in cards]
+    is_numbered = all(said.get("index") is not None for said in known)
+    gpus = []
+    for position, (card, said) in enumerate(zip(cards, known, strict=True)):
+        model, architecture = stack.models.get(card["device"], (f"{card['vendor']}:{card['device']}", None))
+        users = [user for user in state["users"] if user.get("gpus") is None or card["address"] in user["gpus"]]
+        gpu = Gpu(
+            index=said["index"] if is_numbered else position,
+            pci_address=card["address"],
+            device_id=card["device"],
+            model=said.get("model") or model,
+            architecture=said.get("architecture") or architecture,
+            numa_node=card.get("numa_node"),
+            users=[{key: user[key] for key in ("pid", "program", "user")} for user in users],
+            **{key: said.get(key) for key in ("memory_bytes", "uuid", "render_node", "firmware")},
+        )
+        gpus.append(gpu)
+    return sorted(gpus, key=lambda gpu: gpu.index)
+
+
+def _socket(facts: Facts, address: str | None) -> tuple[str | None, str | None]:
+    network = facts.survey["network"]
+    interface = facts.setting("cluster_interface") or network["default_interface"]
+    offers = [offer for offer in network["addresses"] if offer["address"] == address]
+    offers += [offer for offer in network["addresses"] if offer["interface"] == interface]
+    return (offers[0]["interface"], offers[0]["address"]) if offers else (interface, None)
+
+
+def _other_ports(choice: rail_choice.Choice, found: list[Rail]) -> list[dict[str, Any]]:
+    return [
+        {key: port[key] for key in ("device", "port", "link_layer", "rate_gbps", "state", "interfaces")}
+        | {"reason": "it is a rail that does not work" if port in choice.meant else choice.reasons[name_of(port)]}
+        for port in choice.ports
+        if (port["device"], port["port"]) not in {(rail.device, rail.port) for rail in found}
+    ]
+
+
+def _versions(facts: Facts, stack: GpuStack | None, gpus: list[Gpu], choice: rail_choice.Choice) -> dict[str, str]:
+    system = facts.system
+    found = {
+        "os": [f"{system['id']} {system['version']}".strip()],
+        "kernel": [system["kernel"]],
+        "gpu_driver": [facts.modules.get(stack.module)] if stack else [],
+        "gpu_firmware": [gpu.firmware for gpu in gpus],
+        "nic_driver": [
+            f"{port['module']} {port['module_version'] or 'inbox'}" for port in choice.meant if port["module"]
+        ],
+        "nic_firmware": [port["fw_ver"] for port in choice.meant],
+        "ofed": [facts.survey["rdma"]["ofed"]],
+    }
+    return {name: ", ".join(sorted(set(filter(None, values)))) for name, values in found.items() if any(values)}

@@ -1,0 +1,106 @@
+"""One run of a benchmark's program, and the hosts that it runs on."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from railup.stacks.base import NicStack, Rail
+
+if TYPE_CHECKING:
+    from railup.hardware.node import Node
+
+ELEMENT_BYTES = 4
+FACTOR = 2
+GPU_ENGINES = {"nvidia": "nccl", "amd": "rccl"}
+# In these every host sends alike, and over all of its rails.
+EVEN_COLLECTIVES = ("all_reduce", "all_gather", "reduce_scatter")
+COLLECTIVES = (*EVEN_COLLECTIVES, "broadcast", "reduce", "alltoall", "gather", "scatter", "sendrecv", "hypercube")
+
+
+@dataclass(frozen=True)
+class Place:
+    name: str  # as the user knows the host
+    hostname: str  # as its ranks print it
+    address: str
+    interface: str
+    node: "Node"
+    settings: dict[str, Any] = field(default_factory=dict)  # all of them, defaults included
+    shared_interface: bool = False  # the interface has other addresses too
+    only_rail: int | None = None
+
+    @property
+    def nic(self) -> NicStack | None:
+        return self.node.nic
+
+    @property
+    def rails(self) -> list[Rail]:
+        return self.node.rails if self.only_rail is None else [self.node.rails[self.only_rail]]
+
+    @property
+    def gpus(self) -> int:
+        found = len(self.node.gpus)
+        return min(found, self.settings.get("railup_gpu_count") or found)
+
+    def on_rail(self, index: int) -> "Place":
+        return replace(self, only_rail=index)
+
+    def for_image(self, image: str) -> "Place":
+        return replace(self, node=self.node.for_image(image))
+
+
+@dataclass(frozen=True)
+class Job:
+    engine: str = "mpi"  # the library that moves the data: mpi, nccl, rccl or gloo
+    torch: bool = False  # PyTorch drives it
+    collective: str = "all_reduce"
+    min_bytes: int = 8
+    max_bytes: int = 32 << 20
+    iterations: int = 10
+    warmups: int = 1
+    ranks_per_host: int | None = None  # None is one a GPU, or one a host for the engines that use no GPU
+    seconds: float = 600
+    algorithm: str | None = None  # NCCL_ALGO; None leaves the choice to the library
+
+    @property
+    def on_gpus(self) -> bool:
+        return self.engine in GPU_ENGINES.values()
+
+    @property
+    def is_even(self) -> bool:
+        return self.collective in EVEN_COLLECTIVES
+
+    @property
+    def is_ring(self) -> bool:
+        return (self.algorithm or "").lower() == "ring"
+
+    def ranks_on(self, place: Place) -> int:
+        return self.ranks_per_host or (place.gpus if self.on_gpus else 1)
+
+    def ranks(self, places: list[Place]) -> int:
+        return sum(map(self.ranks_on, places))
+
+    @property
+    def sizes(self) -> list[int]:
+        """The rows that a whole run prints. Only the mpi engine takes a last, shorter step."""
+        sizes = [self.min_bytes]
+        while sizes[-1] * FACTOR <= self.max_bytes or (self.engine == "mpi" and sizes[-1] < self.max_bytes):
+            sizes.append(min(sizes[-1] * FACTOR, self.max_bytes))
+        return [size - size % ELEMENT_BYTES for size in sizes]
+
+    def at(self, size: int) -> "Job":
+        return replace(self, min_bytes=size, max_bytes=size)
+
+    @property
+    def flags(self) -> list[str]:
+        values = {"-b": self.min_bytes, "-e": self.max_bytes, "-f": FACTOR, "-n": self.iterations, "-w": self.warmups}
+        return [word for flag, value in values.items() for word in (flag, str(value))]
+
+    @property
+    def program(self) -> list[str]:
+        """What each rank runs under an MPI launcher."""
+        if self.on_gpus:
+            return [f"{self.collective}_perf", *self.flags, "-g", "1", "-c", "1"]
+        return ["railup-allreduce", *self.flags]
+
+
+def over_rdma(places: list[Place]) -> bool:
+    return len(places) > 1 and all(place.rails for place in places)

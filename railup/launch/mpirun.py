@@ -1,0 +1,116 @@
+"""The mpirun line, in the words that Open MPI 4 and 5 both know."""
+
+import shlex
+from itertools import pairwise
+
+from railup.hardware.overrides import Overrides
+from railup.launch import environment, job_cleanup, network_plugin, private_variables
+from railup.launch.job import Job, Place
+from railup.launch.launcher import Launcher, Need, Start, program_need
+from railup.plan import run_wide
+
+PLACEMENT = {"map-by": "slot", "bind-to": "none"}
+
+
+class Mpirun(Launcher):
+    name = "mpirun"
+
+    def needs(self, job: Job) -> list[Need]:
+        return [Need("mpirun", "mpirun --version", "The image needs Open MPI 4 or 5 on its PATH."), program_need(job)]
+
+    def commands(self, job: Job, places: list[Place], mark: str) -> dict[str, list[str]]:
+        variables = {
+            place.name: environment.with_nulls(place, environment.shown(own))
+            for place, own in _variables(job, places, mark)
+        }
+        return {places[0].name: command(_rank(job, places), places, _counts(job, places), variables, mark)}
+
+    def starts(self, job: Job, places: list[Place], mark: str) -> dict[str, Start]:
+        variables, scripts, chosen = {}, {}, _chosen(places)
+        for place, own in _variables(job, places, mark):
+            wanted = {name: value for name, value in own.items() if name not in chosen} | {"RAILUP_RUN": mark}
+            variables[place.name], told = environment.split(place, environment.with_nulls(place, wanted))
+            scripts[place.address] = private_variables.exports(told) if told else ""
+        rank, counts = _rank(job, places), _counts(job, places)
+        if not any(scripts.values()):
+            return {places[0].name: Start(command(rank, places, counts, variables, mark))}
+        line = command([*private_variables.APPLY, *rank], places, counts, variables, mark)
+        return {places[0].name: Start(_passing_on(line, private_variables.VARIABLE), _by_host(scripts))}
+
+
+LAUNCHER = Mpirun()
+
+
+def command(
+    program: list[str], places: list[Place], ranks: dict[str, int], variables: dict[str, Overrides], mark: str
+) -> list[str]:
+    """For the first place's container. Hosts that need the same variables share them on the line.
+
+    `-x` cannot give hosts different values, so `env` does. The ranks bear the mark in their environment, and Open MPI's
+    daemons in their arguments.
+    """
+    options, chosen, settings = _options(places), _chosen(places), {}
+    for place in places:
+        pairs = (variables[place.name] | {"RAILUP_RUN": mark}).items()
+        settings[place.address] = environment.words({name: value for name, value in pairs if name not in chosen})
+    # Open MPI 5 finds no slots at the address of the host that it runs on.
+    names = ["localhost", *(place.address for place in places[1:])]
+    slots = ",".join(f"{name}:{ranks[place.name]}" for name, place in zip(names, places, strict=True))
+    hosts = ["-np", str(sum(ranks[place.name] for place in places)), "-H", slots]
+    given = {word.lstrip("-").partition("=")[0] for word in options}
+    placement = [word for name, value in PLACEMENT.items() if name not in given for word in (f"--{name}", value)]
+    marks = ["--mca", "railup_run", mark, "--mca", "prte_railup_run", mark]
+    return ["mpirun", "--allow-run-as-root", *placement, *marks, *options, *hosts, *_env(settings), *program]
+
+
+def _variables(job: Job, places: list[Place], mark: str) -> list[tuple[Place, dict[str, str]]]:
+    return [(place, environment.for_benchmark(job, place, places, mark)) for place in places]
+
+
+def _rank(job: Job, places: list[Place]) -> list[str]:
+    rank = job_cleanup.limited(job.program, job.seconds)
+    return network_plugin.before(rank, places) if job.on_gpus else rank
+
+
+def _counts(job: Job, places: list[Place]) -> dict[str, int]:
+    return {place.name: job.ranks_on(place) for place in places}
+
+
+def _options(places: list[Place]) -> list[str]:
+    return shlex.split(run_wide.of(places).get("railup_mpirun_args") or "")
+
+
+def _chosen(places: list[Place]) -> set[str]:
+    """The variables that would beat the user's own options."""
+    return {f"OMPI_MCA_{name}" for option, name in pairwise(_options(places)) if option.endswith("mca")}
+
+
+def _passing_on(line: list[str], name: str) -> list[str]:
+    """Open MPI 4 refuses `-x` beside its own list of variables."""
+    if "mca_base_env_list" not in line:
+        return [line[0], "-x", name, *line[1:]]
+    at = line.index("mca_base_env_list") + 1
+    return [*line[:at], f"{line[at]};{name}", *line[at + 1 :]]
+
+
+def _env(words_by_address: dict[str, list[str]]) -> list[str]:
+    first, *others = words_by_address.values()
+    if all(words == first for words in others):
+        return ["env", *first]
+    lines = {address: f'exec env {shlex.join(words)} "$@"' for address, words in words_by_address.items()}
+    return ["sh", "-c", _by_host(lines), "sh"]
+
+
+def _by_host(lines_by_address: dict[str, str]) -> str:
+    """A line for sh. A rank knows its host by the address at which sshd took the login of Open MPI's daemon.
+
+    The first host has no such login. A part of the line for each, after a colon, crashes Debian's and Ubuntu's Open
+    MPI 5 (https://github.com/open-mpi/ompi/issues/13303).
+    """
+    groups: dict[str, list[str]] = {}
+    for address, line in lines_by_address.items():
+        groups.setdefault(line, []).append(f"*\\ {address}")
+    first, *others = groups
+    patterns = {"|".join(groups[line]): line for line in others} | {"*": first}
+    cases = "".join(f"{pattern}) {line};; " for pattern, line in patterns.items())
+    return f"case ${{SSH_CONNECTION% *}} in {cases}esac"

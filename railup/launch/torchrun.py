@@ -1,0 +1,99 @@
+"""The torchrun line, and railup's own PyTorch benchmark."""
+
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from railup.errors import InputError
+from railup.launch import environment, job_cleanup, network_plugin, private_variables
+from railup.launch.job import Job, Place
+from railup.launch.launcher import Launcher, Need, Start
+from railup.plan import run_wide
+
+# Below the ports that Linux hands to outgoing connections, and below Kubernetes' node ports.
+FIRST_PORT, PORTS = 20000, 10000
+COLLECTIVES = ("all_reduce", "all_gather", "reduce_scatter", "broadcast", "alltoall")
+# Images with PyTorch and the RDMA libraries, by the GPUs' vendor, for where no image is named.
+IMAGES = {
+    "nvidia": "nvcr.io/nvidia/pytorch:25.06-py3",
+    # Ubuntu 22.04's rdma-core lists Thor2's rails, and fails in use.
+    "amd": "rocm/pytorch:rocm7.2.2_ubuntu24.04_py3.12_pytorch_release_2.10.0",
+    None: "pytorch/pytorch:2.9.1-cuda12.8-cudnn9-runtime",
+}
+# Importing PyTorch takes many seconds; its version file says as much.
+_VERSION = (
+    "import importlib.util as u, runpy, sys; found = u.find_spec('torch') or sys.exit('python3 has no torch.');"
+    " print(runpy.run_path(found.submodule_search_locations[0] + '/version.py')['__version__'])"
+)
+PYTORCH = Need(
+    "PyTorch",
+    f'python3 -c "{_VERSION}"',
+    "Give the cluster a PyTorch image as railup_image_base, and run `provision`. Under Slurm, name one with --image.",
+)
+
+
+class Torchrun(Launcher):
+    name = "torchrun"
+
+    def needs(self, job: Job) -> list[Need]:
+        return [PYTORCH]
+
+    def commands(self, job: Job, places: list[Place], mark: str) -> dict[str, list[str]]:
+        return {
+            place.name: ["env", *environment.words(environment.with_nulls(place, environment.shown(own))), *line]
+            for place, own, line in _nodes(job, places, mark)
+        }
+
+    def starts(self, job: Job, places: list[Place], mark: str) -> dict[str, Start]:
+        starts = {}
+        for place, own, line in _nodes(job, places, mark):
+            variables, told = environment.split(place, environment.with_nulls(place, own))
+            words = ["env", *environment.words(variables)]
+            starts[place.name] = (
+                Start([*words, *private_variables.APPLY, *line], private_variables.exports(told))
+                if told
+                else Start([*words, *line])
+            )
+        return starts
+
+
+LAUNCHER = Torchrun()
+
+
+def _nodes(job: Job, places: list[Place], mark: str) -> Iterator[tuple[Place, dict[str, str], list[str]]]:
+    """Each with its variables, and what runs there once they are set."""
+    rank, first = job_cleanup.limited(program(job), job.seconds), places[0]
+    port = run_wide.of(places).get("railup_torchrun_port") or port_of(mark)
+    entry = network_plugin.before([], places) if job.on_gpus else []
+    for number, place in enumerate(places):
+        line = command(rank, len(places), number, job.ranks_on(place), first.address, port)
+        yield place, environment.for_benchmark(job, place, places, mark), [*entry, *line]
+
+
+def command(
+    program: list[str], nodes: int | str, node_rank: int | str, per_node: int, address: str, port: int | str
+) -> list[str]:
+    """One node's line, for any program. `address` is that of node 0.
+
+    The rendezvous is static, so no node has to recognise its own name. Flags with underscores suit every version.
+    torchrun halves each `$$` in the program's words, so a user's text must travel another way.
+    """
+    return [
+        *("python3", "-m", "torch.distributed.run", f"--nnodes={nodes}", f"--node_rank={node_rank}"),
+        *(f"--nproc_per_node={per_node}", f"--master_addr={address}", f"--master_port={port}"),
+        *("--max_restarts=0", "--no_python", "--", *program),
+    ]
+
+
+def port_of(run_id: str) -> int:
+    """Runs that share a host should not share a port."""
+    return FIRST_PORT + zlib.crc32(run_id.encode()) % PORTS
+
+
+def program(job: Job) -> list[str]:
+    """What each rank of the benchmark runs. It travels as text, so any image with PyTorch will do."""
+    if job.collective not in COLLECTIVES:
+        raise InputError(f"The torch engine has no {job.collective}.", f"Use one of {', '.join(COLLECTIVES)}.")
+    source = Path(__file__).with_name("torch_bench.py").read_text()
+    backend = "nccl" if job.on_gpus else "gloo"  # on ROCm, PyTorch's `nccl` is RCCL
+    return ["python3", "-c", source, *job.flags, "--collective", job.collective, "--backend", backend]

@@ -1,0 +1,1 @@
+"""What a host lacks of Docker, the drivers and the container toolkit."""

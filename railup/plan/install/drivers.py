@@ -1,0 +1,117 @@
+"""The host stack, in its order: the NIC's driver, the GPU's, a reboot, the GPU's services, the container toolkit."""
+
+from dataclasses import replace
+
+from ansible_collections.railup.cluster.plugins.module_utils.consent import work
+from railup.plan import consent
+from railup.plan.host import Host
+from railup.plan.install import compilers, recipes
+from railup.plan.preflight import systems
+from railup.stacks.base import NicStack
+from railup.stacks.facts import Facts, Unsupported
+from railup.stacks.recipe import Recipe
+
+
+def plan(host: Host, controller_boot_id: str, second_round: bool) -> None:
+    """In the second round the drivers have been installed, so needing that again is a fault."""
+    facts, nic, gpu = host.facts, Recipe(), Recipe()
+    with host.noting_faults():
+        nic = systems.admit(host, _nic_driver(facts, host.nic)) if host.nic else nic
+    with host.noting_faults():
+        gpu = systems.admit(host, host.gpu.driver(facts, nic_changes=nic.builds_modules)) if host.gpu else gpu
+    reboot = nic.reboot or gpu.reboot or facts.system["reboot_pending"]
+    if second_round and (reboot or nic.builds_modules or gpu.builds_modules):
+        evidence = f"A driver was installed, and is still not in use: {reboot or nic.what or gpu.what}."
+        host.fault("driver-not-working", evidence, "See `dmesg` and `dkms status` on the host.")
+        return
+    building = [recipe for recipe in (nic, gpu) if recipe.builds_modules]
+    for recipe in building:
+        recipe.enable = facts.builder_repositories
+    for advice in compilers.advice(facts) if building else []:
+        host.warn(*advice)
+    recipes.apply(host, "nic_driver", nic, defer=bool(reboot))
+    recipes.apply(host, "gpu_driver", gpu, defer=bool(reboot))
+    _plan_reboot(host, reboot, controller_boot_id)
+    _guard_drivers(host, nic, gpu, bool(reboot))
+    for role, part in (("gpu_services", "services"), ("gpu_toolkit", "toolkit")):
+        with host.noting_faults():
+            recipe = getattr(host.gpu, part)(facts) if host.gpu else Recipe()
+            recipes.apply(host, role, systems.admit(host, recipe), defer=False)
+            if role == "gpu_services" and recipe.replace and not reboot:
+                host.steps[role]["guards"] += _ask_about_gpus(host, recipe)
+    if host.gpu and facts.distribution:
+        with host.noting_faults():
+            recipes.foresee(host, "gpu_services", host.gpu.services_after(facts, recipes.resolved(host, gpu)))
+    for note in host.gpu.check_gpudirect(facts, host.nic) if host.gpu and not reboot else []:
+        host.warn(note.id, note.evidence, note.fix)
+    if host.steps.get("gpu_toolkit", {}).get("job"):
+        doing = "Restarting Docker for the container toolkit"
+        host.steps["gpu_toolkit"]["restart_guards"] = consent.ask_before_restarting_docker(host, doing)
+
+
+def _guard_drivers(host: Host, nic: Recipe, gpu: Recipe, reboots: bool) -> None:
+    """Replacing a loaded driver's files and services may end its users' work as surely as the reboot that follows."""
+    for role, recipe in (("nic_driver", nic), ("gpu_driver", gpu)):
+        if recipe.rebuild:  # it only follows the NIC's driver, and the next survey would not find it due
+            host.steps[role]["guards"] = []
+        elif reboots:
+            evidence = f"Installing {recipe.what}, and the reboot after it, would stop:"
+            host.steps[role]["guards"] += consent.guard(host, "reboot", evidence)
+        elif role == "gpu_driver" and host.steps[role]["job"] and (recipe.packages or recipe.base):
+            host.steps[role]["guards"] += _ask_about_gpus(host, recipe)
+
+
+def _ask_about_gpus(host: Host, recipe: Recipe) -> consent.Guards:
+    return consent.ask(host, "gpu-driver-change", f"Installing {recipe.what} can take the GPUs from")
+
+
+def _nic_driver(facts: Facts, stack: NicStack) -> Recipe:
+    """RDMA devices that work are adopted, unless railup_nic_driver asks for a vendor's driver."""
+    chosen, rdma = facts.setting("nic_driver"), facts.survey["rdma"]
+    if chosen and chosen not in stack.drivers:
+        fix = f"Use {' or '.join(stack.drivers)}, or set railup_nic to the vendor of the rails."
+        raise Unsupported(f"railup_nic_driver is {chosen}, and the host's NICs are {stack.name}.", fix)
+    if not stack.pci_vendor:
+        return stack.devices(facts)
+    works, driver = any(map(stack.owns, rdma["ports"])), chosen or stack.drivers[0]
+    modules = [module for module in ("ib_uverbs", stack.rdma_module) if module]
+    if works and (not chosen or driver == "inbox" or stack.has_vendor_driver(facts, driver)):
+        return Recipe(modules=[] if any(node.startswith("uverbs") for node in rdma["nodes"]) else modules[:1])
+    if not stack.find(facts):
+        raise Unsupported(
+            f"railup_nic is {stack.name}, and the PCI bus has no such NIC.", "Check `lspci`.", "no-rdma-device"
+        )
+    if driver == "inbox" and not rdma["ofed"]:
+        return stack.inbox(facts)
+    if driver == "inbox" or stack.has_vendor_driver(facts, driver):
+        return Recipe(modules=modules)
+    recipe = stack.vendor_driver(facts, driver)
+    # Unloading the old driver would cut the host's links, perhaps the one that this run uses.
+    in_use = f"The kernel's own {stack.ethernet_module} is loaded" if stack.ethernet_module in facts.modules else None
+    packages = facts.setting("nic_packages") or recipe.packages
+    return replace(
+        recipe, packages=packages, builds_modules=True, initramfs=True, modules=modules, reboot=recipe.reboot or in_use
+    )
+
+
+def _plan_reboot(host: Host, why: str | None, controller_boot_id: str) -> None:
+    """Every reboot needs railup_allow_reboot, so that says nothing of work which the user could not know of."""
+    at_stake = work.at_stake(host.survey, "reboot", host.cluster)
+    # A new driver makes nvidia-smi fail, and all that have the old one open then count, even if they compute nothing.
+    holders = [f"process {pid}" for pid in host.survey["gpu"].get("holders", [])]
+    host.steps["reboot"] = {
+        "needed": bool(why),
+        "timeout": host.facts.setting("reboot_timeout"),
+        "guards": consent.guard(host, "reboot", "The reboot would stop:"),
+        "covered": [id for item in at_stake for id in item.ids] + holders,
+    }
+    if not why:
+        return
+    host.change("reboot", f"Reboot. {why}")
+    names = ", ".join(item.name for item in at_stake)
+    evidence = f"{why}, so the host must reboot." + (f" That would stop: {names}." if names else "")
+    if host.survey["system"]["boot_id"] == controller_boot_id:
+        fix = "railup never reboots the machine that it runs on: provision this host from another."
+        host.fault("reboot-needs-consent", evidence, fix)
+    elif not host.settings["railup_allow_reboot"]:
+        host.fault("reboot-needs-consent", evidence, "Give --allow-reboot (railup_allow_reboot) when that suits.")

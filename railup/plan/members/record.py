@@ -1,0 +1,128 @@
+"""The cluster's record, which every member keeps: who belongs, and the host's own settings."""
+
+import ipaddress
+import json
+import re
+from dataclasses import replace
+from typing import Any
+
+from railup import settings
+from railup.errors import InputError
+from railup.plan.host import Host, folder_of
+from railup.plan.members import forks, identity, member_names
+from railup.plan.members.cluster import FORMAT, Cluster
+
+MEMBER_FIELDS = {"address": str, "port": int, "client_key": str, "host_key": str}
+_MEMBER_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9-]{0,62}")
+_KEY = re.compile(r"[\w@.-]+ [\w+/=]+", re.ASCII)
+_OWN_PART = '\n  "name": '
+
+
+def own_text(host: Host) -> str:
+    own = {"name": host.cluster, "self": host.member, "settings": settings.storable(host.stored, host.given)}
+    return json.dumps(own, indent=2, sort_keys=True).removeprefix("{") + "\n"
+
+
+def adopt(hosts: list[Host], known: member_names.Known) -> Cluster:
+    """Learn the cluster from the hosts' records, and give each host its stored settings and its member name.
+
+    Nothing is learnt from a host of another cluster.
+    """
+    foreign = {finding.host: finding for finding in identity.mismatches(hosts)}
+    for host in (host for host in hosts if host.name in foreign):
+        host.findings.append(foreign[host.name])
+    hosts = [host for host in hosts if host.name not in foreign]
+    parsed: dict[str, dict[str, Any]] = {}
+    records = {host.name: record for host in hosts if (record := _read(host, parsed))}
+    versions = list({id(record["cluster"]): record["cluster"] for record in records.values()}.values())
+    cluster = replace(forks.merged(versions), seen=max(one.generation for one in versions)) if versions else Cluster()
+    inherited = _common_settings(list(records.values()))
+    former = []
+    for host in hosts:
+        record = records.get(host.name)
+        host.stored = record["settings"] if record else inherited
+        if record and _name_has_passed_on(host, record, cluster):
+            former.append(host.name)
+        elif record:
+            host.member, host.generation = record["self"], record["generation"]
+        elif host.survey["cluster"]["record"] is not None and host.status == "ok":
+            evidence = f"{folder_of(host.cluster)}/cluster.json is damaged."
+            if records:
+                host.warn("record-damaged", evidence, "`provision` writes it again from the other members' records.")
+            else:
+                fix = "Run this with an intact member too, or `teardown` and provision with the settings again."
+                host.fault("record-damaged", evidence, fix)
+    member_names.assign(hosts, cluster, known, former)
+    return cluster
+
+
+def _name_has_passed_on(host: Host, record: dict[str, Any], cluster: Cluster) -> bool:
+    """Whether the host was removed while it was away, and another has joined under its member name since."""
+    name = record["self"]
+    has_left = cluster.times_left(name) > record["cluster"].times_left(name)
+    key = cluster.members.get(name, {}).get("client_key")
+    return has_left and key not in (None, member_names.client_key_of(host))
+
+
+def _read(host: Host, parsed: dict[str, dict[str, Any]]) -> dict[str, Any] | None:
+    try:
+        record = _parse(host.survey["cluster"]["record"], parsed)
+        if record["format"] > FORMAT:
+            evidence = f"Its record has format {record['format']}, and this railup reads up to {FORMAT}."
+            host.fault("record-too-new", evidence, "Upgrade railup on this controller.")
+            return None
+        whole = _has_shape(record, {"self": str, "settings": dict}) and _MEMBER_NAME.fullmatch(record["self"])
+        record["settings"] = settings.from_host(record["settings"])
+        return record if whole and record["cluster"] else None
+    except (ValueError, KeyError, TypeError, AttributeError, InputError, RecursionError):
+        return None
+
+
+def _parse(text: str, parsed: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """The beginning that the members share is read and checked once, and kept in `parsed`: it grows with the fleet."""
+    cut = text.rfind(_OWN_PART)
+    if cut < 0 or '"members"' in text[cut:]:  # not as railup lays it out
+        return _with_cluster(json.loads(text))
+    shared = next((known for known in parsed if len(known) == cut and text.startswith(known)), None) or text[:cut]
+    if shared not in parsed:
+        parsed[shared] = _with_cluster(json.loads(shared.removesuffix(",") + "}"))
+    return dict(json.loads("{" + text[cut:])) | parsed[shared]
+
+
+def _with_cluster(record: dict[str, Any]) -> dict[str, Any]:
+    return record | {"cluster": _cluster_in(record) if record["format"] <= FORMAT else None}
+
+
+def _cluster_in(record: dict[str, Any]) -> Cluster | None:
+    optional = (record.get(key, {}) for key in ("aside", "left", "changed", "judged"))
+    found = Cluster(record["id"], record["generation"], record["members"], *optional)
+    texts = [found.id, *found.aside.values(), *(was.get("reason", "") for was in found.left.values())]
+    numbers = [found.generation, *found.changed.values(), *found.judged.values()]
+    numbers += [was.get("judged", 0) for was in found.left.values()]
+    is_sound = (
+        all(_MEMBER_NAME.fullmatch(name) and _is_member(entry) for name, entry in found.members.items())
+        and all(isinstance(text, str) for text in texts)
+        and all(isinstance(number, int) for number in [*numbers, *(was["times"] for was in found.left.values())])
+    )
+    return found if is_sound else None
+
+
+def _has_shape(value: dict[str, Any], shape: dict[str, type]) -> bool:
+    return all(isinstance(value[key], kind) for key, kind in shape.items())
+
+
+def _is_member(entry: dict[str, Any]) -> bool:
+    """These values go into every other host's SSH files."""
+    keys = (entry["client_key"], entry["host_key"])
+    if not _has_shape(entry, MEMBER_FIELDS):
+        return False
+    return bool(ipaddress.IPv4Address(entry["address"])) and all(map(_KEY.fullmatch, keys))
+
+
+def _common_settings(records: list[dict[str, Any]]) -> settings.Settings:
+    first = records[0]["settings"] if records else {}
+    return {
+        name: value
+        for name, value in first.items()
+        if name not in settings.HOST_ONLY and all(record["settings"].get(name) == value for record in records)
+    }

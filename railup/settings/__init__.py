@@ -1,0 +1,156 @@
+"""The `railup_*` settings. Their names, types and defaults are those of the roles' argument specs."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
+
+import yaml
+
+from railup import paths, secrecy
+from railup.errors import InputError
+from railup.findings import redact
+from railup.inputs.quantities import parse_choice
+from railup.inputs.text import nearest
+from railup.inputs.values import as_type, leaves
+from railup.settings import rules
+
+Settings = dict[str, Any]
+
+PREFIX = "railup_"
+SET_BY_RAILUP = {"railup_plan"}
+# A new member does not inherit these from the others.
+HOST_ONLY = {"railup_cluster_address"}
+# Docker reads its values, so a number there is a number.
+FREE_FORM = {"railup_docker_daemon"}
+_TYPE_WORDS = {
+    "bool": "true or false",
+    "int": "a whole number",
+    "float": "a number",
+    "str": "text",
+    "list": "a list",
+    "dict": "a mapping",
+}
+
+
+class RoleSpec(NamedTuple):
+    purpose: str
+    options: dict[str, dict[str, Any]]
+
+
+@cache
+def role_specs() -> dict[str, RoleSpec]:
+    specs = {}
+    for file in sorted(paths.COLLECTION.glob("roles/*/meta/argument_specs.yml")):
+        entries = yaml.load(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))["argument_specs"]
+        options = (item for entry in entries.values() for item in entry.get("options", {}).items())
+        public = {name: option for name, option in options if name not in SET_BY_RAILUP}
+        specs[file.parents[1].name] = RoleSpec(entries["main"]["short_description"], public)
+    return specs
+
+
+@cache
+def catalogue() -> dict[str, dict[str, Any]]:
+    """Every setting's option in the argument specs."""
+    return {name: option for spec in role_specs().values() for name, option in spec.options.items()}
+
+
+def wanted(name: str) -> str:
+    """What a setting takes, in words."""
+    return _rule(name)[1]
+
+
+def is_meant(name: str) -> bool:
+    """Whether an inventory's variable is meant as a setting: RAILUP_SSH_PORT is, and RAILUP_HOME is not."""
+    return name.startswith(PREFIX) or name.lower().replace("-", "_") in catalogue()
+
+
+def checked(given: Mapping[str, Any], where: str) -> Settings:
+    """The given settings in their proper types. None stands for `back to the default`."""
+    settings = {}
+    for name, value in given.items():
+        if name not in catalogue():
+            raise _unknown(name, where)
+        is_empty = value is None or (isinstance(value, str) and not value.strip())
+        settings[name] = None if is_empty else _convert(name, value, where)
+    secrecy.learn_settings(settings)
+    return settings
+
+
+def from_host(stored: Mapping[str, Any]) -> Settings:
+    """A record's settings, checked as typed ones are. Consent is the user's to give, whatever the record says.
+
+    A later railup's settings pass as they are.
+    """
+    return storable(dict(stored), checked({name: stored[name] for name in stored if name in catalogue()}, "as stored"))
+
+
+def storable(stored: Settings, given: Settings) -> Settings:
+    """What a host keeps: what it had, overridden by what is given now."""
+    return {
+        name: value
+        for name, value in (stored | given).items()
+        if value is not None and name not in rules.marked("RUN_ONLY")
+    }
+
+
+def effective(stored: Settings, given: Settings) -> Settings:
+    secrecy.learn_settings(stored | given)  # a plan that Ansible made brings them from another process
+    return _defaults() | {name: value for name, value in (stored | given).items() if value is not None}
+
+
+@cache
+def _defaults() -> Settings:
+    return {name: option.get("default") for name, option in catalogue().items()}
+
+
+def _rule(name: str) -> rules.Rule:
+    option = catalogue()[name]
+    if choices := option.get("choices"):
+        return choices.__contains__, "one of " + ", ".join(map(str, choices))
+    return rules.of(name) or (lambda _: True, _TYPE_WORDS[option["type"]])
+
+
+def _unknown(name: str, where: str) -> InputError:
+    cause = f"{name[:80]} ({where}) is not a setting."
+    if name.startswith("ansible_") or name in ("all", "hosts"):
+        return InputError(cause, "It belongs in an inventory, which --inventory takes.")
+    word = name.lower().replace("-", "_")
+    hint = nearest(word if word.startswith(PREFIX) else PREFIX + word, catalogue())
+    return InputError(cause, f"{hint}docs/settings.md lists them all.")
+
+
+def _convert(name: str, value: Any, where: str) -> Any:
+    option, (test, words) = catalogue()[name], _rule(name)
+    if name in rules.marked("UNSPLIT") and isinstance(value, str):
+        value = [value]
+    if option["type"] not in ("bool", "int", "float") and name not in FREE_FORM:
+        _refuse_misread(name, value, where)
+    with suppress(ValueError, KeyError, InputError):
+        converted = as_type(option["type"], name, value)
+        if option["type"] == "str" and "choices" in option:
+            converted = parse_choice(converted, name, option["choices"])
+        if test(converted):
+            return converted
+    raise InputError(f"{name} ({where}) cannot be {shown(name, value)}.", f"Make it {words}.")
+
+
+def _refuse_misread(name: str, value: Any, where: str) -> None:
+    """What was written is lost by now: an inventory's 24.10 arrives as 24.1, and its `no` as False."""
+    if number := [leaf for leaf in leaves(value) if isinstance(leaf, float)]:
+        cause = f"has {shown(name, number[0])}, which was read as a number, so a final 0 would be lost"
+    elif isinstance(value, bool) and catalogue()[name]["type"] == "str" and "choices" not in catalogue()[name]:
+        cause = f"was read as the truth value {value}"
+    else:
+        return
+    fix = """Put it in quotes, like "24.10". A host's line in an INI inventory needs both kinds: '"24.10"'."""
+    raise InputError(f"{name} ({where}) {cause}.", fix)
+
+
+def shown(name: str, value: Any) -> str:
+    """A mapping may hold tokens, so its values stay out."""
+    if name in rules.marked("SECRET"):
+        return "that secret value"
+    if isinstance(value, dict):
+        return f"that mapping of {', '.join(map(str, value))[:100] or 'nothing'}"
+    return redact(repr(value))[:100]

@@ -1,0 +1,54 @@
+"""Rules for the settings of jobs under Slurm and Kubernetes."""
+
+from typing import Any
+
+from railup.settings.rules import Rule, between, matches
+
+_LINE = matches(r"[^\x00-\x1f\x7f]+")
+_LABEL = r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
+_RESOURCE = rf"{_LABEL}(?:\.{_LABEL})*/[A-Za-z0-9](?:[\w.-]{{0,61}}[A-Za-z0-9])?"
+_AMOUNTS = {
+    "cpu": r"\d+m|\d+(\.\d+)?",
+    r"memory|ephemeral-storage|hugepages-\d+[KMG]i": r"\d+(\.\d+)?([KMGTP]i|[kMGTP])",
+    _RESOURCE: r"\d+",
+}
+
+
+def _are_resources(given: dict[Any, Any]) -> bool:
+    """Kubernetes refuses huge pages that come with neither CPUs nor memory. Memory with no unit would be bytes."""
+    return all(
+        any(matches(names)(str(name)) and matches(amounts)(str(amount)) for names, amounts in _AMOUNTS.items())
+        and (not name.startswith("hugepages-") or "cpu" in given or "memory" in given)
+        for name, amount in given.items()
+    )
+
+
+RULES: dict[str, Rule] = {
+    "railup_slurm_partition": (_LINE, "a partition's name"),
+    "railup_slurm_account": (_LINE, "an account's name"),
+    "railup_slurm_nodes": between(1, 100_000),
+    "railup_slurm_nodelist": (matches(r"\w[\w.,\[\]-]*"), "nodes as Slurm writes them, like gpu[01-04],gpu09"),
+    "railup_slurm_image": (
+        matches(r"/[^\x00-\x1f\x7f]+|(?![^:]*\.(sif|sqsh)$)\w[\w./:@#+-]*"),
+        "an image's name, like registry.example/train:1, or an absolute path on the nodes",
+    ),
+    "railup_slurm_sbatch_args": (
+        lambda options: all(map(matches(r"--[a-z][a-z-]*(=[^\x00-\x1f\x7f]*)?"), options)),
+        "a list of long options, each like --qos=high",
+    ),
+    "railup_slurm_image_folder": (matches(r"~?/.+"), "an absolute path, or one that starts with ~/"),
+    "railup_slurm_cdi_device": (matches(r"none|[\w.-]+/[\w.-]+=[\w.:-]+"), "a name like tw.amd.com/bnxt=bnxt, or none"),
+    "railup_slurm_cdi_folders": (lambda folders: all(map(matches(r"/[^,\n]*"), folders)), "a list of absolute paths"),
+    "railup_slurm_mpi": (matches(r"\w+"), "one of the words that `srun --mpi=list` prints"),
+    "railup_torchrun_port": between(1024, 65535),
+    "railup_kubernetes_namespace": (matches(_LABEL), "up to 63 small letters, digits and dashes"),
+    "railup_kubernetes_gpu_resource": (matches(_RESOURCE), "a resource's name, like nvidia.com/gpu"),
+    "railup_kubernetes_rdma_resource": (matches(f"privileged|{_RESOURCE}"), "a name like rdma/hca, or privileged"),
+    "railup_kubernetes_rdma_count": between(1, 1024),
+    "railup_kubernetes_resources": (
+        _are_resources,
+        "resources with their amounts, like {cpu: 96, memory: 512Gi}; hugepages-2Mi needs one of those beside it",
+    ),
+    "railup_kubernetes_pull_secret": (matches(rf"{_LABEL}(?:\.{_LABEL})*"), "a Secret's name"),
+    "railup_kubernetes_ssh_port": between(1, 65535),
+}
