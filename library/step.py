@@ -27,6 +27,8 @@ def main() -> None:
         os.chdir("/")
     try:
         exec(json.loads(GIVEN)["script"], {})
+    except SystemExit as failure:
+        print("\n" + json.dumps({"failed": True, "msg": str(failure)}))
     except Exception:
         import traceback
 

@@ -3,3 +3,7 @@
 
 class Failure(Exception):
     """The text is for the operator."""
+
+
+class Refusal(Exception):
+    """A finding's id, its cause and its fix."""

@@ -57,4 +57,10 @@ def script(sources: Sources, function: str, arguments: Mapping[str, Any]) -> str
 
 def main(sources: Sources, function: str, arguments: str) -> None:
     add(sources)
-    print("\n" + json.dumps(call(function, json.loads(arguments))))  # a login script may have left a line open
+    from .errors import Failure  # nothing can be imported before `add`
+
+    try:
+        result = call(function, json.loads(arguments))
+    except Failure as failure:
+        sys.exit(str(failure))
+    print("\n" + json.dumps(result))  # a login script may have left a line open

@@ -13,7 +13,9 @@ from support.gpu_hosts import inside
 from railup.errors import RailupError
 from railup.flows.run.reach import Reached
 from railup.flows.workloads import hosts
+from railup.remote import host_code
 from railup.remote.ssh import Target
+from railup.workloads.host import admission
 from railup.workloads.order import Order
 
 GATE = """#!/bin/sh
@@ -44,8 +46,8 @@ def railup(cluster, tmp_path):
 @pytest.fixture
 def agent(cluster, monkeypatch):
     """The real agent on n2, except that it does not wait for a run to end."""
-    bundle, way = hosts._bundle(), f"{hosts.PACKAGE}/way.py"
-    monkeypatch.setattr(hosts, "_bundle", lambda: bundle | {way: bundle[way] + "LOCK_SECONDS = 0\n"})
+    source, added = host_code._source, {admission.__name__: "LOCK_SECONDS = 0\n"}
+    monkeypatch.setattr(host_code, "_source", lambda name: source(name) + added.get(name, ""))
     reached = Reached("n2", Target("n2", ["-F", str(cluster.ssh_config)]), None, None, {})
     with closing(hosts.WorkloadHost(reached, "default")) as host:
         yield host

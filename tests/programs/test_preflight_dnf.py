@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from support.private_hosts import CARDS, after_rehearsal, only_fault, rpm_programs, serving_files, without_proxy
+from support.private_hosts import CARDS, after_dry_run, only_fault, rpm_programs, serving_files, without_proxy
 from support.repositories import Key, run, write
 from support.surveys import fresh, ids, with_engine
 
@@ -105,7 +105,7 @@ class Site:
         return host
 
     def check(self, host):
-        return after_rehearsal(host, self.root, "dnf")
+        return after_dry_run(host, self.root, "dnf")
 
 
 @pytest.fixture

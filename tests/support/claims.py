@@ -12,13 +12,13 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from ansible_collections.railup.cluster.plugins.module_utils.probes import gpu_users
-from railup.workloads.host import account, claim, container, engine, gpus, keeping, process, way
-from railup.workloads.host.store import Refusal
+from railup.workloads.host import account, admission, claim, container, engine, gpus, process, supervision
 
 LOGIN = account.Account("someone", 1000, 100, [100], "/home/someone")
-STEPPED = ("claims.py", "gpu_users.py", "claim.py", "way.py", "store.py", "keeping.py")
+STEPPED = ("claims.py", "gpu_users.py", "claim.py", "admission.py", "store.py", "supervision.py")
 
 
 class Host(Machine):
@@ -30,15 +30,15 @@ class Host(Machine):
         for name, value in {"TOP": f"{folder}/workloads", "CLOSED": f"{folder}/closed", "MACHINE": self}.items():
             patch.setattr(claims, name, value)
         patch.setattr(process, "MACHINE", self)
-        patch.setattr(way, "LOCK_SECONDS", 0)
+        patch.setattr(admission, "LOCK_SECONDS", 0)
         patch.setattr(gpu_users, "SETTLE_SECONDS", 0)
         patch.setattr(gpus, "find", lambda *_: [gpus.Gpu(n, f"GPU-{n}", f"/dev/nvidia{n}", []) for n in range(2)])
         patch.setattr(engine, "inspect", self._inspect)
         patch.setattr(engine, "remove", lambda _: None)
         patch.setattr(engine, "create", lambda *_: "id")
         patch.setattr(container, "config", lambda *_: {})
-        patch.setattr(container, "furnish", lambda *_: None)
-        patch.setattr(keeping, "spawn", lambda _: None)
+        patch.setattr(container, "add_files", lambda *_: None)
+        patch.setattr(supervision, "spawn", lambda _: None)
         patch.setattr(os, "fsync", lambda _: None)
 
     def path(self, path):
@@ -73,7 +73,7 @@ class Host(Machine):
     def claim(self, gpus=1, kind="workload", id="wl-1", **consent):
         about = {"id": id, "kind": kind, "cluster": "c", "submitted_by": "ann", "image": "i", "jupyter": False}
         about |= {"team": None, "max_runtime": 60}
-        self.made.append(claim.Claim(claim.Order(about, None, gpus, False, **consent), LOGIN))
+        self.made.append(claim.Claim(claim.ClaimRequest(about, None, gpus, False, **consent), LOGIN))
         return self.made[-1]
 
     def admits(self, **order):

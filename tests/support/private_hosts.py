@@ -53,7 +53,7 @@ def snapshot(root):
     return {file: (file.stat().st_mtime_ns, hashlib.sha256(file.read_bytes()).digest()) for file in files}
 
 
-def after_rehearsal(host, root, manager):
+def after_dry_run(host, root, manager):
     """The host as the plan judges it after the check, which must change nothing under its root."""
     before = snapshot(root)
     plan(host)

@@ -24,7 +24,7 @@ def asker(tmp_path, monkeypatch):
         host.survey["system"]["architecture"] = architecture
         plan(host)
         asked, judged = host.steps["sources"]["sources"], again(host, **{setting: image}, **settings)
-        route = registry_access.Route(Machine(tmp_path / "host"), asked["engine"], host.steps["proxy"])
+        route = registry_access.RegistryAccess(Machine(tmp_path / "host"), asked["engine"], host.steps["proxy"])
         login = sources.logins_for(asked, dict(logins)).get(asked["pull"][0]["registry"])
         judged.fetched = source_check.try_image(route, asked["pull"][0], login)
         plan(judged)

@@ -13,12 +13,12 @@ import pytest
 from support.claims import Host, interleave
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
 from ansible_collections.railup.cluster.plugins.module_utils.probes import gpu_users
-from ansible_collections.railup.cluster.plugins.module_utils.steps import workloads
-from ansible_collections.railup.cluster.plugins.modules import image_check
+from ansible_collections.railup.cluster.plugins.module_utils.steps import image_check, workloads
 from railup.workloads import records
-from railup.workloads.host import claim, process, way
-from railup.workloads.host.store import Refusal, Workload
+from railup.workloads.host import admission, claim, process
+from railup.workloads.host.store import Workload
 from railup.workloads.queued import script
 
 LAUNCH = {"mounts": [{"source": "/w", "target": "/work"}]}
@@ -189,8 +189,8 @@ def test_a_closed_host_opens_when_the_step_and_its_runs_lock_are_both_gone(host)
 
 def test_a_claim_waits_for_a_brief_lock(host, monkeypatch):
     host.lock()
-    monkeypatch.setattr(way, "LOCK_SECONDS", 600)
-    monkeypatch.setattr(way.time, "sleep", lambda _: host.unlock())
+    monkeypatch.setattr(admission, "LOCK_SECONDS", 600)
+    monkeypatch.setattr(admission.time, "sleep", lambda _: host.unlock())
     assert host.admits()
     assert not claims.locks()
 
@@ -201,8 +201,8 @@ def test_a_claim_that_waited_out_a_teardown_is_refused_and_leaves_nothing(host, 
         host.unlock()
 
     host.lock()
-    monkeypatch.setattr(way, "LOCK_SECONDS", 600)
-    monkeypatch.setattr(way.time, "sleep", tear_down)
+    monkeypatch.setattr(admission, "LOCK_SECONDS", 600)
+    monkeypatch.setattr(admission.time, "sleep", tear_down)
     with pytest.raises(Refusal, match="container-down"):
         host.claim()
     assert not os.path.exists(claims.TOP)

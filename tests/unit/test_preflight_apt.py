@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support.private_hosts import CARDS, after_rehearsal, only_fault, serving_files, without_proxy
+from support.private_hosts import CARDS, after_dry_run, only_fault, serving_files, without_proxy
 from support.repositories import Key, build_deb, index, run, write
 from support.surveys import fresh, ids, install, plan, with_engine
 
@@ -88,7 +88,7 @@ class Site:
         return host
 
     def check(self, host):
-        return after_rehearsal(host, self.root, "apt")
+        return after_dry_run(host, self.root, "apt")
 
 
 @pytest.fixture
@@ -183,7 +183,7 @@ def test_a_broken_distribution_mirror_stops_the_run_that_needs_it(site, has_old_
     assert [finding.severity for finding in host.findings if finding.id == "source-skipped"] == ["warning"]
 
 
-def test_a_rehearsal_that_runs_out_of_time_refuses_nothing(site, monkeypatch):
+def test_a_dry_run_that_runs_out_of_time_refuses_nothing(site, monkeypatch):
     monkeypatch.setattr(dry_run, "SECONDS", 0)
     host = site.check(site.host(docker_version="99"))
     assert ids(host) == []

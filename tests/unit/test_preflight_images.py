@@ -115,7 +115,7 @@ def test_a_build_that_cannot_reach_its_mirror_is_refused(answering, tmp_path, mo
     monkeypatch.setenv("DOCKER_CONFIG", "/client")
 
     def tried(address, is_needed=True):
-        host, route = fresh(), registry_access.Route(Machine(tmp_path), {}, {})
+        host, route = fresh(), registry_access.RegistryAccess(Machine(tmp_path), {}, {})
         host.fetched = source_check.try_build_mirror(route, {"url": f"http://{address}", "is_needed": is_needed})
         plan(host)
         return host

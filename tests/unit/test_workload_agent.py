@@ -12,9 +12,10 @@ import pytest
 from support.controller import wait_until
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
-from railup.workloads.host import account, claim, container, engine, gpus, keeping, memory, store, supervisor
-from railup.workloads.host.store import Refusal, Workload
+from railup.workloads.host import account, claim, container, engine, gpus, memory, store, supervision, supervisor
+from railup.workloads.host.store import Workload
 
 NVIDIA = {
     "Devices": [{"PathOnHost": node} for node in ("/dev/nvidia0", "/dev/nvidia1", "/dev/nvidiactl", "/dev/infiniband")],
@@ -92,7 +93,7 @@ def test_the_user_takes_the_place_of_the_images_user_of_that_number():
 def test_a_lack_of_memory_is_in_the_syslog(workload, monkeypatch):
     monkeypatch.setattr(engine, "inspect", lambda *_: {"State": {"Status": "exited", "ExitCode": 137, "OOMKilled": 1}})
     monkeypatch.setattr(engine, "remove", lambda _: None)
-    supervisor.conclude(workload, {"container": "c", "started": "then", "boot": claims.boot()})
+    supervisor.record_end(workload, {"container": "c", "started": "then", "boot": claims.boot()})
     assert b"Out of memory" in workload.read("syslog")
     assert (workload.load()["status"], workload.load()["reason"]) == ("failed", "It ran out of memory.")
 
@@ -192,18 +193,18 @@ def test_a_full_disk_loses_no_outcome(workload, monkeypatch, has_inodes):
         full.setattr(store.atomic, "write", refuse)
         if not has_inodes:
             full.setattr(os, "symlink", refuse)
-        assert [keeping.settled(workload)["exit_code"] for _ in range(2)] == [7, 7]
+        assert [supervision.current_record(workload)["exit_code"] for _ in range(2)] == [7, 7]
         assert bool(containers) != has_inodes
-    keeping.settled(workload)
+    supervision.current_record(workload)
     assert [workload.load()[key] for key in ("exit_code", "reason", "removed")] == [7, "The command failed.", True]
 
 
 def test_the_guard_outlives_sigterm_and_starts_the_supervisor_again(workload):
-    workload.write(keeping.GUARD, keeping.GUARD_SCRIPT)
+    workload.write(supervision.GUARD, supervision.GUARD_SCRIPT)
     workload.write("agent/interpreter", workload.path("program"))
     workload.write("program", "#!/bin/sh\n[ ! -e ../ran ] || exit 0\necho yes >../ran\nexec sleep 60\n")
     os.chmod(workload.path("program"), 0o700)
-    guard = subprocess.Popen(["/bin/sh", workload.path(keeping.GUARD), "wl-1"], start_new_session=True)
+    guard = subprocess.Popen(["/bin/sh", workload.path(supervision.GUARD), "wl-1"], start_new_session=True)
     wait_until(lambda: workload.read("ran"))
     os.killpg(guard.pid, signal.SIGTERM)
     assert guard.wait(30) == 0

@@ -1,7 +1,7 @@
 """How workloads and runs keep out of each other's way on a host.
 
 A run first shows itself, by its lock or by `close_host`, and then reads the claims. A workload looks for runs and
-writes its claim in one turn, during which no claim is read. So whichever of the two comes second sees the other.
+writes its claim under one file lock, which readers take too. So whichever of the two comes second sees the other.
 """
 
 import contextlib
@@ -40,7 +40,7 @@ def standing() -> List[Claimed]:
     """It waits for a claim that is being made, and changes nothing."""
     if not os.path.isdir(TOP):
         return []
-    with turn(TOP):
+    with locked(TOP):
         found = [_claimed(id) for id in sorted(os.listdir(TOP)) if os.path.isdir(os.path.join(TOP, id))]
     return [claimed for claimed in found if claimed]
 
@@ -52,7 +52,7 @@ def close_host() -> List[Claimed]:
     return standing()
 
 
-def call_off(cluster: str, reason: str) -> None:
+def cancel_pending(cluster: str, reason: str) -> None:
     """Ask the cluster's workloads that have not started, and may have no container to remove, never to."""
     for claimed in standing():
         if claimed.cluster == cluster and not claimed.started:
@@ -71,7 +71,7 @@ def locks() -> List[str]:
 
 
 @contextlib.contextmanager
-def turn(folder: str) -> Iterator[None]:
+def locked(folder: str) -> Iterator[None]:
     descriptor = lock(folder, wait=True)
     assert descriptor is not None
     try:

@@ -11,9 +11,9 @@ from urllib.error import HTTPError
 from urllib.parse import unquote, urlencode, urlsplit
 
 from ..errors import Failure
-from ..packages.dry_run import Unproven, newest_first
+from ..packages.dry_run import Inconclusive, newest_first
 from .downloads import NETWORK_ERRORS
-from .registry_access import DOCKER_HUB, Endpoint, Route
+from .registry_access import DOCKER_HUB, Endpoint, RegistryAccess
 from .web import Redirects
 
 SECONDS = 15
@@ -43,8 +43,8 @@ class _Proxy(request.BaseHandler):
 
     handler_order = 100
 
-    def __init__(self, route: Route) -> None:
-        self._route = route
+    def __init__(self, access: RegistryAccess) -> None:
+        self._route = access
 
     def http_open(self, asking: request.Request) -> None:
         proxy = self._route.proxy_for(asking.full_url)
@@ -61,8 +61,8 @@ class _Proxy(request.BaseHandler):
 class _Session:
     """Requests to one server about one repository."""
 
-    def __init__(self, route: Route, endpoint: Endpoint, repository: str, login: Optional[str]) -> None:
-        handlers = (request.ProxyHandler({}), _Proxy(route), Redirects(), request.HTTPSHandler(context=endpoint.trust))
+    def __init__(self, access: RegistryAccess, endpoint: Endpoint, repository: str, login: Optional[str]) -> None:
+        handlers = (request.ProxyHandler({}), _Proxy(access), Redirects(), request.HTTPSHandler(context=endpoint.trust))
         self._opener = request.build_opener(*handlers)
         self._top, self._repository, self._login = f"{endpoint.url}/v2/{repository}/", repository, login
         self._authorization: Optional[str] = None
@@ -95,7 +95,7 @@ class _Session:
             return basic
         realm = fields.get("realm", "")
         if not realm.startswith(("https://", "http://")):
-            raise Unproven("it names no server for tokens")
+            raise Inconclusive("it names no server for tokens")
         service = {"service": fields["service"]} if fields.get("service") else {}
         query = urlencode(dict(service, scope=f"repository:{self._repository}:pull"))
         try:
@@ -105,60 +105,60 @@ class _Session:
         except (*NETWORK_ERRORS, KeyError, AttributeError) as error:
             if getattr(error, "code", None) == 401:
                 raise
-            raise Unproven(f"it gave no token ({error})") from None
+            raise Inconclusive(f"it gave no token ({error})") from None
 
 
 def _basic(login: str) -> str:
     return "Basic " + base64.b64encode(login.encode()).decode()
 
 
-def layers_of(route: Route, image: Dict[str, Any], login: Optional[str]) -> Optional[List[Dict[str, Any]]]:
+def layers_of(access: RegistryAccess, image: Dict[str, Any], login: Optional[str]) -> Optional[List[Dict[str, Any]]]:
     """The image's layers, each with its `size` and whether it `is_packed`; None if it is there, and they are not known.
 
     `image` has its `name`, which is its `registry`, `repository` and `reference`, the host's `architecture`, and how
     many `hosts` will pull it. Raises Refused or Unproven.
     """
     registry = image["registry"]
-    if route.has_hosts_file(registry):
-        raise Unproven(f"A hosts.toml in /etc/docker/certs.d decides where Docker asks for {image['name']}.")
+    if access.has_hosts_file(registry):
+        raise Inconclusive(f"A hosts.toml in /etc/docker/certs.d decides where Docker asks for {image['name']}.")
     refusals: List[Refused] = []
     doubts: List[str] = []
-    for endpoints in route.endpoints(registry):
+    for endpoints in access.endpoints(registry):
         try:
-            return _ask_server(route, endpoints, image, login)
+            return _ask_server(access, endpoints, image, login)
         except Refused as refusal:
             refusals.append(refusal)
-        except Unproven as doubt:
+        except Inconclusive as doubt:
             doubts.append(f"{urlsplit(endpoints[0].url).netloc} did not say whether it has {image['name']}: {doubt}.")
     if doubts:
-        raise Unproven(" ".join(doubts))
+        raise Inconclusive(" ".join(doubts))
     why = next((refusal.why for refusal in reversed(refusals) if refusal.why != "unreachable"), "unreachable")
     raise Refused(why, " ".join(map(str, refusals)))
 
 
 def _ask_server(
-    route: Route, endpoints: List[Endpoint], image: Dict[str, Any], given: Optional[str]
+    access: RegistryAccess, endpoints: List[Endpoint], image: Dict[str, Any], given: Optional[str]
 ) -> Optional[List[Dict[str, Any]]]:
-    server, login = urlsplit(endpoints[0].url).netloc, given or route.stored_login(image["registry"])
+    server, login = urlsplit(endpoints[0].url).netloc, given or access.stored_login(image["registry"])
     errors = []
     for endpoint in endpoints:
-        session = _Session(route, endpoint, image["repository"], login)
+        session = _Session(access, endpoint, image["repository"], login)
         try:
             return _read_image(session, image)
         except HTTPError as error:
             if error.code == 404:
                 raise Refused("missing", f"{server} does not have {image['name']}.{_tags(session, image)}") from None
-            if error.code == 401 and (given or not route.has_hidden_login(image["registry"])):
+            if error.code == 401 and (given or not access.has_hidden_login(image["registry"])):
                 how = "with the login for it" if login else "without a login, or has no such repository"
                 raise Refused("login", f"{server} refuses {image['name']} {how}.") from None
-            raise Unproven(f"it answered {error.code} {error.reason}") from None
+            raise Inconclusive(f"it answered {error.code} {error.reason}") from None
         except NETWORK_ERRORS as error:
             errors.append(getattr(error, "reason", error) if not isinstance(error, ssl.SSLError) else error)
     may_be_plain = image["registry"] != DOCKER_HUB and len(endpoints) == 1
-    if may_be_plain and "CERTIFICATE" not in str(errors[0]).upper() and _speaks_http(route, endpoints[0]):
+    if may_be_plain and "CERTIFICATE" not in str(errors[0]).upper() and _speaks_http(access, endpoints[0]):
         raise Refused("insecure", f"{server} speaks plain HTTP, and Docker does not list it as insecure.")
-    if route.has_own_proxy or isinstance(errors[-1], ssl.SSLError):  # Docker may judge these otherwise
-        raise Unproven(str(errors[-1]))
+    if access.has_own_proxy or isinstance(errors[-1], ssl.SSLError):  # Docker may judge these otherwise
+        raise Inconclusive(str(errors[-1]))
     raise Refused("unreachable", f"Could not reach the image registry {server}: {errors[-1]}.")
 
 
@@ -182,7 +182,7 @@ def _read_image(session: _Session, image: Dict[str, Any]) -> Optional[List[Dict[
             for layer in manifest.get("layers", [])
         ]
     except (*NETWORK_ERRORS, KeyError, TypeError) as error:
-        raise Unproven(f"its manifest could not be read ({error})") from None
+        raise Inconclusive(f"its manifest could not be read ({error})") from None
     if offered and wanted not in offered:
         raise Refused("architecture", f"{image['name']} is made for {', '.join(offered)}, and the host is {wanted}.")
     return layers or None
@@ -207,15 +207,15 @@ def _tags(session: _Session, image: Dict[str, Any]) -> str:
     """A sentence on the tags that are most like the missing one."""
     try:
         tags = newest_first(session.read("tags/list")["tags"] or [])
-    except (*NETWORK_ERRORS, KeyError, TypeError, Unproven):
+    except (*NETWORK_ERRORS, KeyError, TypeError, Inconclusive):
         return ""
     ending = image["reference"].lstrip("0123456789.")
     like = [tag for tag in tags if tag.lstrip("0123456789.") == ending] or tags
     return f" On offer: {', '.join(like[:MOST_TAGS])}." if like else ""
 
 
-def _speaks_http(route: Route, endpoint: Endpoint) -> bool:
-    opener = request.build_opener(request.ProxyHandler({}), _Proxy(route))
+def _speaks_http(access: RegistryAccess, endpoint: Endpoint) -> bool:
+    opener = request.build_opener(request.ProxyHandler({}), _Proxy(access))
     try:
         answer = opener.open(endpoint.url.replace("https", "http", 1) + "/v2/", timeout=SECONDS)
     except HTTPError as error:
@@ -226,16 +226,16 @@ def _speaks_http(route: Route, endpoint: Endpoint) -> bool:
         return str(answer.geturl()).startswith("http:")
 
 
-def reach(route: Route, registry: str) -> None:
+def reach(access: RegistryAccess, registry: str) -> None:
     """For a push, or an image that is yet to be pushed. Any answer will do."""
     errors = []
-    for url in [f"{scheme}://{urlsplit(route.endpoints(registry)[-1][0].url).netloc}" for scheme in ("https", "http")]:
+    for url in [f"{scheme}://{urlsplit(access.endpoints(registry)[-1][0].url).netloc}" for scheme in ("https", "http")]:
         try:
-            request.build_opener(request.ProxyHandler({}), _Proxy(route)).open(url + "/v2/", timeout=SECONDS).close()
+            request.build_opener(request.ProxyHandler({}), _Proxy(access)).open(url + "/v2/", timeout=SECONDS).close()
         except NETWORK_ERRORS as error:
             if not isinstance(error, HTTPError) and not isinstance(getattr(error, "reason", error), ssl.SSLError):
                 errors.append(error)
                 continue
         return
-    if not route.has_own_proxy:
+    if not access.has_own_proxy:
         raise Failure(f"Could not reach the image registry {registry}: {errors[0]}")

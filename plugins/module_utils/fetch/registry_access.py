@@ -23,7 +23,7 @@ class Endpoint(NamedTuple):
     trust: ssl.SSLContext
 
 
-class Route:
+class RegistryAccess:
     def __init__(self, machine: Machine, planned: Dict[str, Any], proxy: Dict[str, str]) -> None:
         """`planned` is what the run merges into daemon.json. An engine with no way of its own is given `proxy`."""
         self._machine = machine

@@ -14,7 +14,7 @@ MOST_OFFERS = 8
 SECONDS = 600  # for all of it, well within the time that the controller waits
 
 
-class Unproven(Exception):
+class Inconclusive(Exception):
     """The answer says nothing about what the run would meet."""
 
 
@@ -27,7 +27,7 @@ class Sizes(NamedTuple):
     installed: int
 
 
-class Stage:
+class DryRun:
     """A package manager's view of the host, which changes as the host would. Each method raises Failure."""
 
     def __init__(self, folder: str) -> None:
@@ -40,9 +40,9 @@ class Stage:
         """An install has more time than this, and another disk."""
         status, output, errors = execute(command, max(self._deadline - time.monotonic(), 0.01))
         if status == TIMED_OUT:
-            raise Unproven(f"{name} did not get through the plan's packages in {SECONDS} s.")
+            raise Inconclusive(f"{name} did not get through the plan's packages in {SECONDS} s.")
         if "No space left" in errors:
-            raise Unproven(f"{os.path.dirname(self._folder)} has no room for the lists of {name}.")
+            raise Inconclusive(f"{os.path.dirname(self._folder)} has no room for the lists of {name}.")
         return status, output, errors
 
     def open(self) -> None:
@@ -87,13 +87,13 @@ def last_lines(text: str, count: int = 8) -> str:
     return said and said.rstrip(".") + "."
 
 
-def rehearse(stage: Stage, jobs: List[Job], keys: Dict[str, Optional[bytes]]) -> Dict[str, Any]:
+def try_jobs(trial: DryRun, jobs: List[Job], keys: Dict[str, Optional[bytes]]) -> Dict[str, Any]:
     """`keys` has each usable repository's key by its name, or None where the host has an entry of its own."""
     faults: List[Dict[str, Any]] = []
     doubts: List[Dict[str, Any]] = []
     sizes: Dict[str, int] = {}
     try:
-        stage.open()
+        trial.open()
         pending = dict(keys)
         unusable = {item["name"] for job in jobs for item in job["repositories"]} - keys.keys()
         for job in jobs:
@@ -101,30 +101,30 @@ def rehearse(stage: Stage, jobs: List[Job], keys: Dict[str, Optional[bytes]]) ->
                 name, key = repository["name"], pending.pop(repository["name"], None)
                 try:
                     if key:
-                        stage.add(repository, key)
+                        trial.add(repository, key)
                 except Failure as failure:
                     faults.append({"kind": name, "error": f"{repository['uri']} cannot be used: {failure}"})
                     unusable.add(name)
             if not any(repository["name"] in unusable for repository in job["repositories"]):
-                _rehearse_job(stage, job, faults, doubts)
-        sizes = stage.sizes()._asdict()
-    except Unproven as doubt:
+                _try_job(trial, job, faults, doubts)
+        sizes = trial.sizes()._asdict()
+    except Inconclusive as doubt:
         doubts.append({"kind": "packages", "error": str(doubt)})
     except Failure as failure:
         faults.append({"kind": "packages", "error": str(failure)})
     wanting = [fault for fault in faults if fault["kind"] in ("package", "download")]
-    if stage.lacks_mirror and wanting:
-        error = f"The distribution's own mirror does not serve this host. {stage.complaint} So {wanting[0]['error']}"
+    if trial.lacks_mirror and wanting:
+        error = f"The distribution's own mirror does not serve this host. {trial.complaint} So {wanting[0]['error']}"
         faults = [{"kind": "mirror", "error": error}, *(fault for fault in faults if fault not in wanting)]
-    elif stage.complaint:
-        doubts.append({"kind": "mirror" if stage.lacks_mirror else "sources", "error": stage.complaint})
+    elif trial.complaint:
+        doubts.append({"kind": "mirror" if trial.lacks_mirror else "sources", "error": trial.complaint})
     return {"faults": faults, "doubts": doubts, "packages": sizes}
 
 
-def _rehearse_job(stage: Stage, job: Job, faults: List[Dict[str, Any]], doubts: List[Dict[str, Any]]) -> None:
+def _try_job(trial: DryRun, job: Job, faults: List[Dict[str, Any]], doubts: List[Dict[str, Any]]) -> None:
     stages = job["stages"]
     if job.get("follows"):
-        leaders = [version for name, version in stage.added.items() if re.fullmatch(job["follows"], name)]
+        leaders = [version for name, version in trial.added.items() if re.fullmatch(job["follows"], name)]
         if not leaders:
             return  # that job has a fault, or leaves the version to be seen after it
         version = leaders[0].rpartition(":")[2].partition("-")[0]
@@ -135,9 +135,9 @@ def _rehearse_job(stage: Stage, job: Job, faults: List[Dict[str, Any]], doubts: 
             error = f"Whether {', '.join(later)} can be had shows only once the vendor's file is installed."
             doubts.append({"kind": "after-file", "error": error})
     try:
-        stages = stages + stage.begin(job)
+        stages = stages + trial.begin(job)
     except Failure as failure:
-        offers = stage.offers("@" + job["stream"])[:MOST_OFFERS]
+        offers = trial.offers("@" + job["stream"])[:MOST_OFFERS]
         error = f"The module stream {job['stream']} cannot be enabled. {failure}"
         faults.append(
             {"kind": "package", "role": job["role"], "package": job["stream"], "offers": offers, "error": error}
@@ -146,22 +146,22 @@ def _rehearse_job(stage: Stage, job: Job, faults: List[Dict[str, Any]], doubts: 
     for names in filter(None, stages):
         steers = bool(set(names) & set(job["steering"]))
         try:
-            stage.install(names, job["replace"], steers)
+            trial.install(names, job["replace"], steers)
         except BrokenMirror as failure:
             faults.append({"kind": "download", "error": str(failure)})
             return
         except Failure as failure:
-            faults += [dict(fault, role=job["role"]) for fault in _blame(stage, names, job["replace"], failure)]
+            faults += [dict(fault, role=job["role"]) for fault in _blame(trial, names, job["replace"], failure)]
             if steers:
                 return
 
 
-def _blame(stage: Stage, names: List[str], replace: bool, together: Failure) -> List[Dict[str, Any]]:
+def _blame(trial: DryRun, names: List[str], replace: bool, together: Failure) -> List[Dict[str, Any]]:
     """Each package that cannot be installed by itself; if there is none, it is their combination."""
     culprits = {}
     for name in names:
         try:
-            stage.resolve([name], replace)
+            trial.resolve([name], replace)
         except Failure as failure:
             culprits[name] = failure
     if not culprits:
@@ -171,7 +171,7 @@ def _blame(stage: Stage, names: List[str], replace: bool, together: Failure) -> 
         {
             "kind": "package",
             "package": name,
-            "offers": stage.offers(name)[:MOST_OFFERS],
+            "offers": trial.offers(name)[:MOST_OFFERS],
             "error": f"{name} cannot be installed. {failure}",
         }
         for name, failure in culprits.items()

@@ -17,7 +17,7 @@ from ..errors import Failure
 from ..fetch import downloads, web
 from ..machine import TIMED_OUT, Machine, execute
 from . import repositories
-from .dry_run import BrokenMirror, Sizes, Stage, Unproven, alike, last_lines, newest_first
+from .dry_run import BrokenMirror, DryRun, Inconclusive, Sizes, alike, last_lines, newest_first
 from .managers import Apt
 
 # A source that offers one of these is the distribution's, whoever mirrors it.
@@ -52,7 +52,7 @@ Debug::NoLocking "true";
 """
 
 
-class AptStage(Stage):
+class AptDryRun(DryRun):
     def __init__(self, machine: Machine, folder: str) -> None:
         super().__init__(folder)
         self._machine = machine
@@ -119,7 +119,7 @@ class AptStage(Stage):
                 if not was_locked:
                     raise Failure(f"apt can install nothing on this host as it is. {failure}") from None
             if time.monotonic() > deadline:
-                raise Unproven("Another apt or dpkg is at work on the host.")
+                raise Inconclusive("Another apt or dpkg is at work on the host.")
             time.sleep(2)
 
     def add(self, repository: Dict[str, Any], key: bytes) -> None:

@@ -10,7 +10,7 @@ from typing import Any, Dict, Iterator, List, Tuple
 from ..errors import Failure
 from ..machine import Machine, execute
 from . import repositories
-from .dry_run import BrokenMirror, Job, Sizes, Stage, alike, last_lines, newest_first
+from .dry_run import BrokenMirror, DryRun, Job, Sizes, alike, last_lines, newest_first
 from .managers import VERSION_LOCK, Dnf
 
 COPIED = ("/etc/dnf", "/etc/yum/vars", "/etc/yum.repos.d", "/etc/yum/repos.d", "/etc/distro.repos.d", "/etc/os-release")
@@ -21,7 +21,7 @@ DISTRIBUTION = re.compile(r"(^|[-_])(base(os)?|appstream)($|[-_])", re.I)
 ROW = re.compile(r"^ (\S+)\s+(\S+)\s+(\S+-\S+)\s+\S+\s+[\d.]+ +[kMG]? *$", re.M)
 
 
-class DnfStage(Stage):
+class DnfDryRun(DryRun):
     """Nothing is installed, so each stage is resolved together with those before it."""
 
     def __init__(self, machine: Machine, folder: str) -> None:

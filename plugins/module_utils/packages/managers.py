@@ -17,7 +17,7 @@ STALL_SECONDS = 90
 INSTALL_SECONDS = 3 * 3600
 VERSION_LOCK = "python3-dnf-plugin-versionlock"
 
-Look = Callable[[], None]  # called just before the host is changed, which it may forbid by raising
+BeforeChange = Callable[[], None]  # it may forbid the change by raising
 
 
 def use_proxy(proxy: Optional[Dict[str, str]]) -> None:
@@ -25,12 +25,12 @@ def use_proxy(proxy: Optional[Dict[str, str]]) -> None:
     os.environ.update(proxy or {})
 
 
-def run(command: List[str], seconds: float = INSTALL_SECONDS, look: Optional[Look] = None) -> str:
+def run(command: List[str], seconds: float = INSTALL_SECONDS, before_change: Optional[BeforeChange] = None) -> str:
     """Run a command, waiting while another package manager works; raise Failure with its last lines."""
     deadline = time.monotonic() + LOCK_SECONDS
     while True:
-        if look:
-            look()
+        if before_change:
+            before_change()
         status, output, errors = execute(command, seconds)
         if not status:
             return output + errors
@@ -81,11 +81,11 @@ class Apt:
         options += ["--allow-downgrades", "--allow-change-held-packages"] if replace else ["--no-remove"]
         return ["install", "-qy", *options, *names]
 
-    def install(self, names: List[str], replace: bool, look: Optional[Look] = None) -> None:
+    def install(self, names: List[str], replace: bool, before_change: Optional[BeforeChange] = None) -> None:
         command = ["apt-get", *self.install_arguments(names, replace)]
         self._touched.update(re.findall(r"^(?:Inst|Remv) ([^ :]+)", run([*command, "--simulate"]), re.M))
         self._download(command)
-        run(command, look=look)
+        run(command, before_change=before_change)
 
     def _download(self, command: List[str]) -> None:
         """Left alone, apt waits minutes for each file of a mirror that has stalled. Ending a download harms nothing."""
@@ -164,11 +164,11 @@ class Dnf:
     def install_arguments(names: List[str], replace: bool) -> List[str]:
         return ["--setopt=install_weak_deps=False", *(["--allowerasing"] if replace else []), "install", *names]
 
-    def install(self, names: List[str], replace: bool, look: Optional[Look] = None) -> None:
+    def install(self, names: List[str], replace: bool, before_change: Optional[BeforeChange] = None) -> None:
         arguments = [*self._enabled, *self.install_arguments(names, replace)]
-        if look:  # so that no long download comes after it; a failure is the installation's to report
+        if before_change:  # so that no long download comes after it; a failure is the installation's to report
             execute(["dnf", "-y", "--downloadonly", *arguments], INSTALL_SECONDS)
-        run(["dnf", "-y", *arguments], look=look)
+        run(["dnf", "-y", *arguments], before_change=before_change)
 
     def restore(self, before: Dict[str, str]) -> None:
         added = [full for full, name in self.installed().items() if name not in before.values()]

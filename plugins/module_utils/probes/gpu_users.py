@@ -9,6 +9,7 @@ from ..consent import claims
 from ..machine import Machine
 from . import amd
 from . import nvidia as nvidia_probe
+from .processes import environment, run_mark
 
 SETTLE_SECONDS = 5
 # A workload's batch script writes to this file from the moment that Slurm starts it.
@@ -36,7 +37,7 @@ def processes(mark: str = "") -> List[Dict[str, Any]]:
     """A driver goes on listing a process for a moment after its end, as it may the ranks of the last launch."""
     machine, deadline = claims.MACHINE, time.monotonic() + SETTLE_SECONDS
     while True:
-        pids = [pid for pid in _users(machine) if not _is_ending(machine, pid) and not _bears(machine, pid, mark)]
+        pids = [pid for pid in _users(machine) if not _is_ending(machine, pid) and not _has_mark(machine, pid, mark)]
         if not pids or any(machine.exists(f"/proc/{pid}") for pid in pids) or time.monotonic() >= deadline:
             return [machine.process(pid) for pid in pids]
         time.sleep(0.2)
@@ -63,12 +64,8 @@ def _is_ending(machine: Machine, pid: str) -> bool:
     return bool(threads) and not any(map(machine.data, threads))
 
 
-def _bears(machine: Machine, pid: str, mark: str) -> bool:
-    return bool(mark) and f"\0RAILUP_RUN={mark}" in _environment(machine, pid)
-
-
-def _environment(machine: Machine, pid: str) -> str:
-    return "\0" + (machine.text(f"/proc/{pid}/environ") or "")
+def _has_mark(machine: Machine, pid: str, mark: str) -> bool:
+    return bool(mark) and (run_mark(machine, pid) or "").startswith(mark)
 
 
 def _queued(machine: Machine) -> List[Dict[str, str]]:
@@ -78,6 +75,6 @@ def _queued(machine: Machine) -> List[Dict[str, str]]:
             output = re.fullmatch(QUEUED_OUTPUT, os.readlink(machine.path(f"/proc/{pid}/fd") + "/1"))
         except OSError:
             continue
-        if output and output.group(1) not in found and re.search("\0SLURM_JOB_GPUS=[^\0]", _environment(machine, pid)):
+        if output and output.group(1) not in found and environment(machine, pid).get("SLURM_JOB_GPUS"):
             found[output.group(1)] = machine.process(pid)["user"]
     return [{"id": id, "user": user} for id, user in found.items()]

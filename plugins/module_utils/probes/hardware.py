@@ -20,6 +20,11 @@ def probe(machine: Machine, cluster_folder: str = "", named: Optional[site.Named
     }
 
 
+def survey(folder: str, named: site.Named) -> Dict[str, Any]:
+    """Of the host that this runs on. `folder` is the cluster's, or empty."""
+    return probe(Machine(), folder, named)
+
+
 def main(named: site.Named) -> Dict[str, Any]:
     """As a script. Its optional arguments are a folder to read in place of /, and the cluster's folder."""
     return probe(Machine(*sys.argv[1:2]), "".join(sys.argv[2:3]), named)

@@ -17,10 +17,10 @@ from ..consent.guards import Guards, look, reporting
 from ..errors import Failure
 from ..fetch import downloads
 from ..packages import branch_lock, dkms, managers
-from ..packages.managers import MANAGERS, Look, use_proxy
+from ..packages.managers import MANAGERS, BeforeChange, use_proxy
 
 
-def install_file(manager: Any, file: Dict[str, Any], last_look: Optional[Look]) -> None:
+def install_file(manager: Any, file: Dict[str, Any], before_change: Optional[BeforeChange]) -> None:
     with tempfile.TemporaryDirectory(prefix="railup-", dir="/var/tmp") as folder:
         os.chmod(folder, 0o755)
         path = os.path.join(folder, "download" + file["suffix"])
@@ -28,7 +28,7 @@ def install_file(manager: Any, file: Dict[str, Any], last_look: Optional[Look]) 
             downloads.fetch(file["source"], target)
         downloads.verify(path, file["sha256"], file["source"])
         if not file["installer"]:
-            manager.install([path], replace=False, look=last_look)
+            manager.install([path], replace=False, before_change=before_change)
             manager.refresh()
             return
         managers.run(["tar", "--no-same-owner", "-C", folder, "-xf", path])
@@ -38,12 +38,12 @@ def install_file(manager: Any, file: Dict[str, Any], last_look: Optional[Look]) 
             raise Failure(f"{file['source']} has no {program}.")
         os.chdir(os.path.dirname(found[0]))
         try:
-            managers.run(["./" + program, *arguments], look=last_look)
+            managers.run(["./" + program, *arguments], before_change=before_change)
         finally:
             os.chdir("/")
 
 
-def install(manager: Any, job: Dict[str, Any], last_look: Optional[Look]) -> bool:
+def install(manager: Any, job: Dict[str, Any], before_change: Optional[BeforeChange]) -> bool:
     """Return whether something was done that the list of packages may not show.
 
     `stream` is a dnf module stream to enable, and `stages` are lists of packages to install in turn. `file` is a
@@ -56,11 +56,11 @@ def install(manager: Any, job: Dict[str, Any], last_look: Optional[Look]) -> boo
         manager.enable_stream(job["stream"])
     *early, last = job["stages"]
     for names in filter(None, early):
-        manager.install(names, job["replace"], last_look)
+        manager.install(names, job["replace"], before_change)
     if job["file"]:
-        install_file(manager, job["file"], last_look)
+        install_file(manager, job["file"], before_change)
     if last:
-        manager.install(last, job["replace"], last_look)
+        manager.install(last, job["replace"], before_change)
     built = dkms.build(job["dkms"], job["kernel"], job["rebuild"])
     if job["hold"]:
         manager.hold(job["hold"])

@@ -9,17 +9,17 @@ from urllib.error import HTTPError
 
 from ..errors import Failure
 from ..fetch import downloads, registry, web
-from ..fetch.registry_access import Route
+from ..fetch.registry_access import RegistryAccess
 from ..machine import Machine
 from ..packages import repositories
-from ..packages.dry_run import Unproven, rehearse
-from ..packages.dry_run_apt import AptStage
-from ..packages.dry_run_dnf import DnfStage
+from ..packages.dry_run import Inconclusive, try_jobs
+from ..packages.dry_run_apt import AptDryRun
+from ..packages.dry_run_dnf import DnfDryRun
 from ..packages.managers import use_proxy
 from ..probes import disks
 
 Answer = Dict[str, Any]  # any of `faults`, `doubts`, the `packages`' sizes, and the `images`' layers
-STAGES = {"apt": AptStage, "dnf": DnfStage}
+DRY_RUNS = {"apt": AptDryRun, "dnf": DnfDryRun}
 
 
 def try_repository(machine: Machine, manager: str, repository: Dict[str, Any]) -> Optional[bytes]:
@@ -44,8 +44,8 @@ def try_packages(machine: Machine, manager: str, sources: Dict[str, Any]) -> Ans
         return answer
     try:
         with tempfile.TemporaryDirectory(prefix="railup-preflight-") as folder:
-            stage = STAGES[manager](machine, folder)
-            return merged([answer, rehearse(stage, sources["jobs"], keys)])
+            trial = DRY_RUNS[manager](machine, folder)
+            return merged([answer, try_jobs(trial, sources["jobs"], keys)])
     except OSError as error:
         return merged([answer, {"doubts": [{"kind": "packages", "error": f"{manager} could not be asked: {error}."}]}])
 
@@ -61,24 +61,24 @@ def try_key(repository: Dict[str, Any]) -> None:
     downloads.signing_key(repository)
 
 
-def try_image(route: Route, image: Dict[str, Any], login: Optional[Dict[str, str]]) -> Answer:
+def try_image(access: RegistryAccess, image: Dict[str, Any], login: Optional[Dict[str, str]]) -> Answer:
     try:
-        layers = registry.layers_of(route, image, (login and f"{login['user']}:{login['password']}") or None)
+        layers = registry.layers_of(access, image, (login and f"{login['user']}:{login['password']}") or None)
     except registry.Refused as refusal:
         return {"faults": [{"kind": "pull", "why": refusal.why, "setting": image["setting"], "error": str(refusal)}]}
-    except Unproven as doubt:
+    except Inconclusive as doubt:
         return {"doubts": [{"kind": "pull", "error": str(doubt)}]}
     return {"images": {image["name"]: layers} if layers else {}}
 
 
-def try_build_mirror(route: Route, mirror: Dict[str, Any]) -> Answer:
+def try_build_mirror(access: RegistryAccess, mirror: Dict[str, Any]) -> Answer:
     """The build has the host's network. Which paths it asks for shows only inside the base, so any page will do."""
     try:
         web.open_url(mirror["url"], downloads.SECONDS, "HEAD").close()
     except downloads.NETWORK_ERRORS as error:
         if isinstance(error, HTTPError) and error.code < 500:
             return {}
-        is_sure = mirror["is_needed"] and not (isinstance(error, HTTPError) or route.gives_builds_a_proxy())
+        is_sure = mirror["is_needed"] and not (isinstance(error, HTTPError) or access.gives_builds_a_proxy())
         said = f"The image's build takes its packages from {mirror['url']}, which does not answer: {error}."
         return {"faults" if is_sure else "doubts": [{"kind": "build-mirror", "error": said}]}
     return {}
@@ -118,11 +118,11 @@ def run(
     tries: List[Tuple[str, Callable[[], Any]]] = [("packages", partial(try_packages, machine, manager, sources))]
     tries += [("file", partial(try_file, file)) for file in sources["files"]]
     if sources["pull"] or sources["registries"] or sources["build_mirrors"]:
-        route = Route(machine, sources["engine"], proxy)
+        access = RegistryAccess(machine, sources["engine"], proxy)
         for image in sources["pull"]:
-            tries.append(("pull", partial(try_image, route, image, (logins or {}).get(image["registry"]))))
-        tries += [("registry", partial(registry.reach, route, name)) for name in sources["registries"]]
-        tries += [("build-mirror", partial(try_build_mirror, route, mirror)) for mirror in sources["build_mirrors"]]
+            tries.append(("pull", partial(try_image, access, image, (logins or {}).get(image["registry"]))))
+        tries += [("registry", partial(registry.reach, access, name)) for name in sources["registries"]]
+        tries += [("build-mirror", partial(try_build_mirror, access, mirror)) for mirror in sources["build_mirrors"]]
     for item in sources["image"]:
         is_key = "key_url" in item
         tries.append((item["name"], partial(try_key, item)) if is_key else ("image", partial(try_file, item)))

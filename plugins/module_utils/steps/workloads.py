@@ -16,7 +16,7 @@ from .container import remove
 def run(cluster: str, guards: Guards, check: bool) -> Dict[str, Any]:
     if not check:
         look(guards)
-        claims.call_off(cluster, "Its host left the cluster.")
+        claims.cancel_pending(cluster, "Its host left the cluster.")
     names = work.workloads(docker_probe.running(Machine()), cluster)
     try:
         for name in [] if check else names:

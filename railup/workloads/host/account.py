@@ -6,7 +6,7 @@ import re
 import subprocess
 from typing import Dict, List, NamedTuple, Optional
 
-from .store import Refusal
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
 
 HOME = "/railup/home"
 

@@ -9,17 +9,18 @@ import time
 from typing import Any, Dict, List, NamedTuple, Optional
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
 from ansible_collections.railup.cluster.plugins.module_utils.machine import execute
 
-from . import account, container, engine, gpus, keeping, store, supervisor, way
+from . import account, admission, container, engine, gpus, store, supervision, supervisor
 from .process import MACHINE
-from .store import ACTIVE, Record, Refusal, Workload
+from .store import ACTIVE, Record, Workload
 
 # Below the kernel's ephemeral ports, so that no outgoing connection takes one before the workload listens.
 PORTS = range(20000, 30000)
 
 
-class Order(NamedTuple):
+class ClaimRequest(NamedTuple):
     about: Record  # the controller's part of the record
     user: Optional[str]  # None is the login
     gpus: int
@@ -32,14 +33,14 @@ class Order(NamedTuple):
 class Claim:
     """It lasts while this process lives, or until `start` hands it to a supervisor."""
 
-    def __init__(self, order: Order, login: account.Account) -> None:
+    def __init__(self, order: ClaimRequest, login: account.Account) -> None:
         self.order, self.login, self.workload = order, login, Workload(order.about["id"])
         self.user = account.find(order.user) if order.user else login
         self.key, self.public_key = _make_key() if order.keys else ("", "")
         self._owner: Optional[int] = None
         if order.gpus and not order.beside_slurm:
-            way.refuse_slurm_node()
-        with way.clear(order.about["cluster"], bool(order.gpus)):
+            admission.refuse_slurm_node()
+        with admission.admitted(order.about["cluster"], bool(order.gpus)):
             self.access = container.access_of(order.about["cluster"])
             active = active_records()
             self.gpus = self._choose_gpus(active)
@@ -60,24 +61,24 @@ class Claim:
             if ending:
                 raise Refusal("workload-ended", ending[1], "Start it again.")
             self._make_container(launch)
-            keeping.install(self.workload)
+            supervision.install(self.workload)
             self.record["handed_over"] = time.monotonic()
             self.workload.save(self.record)
         except Refusal as refusal:
             self.give_up(f"It did not start. {refusal.args[1]}")
             raise
-        keeping.spawn(self.workload)
+        supervision.spawn(self.workload)
         self._let_go()
         while self.record["status"] == "pending":
             time.sleep(0.1)
             is_late = not self.record["started"] and not claims.is_due(self.record)
-            needs_settling = is_late or self.workload.outcome()
-            self.record = keeping.settled(self.workload) if needs_settling else self.workload.load()
+            needs_repair = is_late or self.workload.outcome()
+            self.record = supervision.current_record(self.workload) if needs_repair else self.workload.load()
         return self.record
 
     def give_up(self, reason: str) -> None:
         if self._owner is not None:
-            supervisor.conclude(self.workload, self.record, ("failed", reason))
+            supervisor.record_end(self.workload, self.record, ("failed", reason))
             self._let_go()
 
     def _let_go(self) -> None:
@@ -121,14 +122,14 @@ class Claim:
         self.record["container_id"] = engine.create(
             self.record["container"], container.config(self.record, launch, self.access, self.gpus, self.user)
         )
-        container.furnish(self.record["container"], launch, private, self.user)
+        container.add_files(self.record["container"], launch, private, self.user)
 
 
 def active_records() -> List[Record]:
     records = []
     for workload in store.every():
         try:
-            records.append(keeping.settled(workload))
+            records.append(supervision.current_record(workload))
         except Refusal:
             if workload.is_owned():  # it lives, and nobody can tell which GPUs it has
                 raise

@@ -5,11 +5,12 @@ import os
 import secrets
 from typing import Any, Dict, List
 
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
 from ansible_collections.railup.cluster.plugins.module_utils.machine import execute
 
 from . import account, engine, gpus
-from .engine import File
-from .store import Record, Refusal
+from .engine import ContainerFile
+from .store import Record
 
 WORK = "/work"
 CLUSTERS = "/var/lib/railup/clusters"
@@ -115,18 +116,18 @@ def _of_the_site(launch: Dict[str, Any], access: Dict[str, Any]) -> List[Dict[st
     return given + [{"source": path, "target": path, "read_only": True} for path in paths]
 
 
-def furnish(name: str, launch: Dict[str, Any], private: Dict[str, str], user: account.Account) -> None:
+def add_files(name: str, launch: Dict[str, Any], private: Dict[str, str], user: account.Account) -> None:
     """Put railup's files into the new container. Docker would write through a mount, so nothing goes under one."""
     owner = (user.uid, user.gid)
-    files = {path: File(text) for path, text in launch["files"].items()}
-    files.update({path: File(text, 0o600, owner) for path, text in private.items()})
+    files = {path: ContainerFile(text) for path, text in launch["files"].items()}
+    files.update({path: ContainerFile(text, 0o600, owner) for path, text in private.items()})
     for folder in {account.HOME, *(os.path.dirname(path) for path in files if path.startswith(account.HOME))}:
-        files[folder] = File(None, 0o700, owner)
-    files["/railup"] = File(None, 0o755)
+        files[folder] = ContainerFile(None, 0o700, owner)
+    files["/railup"] = ContainerFile(None, 0o755)
     mounted = {mount["target"] for mount in launch["mounts"]}
     if _has_own_home(launch, user) and not mounted & {"/etc", "/etc/passwd", "/etc/group"}:
         texts = account.entries(user, engine.get_text(name, "/etc/passwd"), engine.get_text(name, "/etc/group"))
-        files.update({path: File(text) for path, text in texts.items()})
+        files.update({path: ContainerFile(text) for path, text in texts.items()})
     engine.put_files(name, files)
 
 

@@ -10,7 +10,7 @@ import time
 from typing import Any, Dict, Iterator, NamedTuple, Optional, Tuple
 from urllib.parse import quote
 
-from .store import Refusal
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
 
 SOCKET = "/var/run/docker.sock"
 STREAMS = {1: "stdout", 2: "stderr"}
@@ -20,7 +20,7 @@ class Down(Refusal):
     """Docker does not answer."""
 
 
-class File(NamedTuple):
+class ContainerFile(NamedTuple):
     text: Optional[str]  # None for a folder
     mode: int = 0o644
     owner: Tuple[int, int] = (0, 0)
@@ -57,7 +57,7 @@ def get_text(name: str, path: str) -> str:
         return file.read().decode("utf-8", "surrogateescape") if file else ""
 
 
-def put_files(name: str, files: Dict[str, File]) -> None:
+def put_files(name: str, files: Dict[str, ContainerFile]) -> None:
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w") as archive:
         for path, file in sorted(files.items()):

@@ -3,9 +3,10 @@
 import re
 from typing import Any, Dict, List, NamedTuple, Optional
 
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 
-from .store import Record, Refusal
+from .store import Record
 
 KFD = "/sys/class/kfd/kfd"
 # Beside each GPU's own node.

@@ -5,18 +5,19 @@ import os
 from typing import List, Optional
 
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.probes import processes
 
 MACHINE = Machine()
 
 
 def runs_slurmd() -> bool:
-    return bool(_named("slurmd"))
+    return bool(processes.named(MACHINE, "slurmd"))
 
 
 def runs_benchmark() -> bool:
-    """Each of its launchers and ranks runs under `timeout`, and bears the run's mark. A job's ranks bear one too."""
-    environments = [b"\0" + (MACHINE.data(f"/proc/{pid}/environ") or b"") for pid in _named("timeout")]
-    return any(b"\0RAILUP_RUN=" in one and b"\0RAILUP_WORKLOAD=" not in one for one in environments)
+    """Its launchers and ranks run under `timeout`, with a run's mark. So do a job's, which belong to a workload."""
+    marked = [pid for pid in processes.named(MACHINE, "timeout") if processes.run_mark(MACHINE, pid) is not None]
+    return any("RAILUP_WORKLOAD" not in processes.environment(MACHINE, pid) for pid in marked)
 
 
 def signal_all(init: int, number: int) -> None:
@@ -24,10 +25,6 @@ def signal_all(init: int, number: int) -> None:
     for pid in {init, *_neighbours(init)}:
         with contextlib.suppress(OSError):
             os.kill(pid, number)
-
-
-def _named(program: str) -> List[int]:
-    return [pid for pid in MACHINE.numbered("/proc") if MACHINE.value(f"/proc/{pid}/comm") == program]
 
 
 def _neighbours(init: int) -> List[int]:

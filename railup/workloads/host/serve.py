@@ -2,28 +2,20 @@
 
 import json
 import sys
-from typing import Any, Dict
 
-from .agent import Agent
-from .store import Refusal
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
+
+from . import agent
 
 PREFIX = "railup-agent "
 
 
-def answer(agent: Agent, request: Dict[str, Any]) -> Dict[str, Any]:
-    try:
-        return {"value": getattr(agent, request["method"])(**request["arguments"])}
-    except Refusal as refusal:
-        return {"refusal": refusal.args}
-    except OSError as error:
-        return {"refusal": ["system-error", f"{error}.", "Check the host's free disk space."]}
-
-
 def main() -> None:
-    agent = Agent(sys.argv[1])
-    try:
-        for line in sys.stdin.buffer:
-            request = json.loads(line.decode())
-            print("\n" + PREFIX + json.dumps(dict(answer(agent, request), number=request["number"])), flush=True)
-    finally:
-        agent.close()
+    for line in sys.stdin.buffer:
+        request = json.loads(line.decode())
+        login = {"login_uid": sys.argv[1]} if request["method"] == "claim" else {}
+        try:
+            answer = {"value": getattr(agent, request["method"])(**request["arguments"], **login)}
+        except Refusal as refusal:
+            answer = {"refusal": refusal.args}
+        print("\n" + PREFIX + json.dumps(dict(answer, number=request["number"])), flush=True)

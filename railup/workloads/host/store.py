@@ -9,6 +9,7 @@ from typing import Any, Dict, Iterator, List, Optional, Tuple
 
 from ansible_collections.railup.cluster.plugins.module_utils import atomic
 from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
 
 FORMAT = 1
 ACTIVE = claims.ACTIVE
@@ -16,10 +17,6 @@ SHORT_LINK = 59  # bytes of a link's target that fit in its inode, and so need n
 
 Record = Dict[str, Any]
 Ending = Tuple[str, str]  # the status, and why
-
-
-class Refusal(Exception):
-    """A finding's id, its cause and its fix."""
 
 
 class Workload:
@@ -112,8 +109,7 @@ class Workload:
 
     def own(self, wait: bool) -> Optional[int]:
         """Only the owner writes the record. It is the owner until it closes this descriptor, or dies."""
-        descriptor: Optional[int] = claims.lock(self.folder, wait)
-        return descriptor
+        return claims.lock(self.folder, wait)
 
     def is_owned(self) -> bool:
         descriptor = self.own(wait=False)
@@ -131,7 +127,7 @@ def every() -> List[Workload]:
 def claiming() -> Iterator[None]:
     """While this is held, nobody else hands out a GPU or a port on this host, and no run reads the claims."""
     os.makedirs(claims.TOP, mode=0o700, exist_ok=True)
-    with claims.turn(claims.TOP):
+    with claims.locked(claims.TOP):
         yield
 
 

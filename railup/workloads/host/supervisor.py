@@ -13,9 +13,10 @@ import time
 from typing import Any, Dict, Iterator, Optional, Tuple
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent.claims import birth, boot, is_alive, is_due
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
 
 from . import engine, memory, process
-from .store import ACTIVE, Ending, Record, Refusal, Workload, stamp
+from .store import ACTIVE, Ending, Record, Workload, stamp
 
 GRACE_SECONDS = 10
 DOCKER_RESTART_SECONDS = 15
@@ -35,17 +36,17 @@ def supervise(workload: Workload) -> None:
         output = _start(workload, record) if is_due(record) else None
         _find_process(workload, record)
     except Refusal as refusal:
-        conclude(workload, record, ("failed", f"It did not start. {refusal.args[1]}"))
+        record_end(workload, record, ("failed", f"It did not start. {refusal.args[1]}"))
         return
     copier = threading.Thread(target=_keep_logs, args=(workload, record, output), daemon=True)
     copier.start()
     ending = _guard(workload, record, kills)
     copier.join(GRACE_SECONDS)
     _note_kills(workload, record, kills)
-    conclude(workload, record, ending, DOCKER_RESTART_SECONDS)
+    record_end(workload, record, ending, DOCKER_RESTART_SECONDS)
 
 
-def conclude(workload: Workload, record: Record, ending: Optional[Ending] = None, patience: float = 0) -> Record:
+def record_end(workload: Workload, record: Record, ending: Optional[Ending] = None, patience: float = 0) -> Record:
     """Record the end of a workload whose processes are gone, which frees its GPUs. Returns it even on a full disk."""
     outcome = workload.outcome() or _outcome(workload, record, ending, patience)
     ended = dict(record, **outcome)

@@ -1,22 +1,10 @@
-#!/usr/bin/python
-"""List the files of a host's RDMA user space."""
-
-DOCUMENTATION = """
-module: rdma_userspace
-short_description: List libibverbs, its providers and what they need
-description:
-  - Changes nothing. Each file has its C(path), its C(kind), and the symbol C(versions) that it names.
-  - The C library and the loader are not listed, as an image must bring its own.
-author: railup
-"""
+"""List libibverbs, its providers and what they need, but not the C library: an image must bring its own."""
 
 import os
 import re
 from typing import Any, Dict, List
 
-from ansible.module_utils.basic import AnsibleModule
-
-from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ..machine import Machine
 
 DRIVERS = "/etc/libibverbs.d"
 LIBRARIES = ("libibverbs.so.1", "librdmacm.so.1", "libibumad.so.3", "libmlx5.so.1", "libefa.so.1", "libionic.so.1")
@@ -57,10 +45,6 @@ def versions(machine: Machine, path: str) -> List[str]:
     return sorted({name.decode() for name in found})
 
 
-def main() -> None:
-    module, machine = AnsibleModule({}, supports_check_mode=True), Machine()
-    module.exit_json(changed=False, files=files(machine), drivers=DRIVERS if machine.exists(DRIVERS) else None)
-
-
-if __name__ == "__main__":
-    main()
+def run(check: bool) -> Dict[str, Any]:
+    machine = Machine()
+    return {"files": files(machine), "drivers": DRIVERS if machine.exists(DRIVERS) else None}

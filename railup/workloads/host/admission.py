@@ -1,13 +1,13 @@
-"""A claim gives way to those that use a host without one: Slurm, and railup's other runs."""
+"""Whether a host may take a new workload: not while Slurm or another railup run may be using it."""
 
 import contextlib
 import time
 from typing import Iterator, Optional
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
 
 from . import container, process, store
-from .store import Refusal
 
 LOCK_SECONDS = 30  # it outlasts the survey for which `run` locks the hosts
 
@@ -19,7 +19,7 @@ def refuse_slurm_node() -> None:
 
 
 @contextlib.contextmanager
-def clear(cluster: str, wants_gpus: bool) -> Iterator[None]:
+def admitted(cluster: str, wants_gpus: bool) -> Iterator[None]:
     """No run is in the way, and one that comes now will see the claim that is written here."""
     deadline = time.monotonic() + LOCK_SECONDS
     while True:

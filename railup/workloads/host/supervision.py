@@ -44,8 +44,8 @@ def spawn(workload: Workload) -> None:
         )
 
 
-def settled(workload: Workload) -> Record:
-    """The record, once what a reboot or a killed process left undone is made up for."""
+def current_record(workload: Workload) -> Record:
+    """The record, after finishing whatever a reboot or a killed process left undone."""
     record = workload.load()
     owner = None if record["status"] not in ACTIVE and record["removed"] else workload.own(wait=False)
     if owner is None:
@@ -58,7 +58,7 @@ def settled(workload: Workload) -> Record:
         elif not workload.outcome() and claims.may_live(record):
             spawn(workload)
         else:
-            record = supervisor.conclude(workload, record)
+            record = supervisor.record_end(workload, record)
     finally:
         os.close(owner)
     return record

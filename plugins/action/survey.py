@@ -1,0 +1,7 @@
+"""Runs `module_utils/steps/survey.py` on the host."""
+
+from railup.remote.plugin import Step
+
+
+class ActionModule(Step):
+    pass
