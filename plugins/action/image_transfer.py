@@ -10,12 +10,20 @@ from railup.settings import given
 SERVERS = {names.DOCKER_HUB: "https://index.docker.io/v1/"}
 
 
-class ActionModule(Step):
+class RegistryStep(Step):
+    def pushed_or_pulled(self, args: dict[str, Any]) -> str | None:
+        raise NotImplementedError
+
     def arguments(self, variables: Any) -> dict[str, Any]:
         args = super().arguments(variables)
         listed = {given.LOGINS: plain(self._templar.template(variables.get(given.LOGINS)))}
         logins = given.logins(listed, Request.current().settings)
-        registry = names.split(args.get("remote") or args["image"])[0]
-        if args["verb"] in ("pull", "push") and registry in logins:
+        image = self.pushed_or_pulled(args)
+        if image and (registry := names.split(image)[0]) in logins:
             args["login"] = logins[registry] | {"server": SERVERS.get(registry, registry)}
         return args
+
+
+class ActionModule(RegistryStep):
+    def pushed_or_pulled(self, args: dict[str, Any]) -> str | None:
+        return (args.get("remote") or args["image"]) if args["verb"] in ("pull", "push") else None

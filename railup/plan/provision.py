@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from railup.findings import Finding
 from railup.inputs.ranges import folded
-from railup.plan import container, hardware, proof, rotate_keys, run_wide
+from railup.plan import container, hardware, prefetch, proof, rotate_keys, run_wide
 from railup.plan.host import Host
 from railup.plan.image import distribution
 from railup.plan.install import docker, drivers
@@ -61,6 +61,8 @@ def plan(hosts: list[Host], context: Context) -> Plan:
         reach.judge(addressed)
 
     healthy = [host for host in hosts if host.healthy]
+    if context.stage == "preflight":
+        prefetch.plan(healthy)
     wanted = cluster.with_members(
         cluster.members | {host.member: trust.entry_for(host) for host in healthy}, context.new_id
     )

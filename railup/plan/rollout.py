@@ -23,7 +23,7 @@ def plan(hosts: list[Host]) -> list[dict[str, Any]]:
         host.steps["batch"] = dict.fromkeys(working[host.name], 1)
     for role in (role for role in ORDER if any(role in roles for roles in working.values())):
         size = batch_size(agreed["railup_batch"], len(hosts))
-        disrupted = [host for host in hosts if role in working[host.name] and _disrupts(role, host)]
+        disrupted = [host for host in hosts if role in working[host.name] and disrupts(role, host)]
         for at, host in enumerate(disrupted):
             host.steps["batch"][role] = at // size + 1
         count = max(1, math.ceil(len(disrupted) / size))
@@ -40,7 +40,7 @@ def _roles(host: Host) -> set[str]:
     return {DRIVERS if change["role"] in DRIVER_ROLES else change["role"] for change in host.changes}
 
 
-def _disrupts(role: str, host: Host) -> bool:
+def disrupts(role: str, host: Host) -> bool:
     if role == "container":
         return (container.own(host) or {}).get("state") == "running"
     reboots = role == DRIVERS and any(change["role"] == "reboot" for change in host.changes)

@@ -564,6 +564,7 @@ softroce apt fresh:
         services: []
         sysctl: {}
         upload: null
+      prefetch: {build: true, pull: 'debian:12'}
       proof: &softroce-apt-fresh-proof {commands: {memlock: ulimit -l, rails: IBV_SHOW_WARNINGS=1 ibv_devinfo}}
       proxy: {}
       reboot: *plain-apt-fresh-reboot
@@ -746,6 +747,7 @@ softroce dnf fresh:
         services: []
         sysctl: {}
         upload: null
+      prefetch: {build: true, pull: 'debian:12'}
       proof: *softroce-apt-fresh-proof
       proxy: {}
       reboot: *plain-apt-fresh-reboot
@@ -857,6 +859,7 @@ intel apt fresh:
         services: []
         sysctl: {}
         upload: null
+      prefetch: {build: true, pull: 'debian:12'}
       proof: *softroce-apt-fresh-proof
       proxy: {}
       reboot: *plain-apt-fresh-reboot
@@ -1039,6 +1042,7 @@ intel dnf fresh:
         services: []
         sysctl: {}
         upload: null
+      prefetch: {build: true, pull: 'debian:12'}
       proof: *softroce-apt-fresh-proof
       proxy: {}
       reboot: *plain-apt-fresh-reboot
@@ -1350,6 +1354,7 @@ nvidia-mellanox apt fresh:
         services: []
         sysctl: {}
         upload: null
+      prefetch: {build: true, pull: 'nvidia/cuda:13.0.2-devel-ubuntu24.04'}
       proof: &nvidia-mellanox-apt-fresh-proof {commands: {gpus: nvidia-smi -L && if command -v railup-cuda-check >/dev/null; then railup-cuda-check; fi, memlock: ulimit -l, rails: IBV_SHOW_WARNINGS=1 ibv_devinfo}}
       proxy: {}
       reboot: *plain-apt-fresh-reboot
@@ -1691,6 +1696,7 @@ nvidia-mellanox dnf fresh:
         services: []
         sysctl: {}
         upload: null
+      prefetch: {build: true, pull: 'nvidia/cuda:13.0.2-devel-ubuntu24.04'}
       proof: *nvidia-mellanox-apt-fresh-proof
       proxy: {}
       reboot: *plain-apt-fresh-reboot
@@ -1905,6 +1911,7 @@ nvidia-doca apt fresh:
         services: []
         sysctl: {}
         upload: null
+      prefetch: {build: true, pull: 'nvidia/cuda:13.0.2-devel-ubuntu24.04'}
       proof: *nvidia-mellanox-apt-fresh-proof
       proxy: {}
       reboot: *plain-apt-fresh-reboot
@@ -2151,6 +2158,7 @@ nvidia-doca dnf fresh:
         services: []
         sysctl: {}
         upload: null
+      prefetch: {build: true, pull: 'nvidia/cuda:13.0.2-devel-ubuntu24.04'}
       proof: *nvidia-mellanox-apt-fresh-proof
       proxy: {}
       reboot: *plain-apt-fresh-reboot
@@ -2374,6 +2382,7 @@ nvidia-mlnx-ofed apt fresh:
         services: []
         sysctl: {}
         upload: null
+      prefetch: {build: true, pull: 'nvidia/cuda:12.8.1-devel-ubuntu24.04'}
       proof: *nvidia-mellanox-apt-fresh-proof
       proxy: {}
       reboot: *plain-apt-fresh-reboot
@@ -2660,6 +2669,7 @@ nvidia-mlnx-ofed dnf fresh:
         services: []
         sysctl: {}
         upload: null
+      prefetch: {build: true, pull: 'nvidia/cuda:12.8.1-devel-ubuntu24.04'}
       proof: *nvidia-mellanox-apt-fresh-proof
       proxy: {}
       reboot: *plain-apt-fresh-reboot
@@ -2867,6 +2877,7 @@ nvidia-efa apt fresh:
         services: []
         sysctl: {}
         upload: null
+      prefetch: {build: true, pull: 'nvidia/cuda:13.0.2-devel-ubuntu24.04'}
       proof: *nvidia-mellanox-apt-fresh-proof
       proxy: {}
       reboot: *plain-apt-fresh-reboot
@@ -3094,6 +3105,7 @@ nvidia-efa dnf fresh:
         services: []
         sysctl: {}
         upload: null
+      prefetch: {build: true, pull: 'nvidia/cuda:13.0.2-devel-ubuntu24.04'}
       proof: *nvidia-mellanox-apt-fresh-proof
       proxy: {}
       reboot: *plain-apt-fresh-reboot
@@ -3293,6 +3305,7 @@ amd-mellanox apt fresh:
       logins: [{address: 10.0.0.1, name: h1, port: 2222}]
       member: h1
       nic_driver: *nvidia-mellanox-apt-fresh-nic_driver
+      prefetch: {build: true, pull: 'rocm/dev-ubuntu-24.04:7.2.3-complete'}
       proof: &amd-mellanox-apt-fresh-proof
         commands:
           gpus: |2
@@ -3541,6 +3554,7 @@ amd-mellanox dnf fresh:
       logins: [{address: 10.0.0.1, name: h1, port: 2222}]
       member: h1
       nic_driver: *nvidia-mellanox-dnf-fresh-nic_driver
+      prefetch: {build: true, pull: 'rocm/dev-ubuntu-24.04:7.2.3-complete'}
       proof: *amd-mellanox-apt-fresh-proof
       proxy: {}
       reboot: *plain-apt-fresh-reboot
@@ -3748,6 +3762,7 @@ amd-broadcom apt fresh:
         services: []
         sysctl: {}
         upload: null
+      prefetch: {build: true, pull: 'rocm/dev-ubuntu-24.04:7.2.3-complete'}
       proof: *amd-mellanox-apt-fresh-proof
       proxy: {}
       reboot: *plain-apt-fresh-reboot
@@ -4142,6 +4157,7 @@ amd-ainic apt fresh:
         services: []
         sysctl: {}
         upload: null
+      prefetch: {build: true, pull: 'rocm/dev-ubuntu-24.04:7.2.3-complete'}
       proof: *amd-mellanox-apt-fresh-proof
       proxy: {}
       reboot: *plain-apt-fresh-reboot
@@ -4402,6 +4418,7 @@ amd-ainic dnf fresh:
         services: []
         sysctl: {}
         upload: null
+      prefetch: {build: true, pull: 'rocm/dev-ubuntu-24.04:7.2.3-complete'}
       proof: *amd-mellanox-apt-fresh-proof
       proxy: {}
       reboot: *plain-apt-fresh-reboot

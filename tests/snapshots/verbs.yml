@@ -422,6 +422,7 @@ provision, a host joins:
       logins: [{address: 10.0.0.1, name: h1, port: 2222}, {address: 10.0.0.2, name: h2, port: 2222}, {address: 10.0.0.3, name: h3, port: 2222}]
       member: h3
       nic_driver: *provision-a-host-joins-gpu_driver
+      prefetch: {build: true, pull: 'nvidia/cuda:13.0.2-devel-ubuntu24.04'}
       proof: *provision-a-host-joins-proof
       proxy: {}
       reboot: *provision-a-host-joins-reboot
@@ -1259,6 +1260,7 @@ provision, ready-made image:
       logins: *provision-proof-logins
       member: h1
       nic_driver: *provision-a-host-joins-gpu_driver
+      prefetch: {build: false, pull: 'site/train:1'}
       proof: *provision-a-host-joins-proof
       proxy: {}
       reboot: *provision-a-host-joins-reboot
@@ -1322,6 +1324,7 @@ provision, ready-made image:
       logins: *provision-proof-logins_
       member: h2
       nic_driver: *provision-a-host-joins-gpu_driver
+      prefetch: {build: false, pull: 'site/train:1'}
       proof: *provision-a-host-joins-proof
       proxy: {}
       reboot: *provision-a-host-joins-reboot
@@ -2831,6 +2834,7 @@ build-image:
         vet: *provision-a-host-joins-vet
       interface: null
       member: h1
+      prefetch: {build: false, pull: 'nvidia/cuda:13.0.2-devel-ubuntu24.04'}
       proxy: {}
       roles: [image]
       skipped: false
@@ -2865,6 +2869,7 @@ build-image:
       image: *build-image-image
       interface: null
       member: h2
+      prefetch: {build: false, pull: 'nvidia/cuda:13.0.2-devel-ubuntu24.04'}
       proxy: {}
       roles: [image]
       skipped: false

@@ -11,6 +11,7 @@ import tempfile
 from contextlib import contextmanager
 from typing import Any, Dict, Iterator, List, Optional
 
+from ..containers import builds
 from ..containers.engine import content_of, described, docker, id_of
 from ..errors import Failure
 from ..fetch import downloads
@@ -90,13 +91,21 @@ def run(
     expect: Optional[str] = None,
     login: Login = None,
     proxy: Optional[Dict[str, str]] = None,
+    is_prefetched: bool = False,
 ) -> Dict[str, Any]:
-    """`remote` is the image's name in the registry, or its new name. `expect` is a pulled one's right content."""
+    """`remote` is the image's name in the registry, or its new name. `expect` is a pulled one's right content.
+
+    An image that `is_prefetched` is pulled only if the prefetch has not brought it.
+    """
     if check:
         return {"skipped": True}
     use_proxy(proxy)
     remote = remote or image
+    if is_prefetched:
+        builds.wait_for(builds.PREFETCH_PULL_LOCK)
     before = id_of(remote if verb == "name" else image)
+    if is_prefetched and before:
+        return {"changed": False, "id": before, "content": content_of(image)}
     try:
         if verb == "pull":
             pull(image, remote, login, expect)

@@ -1,5 +1,6 @@
 """The plan for `build-image`."""
 
+from railup.plan import prefetch
 from railup.plan.host import Host
 from railup.plan.image import distribution, names
 from railup.plan.image.hosts import conclude, with_docker
@@ -20,4 +21,6 @@ def plan(hosts: list[Host], context: Context) -> Plan:
             host.change("image", f"Name it {name}")
         if context.stage == "preflight":
             space.check(host, usable)
+    if context.stage == "preflight":
+        prefetch.plan([host for host in usable if host.healthy])
     return conclude(hosts, cluster, context)

@@ -1,4 +1,4 @@
-"""railup's own playbooks, roles and action plugins, run in this process as Ansible's linear strategy would.
+"""railup's own playbooks, roles and action plugins, run in this process as Ansible would.
 
 Ansible takes seconds for a play, and this takes milliseconds. It knows what those files use, and fails on the rest.
 """
@@ -20,6 +20,7 @@ from railup.remote.ansible import Event
 KEYWORDS = {
     *("name", "when", "vars", "register", "run_once", "loop", "loop_control", "tags"),
     *("changed_when", "ignore_errors", "ignore_unreachable", "any_errors_fatal"),
+    *("until", "retries", "delay", "failed_when"),
 }
 ACTION_PLUGINS = ("plan", "lock", "remember")
 OMIT = object()
@@ -31,6 +32,7 @@ class Undefined(jinja2.ChainableUndefined, jinja2.StrictUndefined):
 
 JINJA = jinja2.Environment(undefined=Undefined)
 JINJA.filters["extract"] = lambda key, table: table[key]
+JINJA.filters["dict2items"] = lambda table: [{"key": key, "value": value} for key, value in table.items()]
 
 
 @cache
@@ -63,6 +65,7 @@ class Play:
     def __init__(self, hosts, request, call, hear, check, inventory):
         self._all, self._left, self._facts = hosts, list(hosts), {}
         self._request, self._call, self._hear, self._has_failed = request, call, hear, False
+        self._ended = set()  # by `end_host`, which holds for one play
         self._facts |= {host: {"inventory_hostname": host} for host in hosts}
         self._magic = {
             "ansible_check_mode": check,
@@ -75,9 +78,15 @@ class Play:
 
     def run(self, name):
         """Returns Ansible's exit status."""
-        folder = paths.COLLECTION / "playbooks"
-        (play,) = _read(folder / f"{name}.yml")
-        self._tasks(play["tasks"], self._all, Place(folder))
+        return self.run_plays(_read(paths.COLLECTION / "playbooks" / f"{name}.yml"))
+
+    def run_plays(self, plays):
+        """Under the free strategy, one host goes through the whole play before the next begins."""
+        for play in plays:
+            self._left[:] = [host for host in self._all if host in self._left or host in self._ended]
+            self._ended.clear()
+            for hosts in [[host] for host in self._all] if play.get("strategy") == "free" else [self._all]:
+                self._tasks(play["tasks"], hosts, Place(paths.COLLECTION / "playbooks"))
         return 2 * self._has_failed
 
     def _tasks(self, tasks, hosts, outer):
@@ -136,6 +145,7 @@ class Play:
         if action == "meta":
             assert arguments == "end_host"
             self._left.remove(host)
+            self._ended.add(host)
         elif action == "set_fact":
             return {"ansible_facts": arguments}
         elif action == "fail":
