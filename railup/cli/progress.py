@@ -30,6 +30,7 @@ class Lines(Progress):
         self._started: dict[str, float] = {}
         self._steps: dict[str, tuple[str, str]] = {}
         self._untold: dict[tuple[str, str], list[tuple[str, float]]] = {}
+        self._at_work: dict[str, set[str]] = {}  # the hosts that are at each step
 
     def note(self, text: str) -> None:
         print(f"{text}\n", end="", file=sys.stderr, flush=True)  # in one write, as two threads may be here
@@ -42,18 +43,25 @@ class Lines(Progress):
         self._steps[host] = (step, state)
         if state == "started":
             self._started[host] = time.monotonic()
-            if any(step != earlier for earlier, _ in list(self._untold)):
-                self.catch_up()
-        elif state != "skipped" and len(self._steps) <= FLEET:
+            self._at_work.setdefault(step, set()).add(host)
+            # Hosts may go at their own pace, so a step is told of only once none is at it.
+            self._tell_of([ended for ended in list(self._untold) if not self._at_work.get(ended[0])])
+            return
+        if state != "running":
+            self._at_work.get(step, set()).discard(host)
+        if state != "skipped" and len(self._steps) <= FLEET:
             self.note(f"{host}: {step}: {state} ({self._elapsed(host):.1f} s)")
         elif state not in ("skipped", "running"):
             self._untold.setdefault((step, state), []).append((host, self._elapsed(host)))
 
     def catch_up(self) -> None:
         """Tell of the steps that a fleet's hosts have ended."""
-        untold, self._untold = self._untold, {}
-        for (step, state), ended in untold.items():
-            self._tell(step, state, ended)
+        self._tell_of(list(self._untold))
+
+    def _tell_of(self, outcomes: list[tuple[str, str]]) -> None:
+        for step, state in outcomes:
+            if ended := self._untold.pop((step, state), None):
+                self._tell(step, state, ended)
 
     def output(self, line: str) -> None:
         self.catch_up()
@@ -120,6 +128,8 @@ class Board(Lines):
         self._steps[host] = (step, state)
         if state in ("started", "changed", *BAD):
             super().step(host, step, state)
+        elif state != "running":
+            self._at_work.get(step, set()).discard(host)
 
     def output(self, line: str) -> None:
         self.live.stop()

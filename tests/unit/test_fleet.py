@@ -202,6 +202,16 @@ def test_progress_takes_a_line_for_each_step_and_outcome(capsys):
     ]
 
 
+def test_hosts_that_go_at_their_own_pace_still_share_lines(capsys):
+    lines = progress.Lines(as_json=True)
+    for name in NAMES:
+        lines.step(name, "Install Docker", "started")
+    for name in NAMES:
+        lines.step(name, "Install Docker", "changed")
+        lines.step(name, "Install the GPU driver", "started")
+    assert capsys.readouterr().err.count("\n") == 1
+
+
 def test_the_board_fits_the_screen_and_shows_trouble_and_long_steps():
     screen = Console(file=io.StringIO(), height=24, width=100)
     board = progress.Board(False, screen)
