@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from railup.remote.plugin import Action
-from railup.remote.request import Request
+from railup.remote.ansible.plugin import Action
+from railup.remote.ansible.request import Request
 from railup.stacks import stage
 from railup.stacks.facts import Unsupported
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from railup.plan import run_wide
 from railup.remote import lock
-from railup.remote.plugin import Action, plain
-from railup.remote.request import Request
+from railup.remote.ansible.plugin import Action, plain
+from railup.remote.ansible.request import Request
 
 
 class ActionModule(Action):

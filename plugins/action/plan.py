@@ -3,8 +3,8 @@
 from typing import Any
 
 from railup.flows.run import planning
-from railup.remote.plugin import Action, plain
-from railup.remote.request import Request
+from railup.remote.ansible.plugin import Action, plain
+from railup.remote.ansible.request import Request
 
 
 class ActionModule(Action):

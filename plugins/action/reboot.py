@@ -5,7 +5,7 @@ from typing import Any
 
 from ansible.plugins.action.reboot import ActionModule as Reboot
 
-from railup.remote.plugin import STEPS, call_on_host, plain
+from railup.remote.ansible.plugin import STEPS, call_on_host, plain
 
 OWN_ARGS = ("guards", "covered")
 

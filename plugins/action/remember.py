@@ -8,8 +8,8 @@ from railup import state
 from railup.errors import RailupError
 from railup.flows.run import memory
 from railup.plan.members import identity
-from railup.remote.plugin import Action, plain
-from railup.remote.request import Request
+from railup.remote.ansible.plugin import Action, plain
+from railup.remote.ansible.request import Request
 from railup.state import KnownCluster, KnownHost
 
 

@@ -9,9 +9,9 @@ from ansible.plugins.loader import become_loader, filter_loader, test_loader
 from ansible_collections.railup.cluster.plugins.module_utils.probes.site import named_in
 from railup import settings
 from railup.plan.host import folder_of
-from railup.remote import inventory
-from railup.remote.plugin import Action, plain
-from railup.remote.request import Request
+from railup.remote.ansible import host_variables
+from railup.remote.ansible.plugin import Action, plain
+from railup.remote.ansible.request import Request
 from railup.settings.given import given_to
 
 
@@ -32,7 +32,7 @@ _prepare()
 
 class ActionModule(Action):
     def act(self, args: dict[str, Any], variables: Any, request: Request) -> dict[str, Any]:
-        found = inventory.describe(variables, self._templar, self._connection, request.ssh_config)
+        found = host_variables.describe(variables, self._templar, self._connection, request.ssh_config)
         given = given_to(plain(variables["inventory_hostname"]), found.pop("variables"), request.settings)
         folder = folder_of(settings.effective({}, given)["railup_cluster"])
         return found | {"settings": given, "folder": folder, "named": named_in(given)}

@@ -3,8 +3,8 @@
 from typing import Any
 
 from railup.plan.preflight import sources
-from railup.remote.plugin import Step, plain
-from railup.remote.request import Request
+from railup.remote.ansible.plugin import Step, plain
+from railup.remote.ansible.request import Request
 from railup.settings import given
 
 

@@ -135,7 +135,7 @@ def _command(words: list[str], arguments: dict[str, Any]) -> str:
 
 
 def _flags(values: dict[str, Any]) -> "Flags":
-    from railup.remote.ansible import expect_resolving
+    from railup.remote.ansible.inventory import expect_resolving
 
     if not values.get("sysroot"):
         expect_resolving()

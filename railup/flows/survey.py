@@ -15,8 +15,8 @@ from railup.hardware.node import Node
 from railup.launch import host_environments
 from railup.plan import fleet
 from railup.plan.host import Host, folder_of
-from railup.plan.preflight import contact, sudo
-from railup.remote import probes
+from railup.plan.preflight import contact
+from railup.remote import probes, sudo
 from railup.state import starts
 
 AT_ONCE = 8  # a jump host's sshd drops connections beyond ten that are still logging in

@@ -7,9 +7,9 @@ from railup import interrupts
 from railup.errors import RailupError
 from railup.findings import Finding
 from railup.plan.preflight.contact import ssh_fault_in
-from railup.remote.login import LoginShell
 from railup.remote.session import Lost
 from railup.remote.shell import Outcome
+from railup.remote.slurm_login import LoginShell
 from railup.slurm import batch, jobs, layout
 from railup.slurm.jobs import JobState
 from railup.slurm.layout import Layout

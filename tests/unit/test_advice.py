@@ -14,7 +14,7 @@ from railup.flows.result import Result
 from railup.flows.run import failures
 from railup.hardware.node import Node
 from railup.launch import host_environments
-from railup.remote.ansible import Event
+from railup.remote.ansible.playbook import Event
 
 APT = "Reading package lists...\nE: Unable to locate package python3"
 DNF = "No match for argument: python3\nError: Unable to find a match: python3"

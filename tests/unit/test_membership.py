@@ -16,7 +16,7 @@ from railup.flows.run import naming, planning
 from railup.flows.run.selection import Flags, resolve
 from railup.plan.host import folder_of
 from railup.plan.members import identity
-from railup.remote.request import Request
+from railup.remote.ansible.request import Request
 from railup.state import KnownCluster, KnownHost
 
 THREE = ("birch", "cedar", "larch")

@@ -9,7 +9,7 @@ from railup.flows.run import planning
 from railup.plan import teardown
 from railup.plan.members import member_names, record
 from railup.plan.outline import Context
-from railup.remote.request import Request
+from railup.remote.ansible.request import Request
 
 
 def test_a_fresh_host_needs_every_role_and_a_provisioned_one_none():

@@ -8,7 +8,7 @@ from support.surveys import again, container, fresh, ids, install, plan, provisi
 from railup.flows.run import failures
 from railup.plan import use
 from railup.plan.outline import Context
-from railup.remote.ansible import Event
+from railup.remote.ansible.playbook import Event
 
 VERSION = "570.86.15"
 

@@ -12,7 +12,7 @@ from railup.errors import InputError
 from railup.flows.run import planning
 from railup.plan import run_wide
 from railup.prove.bandwidth import Limits
-from railup.remote.request import Request
+from railup.remote.ansible.request import Request
 from railup.settings.given import given_to
 
 NAMES = ("h1", "h2", "h3")

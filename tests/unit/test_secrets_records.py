@@ -9,7 +9,7 @@ from railup import paths, secrecy, settings
 from railup.findings import error
 from railup.flows.report import report
 from railup.flows.run.selection import Flags
-from railup.remote import ansible
+from railup.remote.ansible import inventory
 from railup.state import Run
 
 
@@ -28,7 +28,7 @@ def test_a_variable_that_repeats_a_hosts_or_the_clusters_name_does_not_hide_it(t
     variables = {"HEAD": "gpu-node-01", "TEAM": "acme-prod", "SITE": "gpu-node", "DB_PASSWORD": "node"}
     (tmp_path / "hosts.ini").write_text("gpu-node-01\ngpu-node-02\n")
     settings.effective({}, {"railup_cluster": "acme-prod", "railup_env": variables})
-    ansible.resolve([str(tmp_path / "hosts.ini")], ["gpu-node-01", "gpu-node-02"], None)
+    inventory.resolve([str(tmp_path / "hosts.ini")], ["gpu-node-01", "gpu-node-02"], None)
 
     good, fix = "gpu-node-01\ngpu-node-02\n", "Run `set-aside --cluster acme-prod --hosts gpu-node-01`."
     assert Run("task").keep("good-hosts.txt", good).read_text() == good

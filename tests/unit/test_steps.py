@@ -9,7 +9,7 @@ import pytest
 from support.controller import ROOT
 
 from railup.remote import host_code
-from railup.remote.plugin import STEPS
+from railup.remote.ansible.plugin import STEPS
 
 MARK = "<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>"
 

@@ -8,7 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from railup.plan.host import Host
-from railup.plan.preflight import contact, sudo
+from railup.plan.preflight import contact
+from railup.remote import sudo
 from railup.remote.agent import Agent
 from railup.remote.session import Lost
 

@@ -21,8 +21,8 @@ from railup.plan import container, fleet
 from railup.plan.host import Host
 from railup.plan.members import identity
 from railup.prove import expected
-from railup.remote.login import LoginShell
 from railup.remote.shell import Shell
+from railup.remote.slurm_login import LoginShell
 from railup.slurm import allocation
 from railup.slurm.client import Slurm
 from railup.slurm.layout import Layout

@@ -18,9 +18,9 @@ from railup.flows.run import failures
 from railup.flows.run.direct import Direct
 from railup.flows.run.reach import inventories, reach
 from railup.flows.run.selection import HostSelection
-from railup.remote import ansible, lock
-from railup.remote.ansible import Event
-from railup.remote.request import Request
+from railup.remote import lock
+from railup.remote.ansible.playbook import Event, run_playbook
+from railup.remote.ansible.request import Request
 from railup.state import Run
 
 # The plan accounts for what goes wrong in these roles.
@@ -68,7 +68,7 @@ class ClusterRun:
             try:
                 if not self._connect(request, hear).run(playbook, check):
                     inventory = inventories(selection, Path(folder))
-                    status = ansible.run_playbook(playbook, inventory, selection.hosts, request, hear, self._log, check)
+                    status = run_playbook(playbook, inventory, selection.hosts, request, hear, self._log, check)
             except RailupError as error:
                 request.put("error", error.finding.as_json())
             except KeyboardInterrupt:

@@ -18,9 +18,9 @@ from railup.plan.host import folder_of
 from railup.plan.outline import Stage
 from railup.plan.preflight import sources
 from railup.remote import lock
-from railup.remote.ansible import Event, State
+from railup.remote.ansible.playbook import Event, State
+from railup.remote.ansible.request import Request
 from railup.remote.reader import Reader
-from railup.remote.request import Request
 
 AT_ONCE = 64
 HOST_CODE = "ansible_collections.railup.cluster.plugins.module_utils"

@@ -14,7 +14,7 @@ from railup.flows.run.selection import HostSelection
 from railup.inputs.ranges import folded
 from railup.plan.members import identity
 from railup.plan.members.member_names import member_name
-from railup.remote.ansible import Inventory, read_inventory
+from railup.remote.ansible.inventory import Inventory, read_inventory
 from railup.state import KnownHost
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from railup.explain import causes_in
 from railup.findings import Finding, error
-from railup.plan.preflight import sudo
-from railup.remote.ansible import Event
+from railup.remote import sudo
+from railup.remote.ansible.playbook import Event
 
 AGAIN = "then run the command again; it goes on from here."
 NO_MODULE_RAN = re.compile(

@@ -7,7 +7,7 @@ from railup import state
 from railup.errors import InputError
 from railup.flows.result import Progress
 from railup.flows.run.selection import Flags, read_naming
-from railup.remote.ansible import read_inventory
+from railup.remote.ansible.inventory import read_inventory
 from railup.state.clusters import login_key, login_names
 
 DEFAULT = "default"

@@ -15,7 +15,7 @@ from railup.plan.host import Host
 from railup.plan.members import identity
 from railup.plan.outline import Context, Stage
 from railup.plan.preflight import ansibles
-from railup.remote.request import Request
+from railup.remote.ansible.request import Request
 
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 OLDEST_PYTHON = ansibles.oldest_python(ansible_version)

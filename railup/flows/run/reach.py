@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from railup.flows.run.selection import HostSelection
-from railup.remote import ansible
+from railup.remote.ansible import inventory
 from railup.remote.ssh import Target
 from railup.settings import Settings
 from railup.settings.given import given_to, logins
@@ -37,7 +37,9 @@ class Reached:
 
 def reach(selection: HostSelection) -> list[Reached]:
     with tempfile.TemporaryDirectory(prefix="railup-", ignore_cleanup_errors=True) as folder:
-        resolved = ansible.resolve(inventories(selection, Path(folder)), selection.hosts, selection.cluster.ssh_config)
+        resolved = inventory.resolve(
+            inventories(selection, Path(folder)), selection.hosts, selection.cluster.ssh_config
+        )
     return [
         Reached(
             name,

@@ -15,7 +15,7 @@ from railup.inputs.text import existing, nearest
 from railup.inputs.vars_file import read_vars
 from railup.plan.members import identity
 from railup.plan.outline import set_aside
-from railup.remote.ansible import Inventory, read_inventory
+from railup.remote.ansible.inventory import Inventory, read_inventory
 from railup.state import KnownCluster, KnownHost
 from railup.state.clusters import login_names
 

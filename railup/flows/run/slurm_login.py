@@ -10,7 +10,7 @@ from railup.flows.run.reach import reach
 from railup.flows.run.selection import Flags, HostSelection, resolve
 from railup.inputs.hosts import parse_hosts
 from railup.inputs.vars_file import read_vars
-from railup.remote.login import LoginShell
+from railup.remote.slurm_login import LoginShell
 from railup.remote.ssh import Target
 from railup.slurm.client import Slurm
 from railup.state import KnownCluster

@@ -16,7 +16,7 @@ from railup.flows.workloads.queue import Queue, SlurmPart
 from railup.inputs.ranges import folded
 from railup.inputs.text import nearest
 from railup.plan.members import identity
-from railup.remote.login import LoginShell
+from railup.remote.slurm_login import LoginShell
 from railup.slurm.client import Slurm
 
 

@@ -12,8 +12,8 @@ from railup.findings import Finding
 from railup.flows.run.reach import Reached
 from railup.plan.host import TOP
 from railup.plan.members import identity
-from railup.plan.preflight import contact, sudo
-from railup.remote import host_code
+from railup.plan.preflight import contact
+from railup.remote import host_code, sudo
 from railup.remote.agent import ANSWER_SECONDS, Agent
 from railup.remote.session import Lost
 from railup.workloads.offers import Offer

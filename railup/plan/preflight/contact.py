@@ -3,7 +3,8 @@
 import re
 
 from railup.plan.host import Host
-from railup.plan.preflight import ansibles, sudo
+from railup.plan.preflight import ansibles
+from railup.remote import sudo
 
 # What ssh says, the finding's id, and the fix. The first match wins.
 SSH_FAULTS = (

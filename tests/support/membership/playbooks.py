@@ -15,7 +15,7 @@ import yaml
 
 from railup import paths
 from railup.errors import RailupError
-from railup.remote.ansible import Event
+from railup.remote.ansible.playbook import Event
 
 KEYWORDS = {
     *("name", "when", "vars", "register", "run_once", "loop", "loop_control", "tags"),

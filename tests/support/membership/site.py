@@ -13,10 +13,11 @@ from railup.errors import RailupError
 from railup.findings import Finding, error
 from railup.flows.cluster import forget, provision, set_aside, teardown
 from railup.flows.result import INTERRUPTED, Progress, Result
-from railup.flows.run import direct, discover, selection
+from railup.flows.run import cluster_run, direct, discover, selection
 from railup.plan.host import folder_of
-from railup.remote import ansible, keeper, lock, ssh
-from railup.remote.request import Request
+from railup.remote import keeper, lock, ssh
+from railup.remote.ansible import inventory as ansible_inventory
+from railup.remote.ansible.request import Request
 from railup.remote.session import Lost
 from railup.settings.given import given_to
 from support.membership import playbooks
@@ -202,8 +203,8 @@ class Site:
             stack.enter_context(mock.patch.dict(os.environ, RAILUP_HOME=str(self.folder / controller)))
             for module, name, stand_in in (
                 *((module, "read_inventory", _read_inventory) for module in READING_INVENTORIES),
-                (ansible, "resolve", _resolve),
-                (ansible, "run_playbook", self._run_playbook),
+                (ansible_inventory, "resolve", _resolve),
+                (cluster_run, "run_playbook", self._run_playbook),
                 (lock, "acquire", self._acquire),
                 (lock, "release", lambda keeper: None),
                 (ssh.Target, "config", {}),
@@ -306,7 +307,7 @@ def _target(name):
 
 def _read_inventory(sources):
     hosts = [host for source in sources for host in json.loads(Path(source).read_text())["all"]["hosts"]]
-    return ansible.Inventory({"all": list(dict.fromkeys(hosts))}, {}, {})
+    return ansible_inventory.Inventory({"all": list(dict.fromkeys(hosts))}, {}, {})
 
 
 def _resolve(inventory, hosts, ssh_config):

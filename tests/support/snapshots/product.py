@@ -16,8 +16,8 @@ from railup.hardware import node
 from railup.launch import mpirun, torchrun
 from railup.prove.fabric import perftest
 from railup.prove.request import Request as Benchmark
-from railup.remote import ansible
-from railup.remote.request import Request
+from railup.remote.ansible import inventory
+from railup.remote.ansible.request import Request
 from railup.slurm.allocation import Allocation
 from railup.slurm.container import Container
 from railup.slurm.launcher import Srun
@@ -59,7 +59,7 @@ def task(name, **flags):
     """The exit status and the JSON. It runs in this process, which saves a second on each call."""
     handlers, printed, status = {stop: signal.getsignal(stop) for stop in interrupts.STOPS}, io.StringIO(), 0
     try:
-        with contextlib.redirect_stdout(printed), mock.patch.object(ansible, "expect_resolving"):
+        with contextlib.redirect_stdout(printed), mock.patch.object(inventory, "expect_resolving"):
             namespace[name](invoke.Context(), json=True, **flags)
     except invoke.Exit as ended:
         status = ended.code

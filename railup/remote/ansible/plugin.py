@@ -7,7 +7,7 @@ from ansible.plugins.action import ActionBase
 
 from railup.errors import RailupError
 from railup.remote import host_code
-from railup.remote.request import Request
+from railup.remote.ansible.request import Request
 
 STEPS = "ansible_collections.railup.cluster.plugins.module_utils.steps"
 

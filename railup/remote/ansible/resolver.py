@@ -1,6 +1,6 @@
 """A program that has Ansible resolve hosts, with no play: one request on standard input, one answer on its output.
 
-It reads the configuration, the inventories and Vault as `ansible-inventory` does. See `ansible.resolve`.
+It reads the configuration, the inventories and Vault as `ansible-inventory` does. See `inventory.resolve`.
 """
 
 import json
@@ -18,9 +18,9 @@ from ansible.vars.hostvars import HostVars
 
 from railup import paths
 from railup.errors import RailupError
-from railup.remote import inventory
-from railup.remote.inventory import value_of
-from railup.remote.plugin import plain
+from railup.remote.ansible import host_variables
+from railup.remote.ansible.host_variables import value_of
+from railup.remote.ansible.plugin import plain
 
 USUAL_SUDO = {"become_user": "root", "become_exe": "sudo", "become_flags": "-H -S -n"}
 
@@ -48,7 +48,7 @@ class Resolver(InventoryCLI):
 
     def _resolve(self, variables: Any, templar: Any) -> dict[str, Any]:
         transport = value_of("ansible_connection", variables, templar) or constants.DEFAULT_TRANSPORT
-        inventory.check_transport(variables["inventory_hostname"], transport)
+        host_variables.check_transport(variables["inventory_hostname"], transport)
         for kind, name, plugin in (("connection", "ssh", self._ssh), ("become", "sudo", self._sudo)):
             used = [key for key in constants.config.get_plugin_vars(kind, name) if key in variables]
             values = {key: value_of(key, variables, templar) for key in used}
@@ -57,7 +57,7 @@ class Resolver(InventoryCLI):
         becomes = value_of("ansible_become", variables, templar)
         is_usual = all(self._sudo.get_option(name) == value for name, value in USUAL_SUDO.items())
         password = self._sudo.get_option("become_pass")
-        return inventory.describe(variables, templar, self._ssh, self._request["ssh_config"]) | {
+        return host_variables.describe(variables, templar, self._ssh, self._request["ssh_config"]) | {
             "sudo_password": None if password in (None, "") else str(plain(password)),
             "usual_sudo": is_usual and method.endswith("sudo") and (becomes is None or boolean(becomes, strict=False)),
         }

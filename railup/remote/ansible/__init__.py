@@ -1,0 +1,1 @@
+"""The Ansible side: inventories, playbooks, and what railup's plugins share."""
