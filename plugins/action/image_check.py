@@ -1,6 +1,6 @@
 """Runs `module_utils/steps/image_check.py` on the host."""
 
-from railup.remote.plugin import Step
+from railup.remote.ansible.plugin import Step
 
 
 class ActionModule(Step):

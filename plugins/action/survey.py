@@ -1,6 +1,6 @@
 """Runs `module_utils/steps/survey.py` on the host."""
 
-from railup.remote.plugin import Step
+from railup.remote.ansible.plugin import Step
 
 
 class ActionModule(Step):

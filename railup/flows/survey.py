@@ -13,10 +13,10 @@ from railup.flows.run.reach import Reached, reach
 from railup.flows.run.selection import Flags, HostSelection, read_settings, resolve
 from railup.hardware.node import Node
 from railup.launch import host_environments
+from railup.login_faults import ssh, sudo
 from railup.plan import fleet
 from railup.plan.host import Host, folder_of
-from railup.plan.preflight import contact
-from railup.remote import probes, sudo
+from railup.remote import probes
 from railup.state import starts
 
 AT_ONCE = 8  # a jump host's sshd drops connections beyond ten that are still logging in
@@ -66,7 +66,7 @@ def read_hosts(selection: HostSelection, progress: Progress) -> list[Host]:
             host.surveyed["survey"] = probes.read_host(*login, folder, reached.settings)
             host.contact |= {"uid": host.survey["system"]["uid"], "user": reached.target.setting("user")}
         except probes.Unreached as failure:
-            contact.ssh_fault(host, str(failure))
+            host.fault(*ssh.fault_in(str(failure)))
         except probes.Unread as failure:
             host.fault("survey-failed", f"The host could not be read: {failure}", "It needs Python 3.6 or later.")
         progress.step(host.name, "Survey", host.status)

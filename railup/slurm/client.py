@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from railup import interrupts
 from railup.errors import RailupError
 from railup.findings import Finding
-from railup.plan.preflight.contact import ssh_fault_in
+from railup.login_faults import ssh
 from railup.remote.session import Lost
 from railup.remote.shell import Outcome
 from railup.remote.slurm_login import LoginShell
@@ -115,5 +115,4 @@ class Slurm:
         try:
             yield
         except Lost as lost:
-            id, fix = ssh_fault_in(str(lost))
-            raise RailupError(id, " ".join(str(lost).splitlines()[-3:]), fix, self.name) from None
+            raise RailupError(*ssh.fault_in(str(lost)), self.name) from None

@@ -25,10 +25,10 @@ from railup.exports import manifest
 from railup.findings import redact
 from railup.flows.report import report
 from railup.flows.run.selection import Flags
+from railup.login_faults import ssh
 from railup.plan import proof
 from railup.plan.image import checks, names
 from railup.plan.install import daemon_json
-from railup.plan.preflight import contact
 from railup.prove import counters
 from railup.prove.fabric import perftest, reach
 from railup.slurm import batch, jobs
@@ -124,7 +124,7 @@ def test_damaged_output_of_the_fabrics_tools_proves_nothing_more(text):
     assert "PORT_ACTIVE" in text or proof.judge_rails("a", [Rail("mlx5_0", 1, "Ethernet", 400, 3)], text)
     assert all(0 <= rate < math.inf for rate in checks._rates(text).values())
     assert all("drop" in rule for rule in network_probe.blocking_nft_rules(text))
-    assert all(contact.ssh_fault_in(text))
+    assert all(ssh.fault_in(text)[::2])
 
 
 @example(SMI.replace("81559", "\xb2"))

@@ -7,9 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from railup.login_faults import sudo
 from railup.plan.host import Host
 from railup.plan.preflight import contact
-from railup.remote import sudo
 from railup.remote.agent import Agent
 from railup.remote.session import Lost
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from railup.explain import causes_in
 from railup.findings import Finding, error
-from railup.remote import sudo
+from railup.login_faults import sudo
 from railup.remote.ansible.playbook import Event
 
 AGAIN = "then run the command again; it goes on from here."

@@ -10,10 +10,10 @@ from railup import settings
 from railup.errors import RailupError
 from railup.findings import Finding
 from railup.flows.run.reach import Reached
+from railup.login_faults import ssh, sudo
 from railup.plan.host import TOP
 from railup.plan.members import identity
-from railup.plan.preflight import contact
-from railup.remote import host_code, sudo
+from railup.remote import host_code
 from railup.remote.agent import ANSWER_SECONDS, Agent
 from railup.remote.session import Lost
 from railup.workloads.offers import Offer
@@ -85,7 +85,7 @@ class WorkloadHost:
             user = self.reached.target.setting("user")
             if refusal := sudo.refusal_in(said.replace(HAS_QUEUED, ""), user):
                 return RailupError(*refusal, self.name)
-        id, fix = contact.ssh_fault_in(said)
+        id, _, fix = ssh.fault_in(said)
         return RailupError(id, last, fix, self.name)
 
 

@@ -1,7 +1,8 @@
 """Why sudo or sudo-rs did not let the login user become root, and what mends that."""
 
 import re
-from typing import NamedTuple
+
+from railup.login_faults import Fault
 
 USUAL_FIX = "Give the login user sudo without a password, set ansible_become_password, or log in as root."
 # What sudo, sudo-rs, the shell or Ansible says, and the fix. The first match wins.
@@ -44,17 +45,11 @@ REFUSALS = (
 _HARMLESS = re.compile(r"^(sudo: unable to resolve host|mux_client_request_session:|ControlSocket ).*$", re.M)
 
 
-class Refusal(NamedTuple):
-    id: str
-    evidence: str
-    fix: str
-
-
-def refusal_in(said: str, user: str | None) -> Refusal | None:
+def refusal_in(said: str, user: str | None) -> Fault | None:
     """None if sudo is not to blame."""
     said = _HARMLESS.sub("", said)
     for pattern, fix in REFUSALS:
         if re.search(pattern, said, re.I | re.M):
             evidence = f"The login user cannot become root: {' '.join(said.split())[-400:]}"
-            return Refusal("sudo-failed", evidence, fix.format(user=user or "USER"))
+            return Fault("sudo-failed", evidence, fix.format(user=user or "USER"))
     return None
