@@ -50,9 +50,12 @@ def _source(name: str) -> str:
 def _find(name: str) -> Path | None:
     """A package's folder or a module's file. The module itself is not run."""
     package, _, last = name.rpartition(".")
+    try:
+        folders = getattr(importlib.import_module(package or name), "__path__", [])
+    except ModuleNotFoundError:
+        return None
     if not package:
-        return Path(next(iter(importlib.import_module(name).__path__)))
-    folders = importlib.import_module(package).__path__
+        return next(map(Path, folders), None)
     places = (Path(folder, last + ending) for folder in folders for ending in (".py", ""))
     return next((place for place in places if place.exists()), None)
 
@@ -69,7 +72,10 @@ def _imports(name: str, source: str) -> list[str]:
         if isinstance(statement, ast.Import):
             found += [alias.name for alias in statement.names if alias.name.startswith(travelling)]
         elif isinstance(statement, ast.ImportFrom):
-            origin = resolve_name("." * statement.level + (statement.module or ""), name.rpartition(".")[0])
+            try:
+                origin = resolve_name("." * statement.level + (statement.module or ""), name.rpartition(".")[0])
+            except ImportError as error:
+                raise _unfit(name, f"has an error in line {statement.lineno}: {error}") from None
             if f"{origin}.".startswith(travelling):
                 found += _modules_in(origin, [alias.name for alias in statement.names], name)
     return found

@@ -8,6 +8,7 @@ import sys
 import pytest
 from support.controller import ROOT
 
+from ansible_collections.railup.cluster.plugins.module_utils.containers import copies
 from railup.remote import host_code
 from railup.remote.ansible.plugin import STEPS
 
@@ -15,8 +16,11 @@ MARK = "<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>"
 
 
 def step(folder, name, /, **arguments):
-    given = {"script": host_code.script(f"{STEPS}.{name}:run", arguments)}
-    module = (ROOT / "library/step.py").read_text().replace(MARK, json.dumps(given))
+    return run_module(folder, host_code.script(f"{STEPS}.{name}:run", arguments))
+
+
+def run_module(folder, script):
+    module = (ROOT / "library/step.py").read_text().replace(MARK, json.dumps({"script": script}))
     return json.loads(subprocess.check_output([sys.executable, "-E"], input=module.encode(), cwd=folder))
 
 
@@ -48,6 +52,12 @@ def test_a_path_on_the_host_may_start_at_the_login_users_folder(tmp_path):
     file = {"source": "file", "sha256": hashlib.sha256().hexdigest()}
     result = step(tmp_path, "source_check", manager="apt", sources=sources | {"files": [file]}, proxy={}, check=False)
     assert result["faults"] == []
+
+
+def test_a_failure_is_a_failed_step_with_no_traceback(tmp_path):
+    script = host_code.script(host_code.name_of(copies.refresh), {"folder": "c", "sources": {"a": "/absent"}})
+    said = "Could not copy /absent for the container: No such file or directory."
+    assert run_module(tmp_path, script) == {"failed": True, "msg": said}
 
 
 def test_a_crash_is_a_failed_step(tmp_path):

@@ -6,14 +6,17 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from support.controller import wait_until
 
+from ansible_collections.railup.cluster.plugins.module_utils import loader
 from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
 from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from railup.remote import host_code
 from railup.workloads.host import account, claim, container, engine, gpus, memory, store, supervision, supervisor
 from railup.workloads.host.store import Workload
 
@@ -197,6 +200,25 @@ def test_a_full_disk_loses_no_outcome(workload, monkeypatch, has_inodes):
         assert bool(containers) != has_inodes
     supervision.current_record(workload)
     assert [workload.load()[key] for key in ("exit_code", "reason", "removed")] == [7, "The command failed.", True]
+
+
+def test_the_guard_that_an_earlier_release_stored_is_started_again(workload, monkeypatch):
+    monkeypatch.setattr(supervision, "execute", lambda _: (1, "", "no systemd-run"))
+    workload.write("agent/railup/workloads/host/guard.sh", f'echo "$1" >{workload.path("ran")}\n')
+    supervision.spawn(workload)
+    wait_until(lambda: workload.read("ran") == b"wl-1\n")
+
+
+def test_the_stored_supervisor_needs_nothing_but_python(workload, monkeypatch):
+    sources = host_code.gather(supervision.__name__)
+    sources[claims.__name__] += f"TOP = {claims.TOP!r}\n"
+    monkeypatch.setattr(loader, "SOURCES", sources)
+    supervision.install(workload)
+    workload.save({"status": "finished"})
+    assert subprocess.run(["/bin/sh", workload.path(supervision.GUARD), "wl-1"], timeout=60).returncode == 0
+    workload.write("record.json", "{}")
+    alone = [sys.executable, "-BESs", workload.path("agent/supervisor"), "wl-1"]
+    assert "record-damaged" in subprocess.run(alone, capture_output=True, text=True).stderr
 
 
 def test_the_guard_outlives_sigterm_and_starts_the_supervisor_again(workload):
