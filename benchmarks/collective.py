@@ -22,7 +22,7 @@ from support.controller import Lab
 from support.labs import running_lab
 from support.shaping import shaped
 
-MOST_EXTRA_SECONDS = 3
+MOST_EXTRA_SECONDS = 2
 LINK_MEGABITS, LEAST_SHARE = 1000, 0.85
 
 

@@ -30,7 +30,7 @@ import peers
 from support.controller import Lab, finish
 from support.labs import running_lab
 
-MOST_FRESH_RATIO, MOST_TWENTY_RATIO, MOST_MEGABYTES = 1.25, 5, 1000
+MOST_FRESH_RATIO, MOST_UNCHANGED_RATIO, MOST_TWENTY_RATIO, MOST_MEGABYTES = 1.25, 0.75, 5, 1000
 PARTS = ("fresh", "unchanged", "twenty")
 
 
@@ -114,8 +114,9 @@ def unchanged(lab: Lab, runs: int) -> dict[str, Any]:
         for name, work in contestants.items():
             if turn == 0 or name in ("railup", "pyinfra"):  # the others are far behind, and slow to repeat
                 times[name].append(seconds(work))
-    met = statistics.median(times["railup"]) <= statistics.median(times["pyinfra"])
-    return {f"{name}_seconds": spread(figures) for name, figures in times.items()} | {"met": met}
+    ratio = statistics.median(times["railup"]) / statistics.median(times["pyinfra"])
+    spreads = {f"{name}_seconds": spread(figures) for name, figures in times.items()}
+    return spreads | {"ratio": round(ratio, 2), "met": ratio <= MOST_UNCHANGED_RATIO}
 
 
 def twenty(small: Lab, runs: int) -> dict[str, Any]:
