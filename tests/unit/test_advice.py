@@ -10,8 +10,9 @@ from support.exports import manifests, script
 
 from railup.cli.task import present
 from railup.errors import InputError
-from railup.flows.result import Result
+from railup.flows.result import Progress, Result
 from railup.flows.run import failures
+from railup.flows.run.cluster_run import ClusterRun
 from railup.hardware.node import Node
 from railup.launch import host_environments
 from railup.remote.ansible.playbook import Event
@@ -97,3 +98,18 @@ def test_print_env_refuses_namesakes_though_their_containers_differ(second):
     nodes = [Node(name, env={"NCCL_IB_GID_INDEX": index}) for name, index in (("n1", "3"), ("n2", "5"))]
     with pytest.raises(InputError, match=r"n\[1-2\] have the same host name"):
         host_environments.script(nodes, {"n1": {"ubuntu", "n1"}, "n2": second})
+
+
+def test_a_build_that_outlives_its_run_is_announced():
+    run = ClusterRun(None, None, Progress(), interrupted=True)
+    ends = {
+        "built": ("changed", {"done": True}),
+        "broken": ("failed", {"done": True, "msg": "The build failed"}),
+        "building": ("running", {"done": False}),
+        "cut-off": ("unreachable", {"msg": "No route to host"}),
+    }
+    for name, end in ends.items():
+        for state, result in (("ok", {}), end):
+            run._hear(None, Event(name, "image", "Build", "image_build", state, result))
+    run._gather(0, None)
+    assert [finding.host for finding in run.findings if finding.id == "build-goes-on"] == ["building", "cut-off"]

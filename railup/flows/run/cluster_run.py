@@ -40,6 +40,7 @@ class ClusterRun:
     failures: dict[str, Finding] = field(default_factory=dict)
     finished: set[tuple[str, str]] = field(default_factory=set)  # each host and module that ended well
     proven: set[str] = field(default_factory=set)  # the hosts whose container has logged in to its peers
+    building: set[str] = field(default_factory=set)  # the hosts whose build has begun, and was not seen to end
     findings: list[Finding] = field(default_factory=list)
     handed: dict[str, Any] = field(default_factory=dict)  # the lock, and each host's target
     held_back: set[str] = field(default_factory=set)  # the hosts that only wait, with a blocked one, for consent
@@ -184,6 +185,10 @@ class ClusterRun:
             self.finished.add((event.host, event.action))
             self.proven |= {event.host} if (event.role, event.action) == ("proof", "trust_check") else set()
             self.findings += failures.warnings(event)
+        if event.action == "image_build" and event.result.get("done"):
+            self.building.discard(event.host)
+        elif event.action == "image_build" and event.state == "ok":
+            self.building.add(event.host)
         if event.state in ("failed", "unreachable") and not reading:
             self.failures[event.host] = failures.explain(event)
         if not event.steering:
@@ -202,6 +207,7 @@ class ClusterRun:
         self.findings += [Finding(**finding) for plan in list(self.plans.values())[-1:] for finding in plan["findings"]]
         self._excuse_held_back()
         self.findings += self.failures.values()
+        self.findings += map(failures.build_goes_on, sorted(self.building))
         if error:
             self.findings.append(Finding(**error))
         if self.interrupted:

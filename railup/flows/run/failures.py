@@ -170,6 +170,11 @@ def warnings(event: Event) -> list[Finding]:
     return [Finding("no-gpudirect", "warning", event.host, text, own.get(name, fix), event.step) for name, text in said]
 
 
+def build_goes_on(host: str) -> Finding:
+    evidence = "The image's build had begun, and goes on to its end on the host. Its log is in /var/cache/railup-build."
+    return Finding("build-goes-on", "info", host, evidence, "The same command again waits for it.")
+
+
 def unexplained(status: int, log: Path) -> Finding:
     last = "\n".join([_shortened(line) for line in log.read_text(errors="replace").splitlines() if line.strip()][-6:])
     fix = "Check the inventory and ansible.cfg; --verbose shows all that Ansible says."
