@@ -1,6 +1,10 @@
+import os
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
+from support.workers import Worker
 
 from railup.secrecy import known
 
@@ -12,6 +16,15 @@ settings.register_profile("thorough", settings.get_profile("seeded"), derandomiz
 settings.load_profile("seeded")
 # Hypothesis would also draw on the literals of whatever is imported, so that any edit changed the examples.
 providers._get_local_constants = lambda: providers._local_constants
+
+# The tests start thousands of Pythons, which would each compile what they import.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
+
+def pytest_configure(config):
+    if hasattr(config, "workerinput"):
+        config.pluginmanager.register(Worker(config))
 
 
 def pytest_addoption(parser):

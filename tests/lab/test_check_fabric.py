@@ -6,6 +6,7 @@ from support.shaping import shaped
 from railup.inputs.hosts import parse_hosts
 
 
+@pytest.mark.alone
 def test_a_throttled_host_is_named_and_left_out_of_the_good_hosts(cluster, tmp_path):
     with shaped(cluster, n2=80):
         answer = cluster.railup("check-fabric", "--good-hosts", tmp_path / "good", status=1)

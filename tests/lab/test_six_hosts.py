@@ -9,7 +9,7 @@ from support.controller import finish, wait_until
 from support.labs import running_lab
 from support.shaping import shaped, throttled
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.alone]
 
 
 @pytest.fixture(scope="module")

@@ -56,7 +56,6 @@ def test_the_host_alone_ends_a_root_program_that_ignores_sigterm_though_its_supe
     assert stored(lab, "n2", id, "stdout") == "0"
 
 
-@pytest.mark.slow
 def test_a_jobs_limit_holds_on_every_host_when_the_controller_is_killed(lab):
     process = lab.railup.start(
         "run", "--hosts", "n1,n2", "--max-runtime", "12s", "--", "echo $RAILUP_WORKLOAD; sleep 1d"
@@ -69,7 +68,6 @@ def test_a_jobs_limit_holds_on_every_host_when_the_controller_is_killed(lab):
     assert [listed["status"] for listed in lab.railup("workload-list")["workloads"]] == ["timed-out"]
 
 
-@pytest.mark.slow
 def test_it_asks_first_and_finish_gives_every_process_time_to_save(lab):
     command = "(trap 'sleep 1; echo saved; exit' TERM; echo ready; while :; do sleep 1; done) 2>/dev/null; echo never"
     refused = lab.railup("workload-run", "--hosts", "n1", "--", command, status=3)
@@ -128,7 +126,6 @@ def test_a_failed_job_is_explained(lab):
     assert [finding["id"] for finding in answer["findings"]] == ["library-not-found", "job-failed"]
 
 
-@pytest.mark.slow
 def test_ctrl_c_ends_a_job_on_every_host(lab):
     process = lab.railup.start("run", "--json", "--hosts", "n1,n2", "--", "sleep", "4712")
     wait_until(lambda: lab.ssh("n2", "pgrep -xf 'sleep 4712'").stdout)
@@ -138,7 +135,6 @@ def test_ctrl_c_ends_a_job_on_every_host(lab):
     assert containers(lab, "n1", "n2") == []
 
 
-@pytest.mark.slow
 def test_a_detached_job_that_fails_on_one_host_ends_on_all_with_no_controller(lab):
     command = "test $RANK = 0 && sleep 1d; sleep 1; exit 5"
     answer = lab.railup("run", "--hosts", "n1,n2", "--detach", "--user", "root", "--command", command)
