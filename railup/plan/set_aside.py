@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from railup.findings import Severity, error
+from railup.findings import Finding, Severity, error
 from railup.inputs.ranges import folded
 from railup.plan import run_wide
 from railup.plan.host import Host
 from railup.plan.members import identity, member_names, trust
-from railup.plan.outline import Context, Plan, is_contended, may_know_more, read_cluster
+from railup.plan.outline import Context, Plan, is_contended, may_know_more, read_cluster, unknown_members
 
 UNTOLD = "It learns of the change at the next `provision`."
 
@@ -43,6 +43,10 @@ def plan(hosts: list[Host], context: Context) -> Plan:
     else:
         result = Plan(hosts, wanted, go=True, shared=trust.plan_update(hosts, wanted))
         result.warn_of_unfinished_removals(context)
+        if unknown := unknown_members(hosts, cluster, context):
+            evidence = f"The members also list and trust {folded(unknown)}, which this controller does not know."
+            fix = f"`provision` looks for them. If they are gone, `teardown --hosts {folded(unknown)}`."
+            result.findings.append(Finding("member-unknown", "warning", None, evidence, fix))
         member_names.skip_second_names(hosts)
         for host in (host for host in hosts if host.status != "ok"):
             severity: Severity = "info" if members[host.name] in wanted.aside else "warning"

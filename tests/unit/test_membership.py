@@ -562,3 +562,17 @@ def test_a_release_after_every_host_was_reinstalled_says_how_to_go_on(site):
     site.run(Command("ann", "teardown", ("cedar",)))
     site.run(Command("ann", "provision", THREE))
     assert members(site, "cedar") == list(THREE)
+
+
+def test_setting_aside_names_the_removed_members_that_a_revived_cluster_still_trusts(tmp_path):
+    site, kept = Site(tmp_path), ("larch", "maple")
+    site.run(Command("ann", "provision", ("birch", *kept)))
+    site.run(Command("ann", "teardown", down=kept, max_failed=2))
+    site.run(Command("ann", "provision", kept))
+    for command in (Command("ann", "set-aside", ("larch",), reason="Xid 79"), Command("ann", "release", ("larch",))):
+        (finding,) = site.run(command).findings
+        assert (finding.id, finding.severity) == ("member-unknown", "warning")
+        assert "`teardown --hosts birch`" in finding.fix
+    site.run(Command("ann", "teardown", ("birch",)))
+    assert members(site, "maple") == list(kept)
+    assert site.run(Command("ann", "set-aside", ("larch",), reason="Xid 79")).findings == []

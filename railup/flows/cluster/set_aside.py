@@ -12,7 +12,7 @@ from railup.flows.run.selection import Flags, HostSelection, resolve, unknown_cl
 def set_aside(flags: Flags, reason: str | None, progress: Progress) -> Result:
     if flags.hosts is None or not (reason or "").strip():
         raise InputError("set-aside needs --hosts and --reason.", 'As in: set-aside --hosts gpu03 --reason "Xid 79".')
-    selection = _scope(flags)
+    selection = _select(flags)
     reasons = dict.fromkeys(selection.named, " ".join(str(reason).split()))
     selection.settings |= settings.checked({"railup_set_aside": reasons}, "from --reason")
     return _record(selection, "set-aside", progress)
@@ -23,12 +23,12 @@ def release(flags: Flags, progress: Progress) -> Result:
         raise InputError(
             "release needs --hosts.", "Name the hosts. `provision --check` lists those that are set aside."
         )
-    selection = _scope(flags)
+    selection = _select(flags)
     selection.settings["railup_release"] = selection.named
     return _record(selection, "release", progress)
 
 
-def _scope(flags: Flags) -> HostSelection:
+def _select(flags: Flags) -> HostSelection:
     selection = resolve(flags, "set_aside")
     if not selection.known:
         raise unknown_cluster(
