@@ -147,7 +147,7 @@ def test_what_cannot_be_set_aside(aside, said):
         ("teardown", "a", "abc"),
         ("teardown", "c", "abc"),
         ("teardown", None, "abc"),
-        ("standing", "c", "abc"),
+        ("set_aside", "c", "abc"),
         ("use", "c", None),
     ],
 )
