@@ -12,8 +12,8 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib  # pytest brings it
 
-# A controller's Python, what pip is asked for, and the ansible-core that this must bring.
-CONTROLLERS = {"3.10": ("ansible<10", "2.16"), "3.14": ("ansible", "2.22")}
+# A controller's Python, the extra that railup is installed with, and the ansible-core that this must bring.
+CONTROLLERS = {"3.10": ("[python36-hosts]", "2.16"), "3.15": ("", "2.22")}
 HOST_CODE = (
     *("library/*.py", "plugins/module_utils/**/*.py"),
     *("railup/**/*_agent.py", "railup/**/scripts/*.py", "railup/workloads/host/*.py"),
@@ -27,13 +27,19 @@ def host_files():
 
 def controller(version):
     """The folder of programs of an environment with the checkout's railup, and what its tests need."""
-    ansible, core = CONTROLLERS[version]
+    extra, core = CONTROLLERS[version]
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    needs = project["dependencies"] + project["optional-dependencies"]["test"]
-    python = conda.environment(f"python{version}", f"python={version}") / "bin/python"
-    programs = conda.cached("controller", version, lambda prefix: run(python, "-m", "venv", prefix)) / "bin"
-    wanted = (need for need in needs if not need.startswith(_NOT_FOR_TESTS))
-    run(programs / "pip", "install", "--quiet", "--no-compile", ansible, *wanted, "--editable", ROOT)
+    extras = project["optional-dependencies"]
+    for_tests = [need for need in extras["test"] if not need.startswith(_NOT_FOR_TESTS)]
+
+    def install(prefix):
+        run(conda.environment(f"python{version}", f"python={version}") / "bin/python", "-m", "venv", prefix)
+        run(prefix / "bin/pip", "install", "--quiet", "--no-compile", *for_tests, "--editable", f"{ROOT}{extra}")
+
+    programs = (
+        conda.cached("controller", (version, project["dependencies"], extras["python36-hosts"], for_tests), install)
+        / "bin"
+    )
     versions = "import sys, ansible.release as r; print(*sys.version_info[:2], r.__version__, sep='.')"
     assert subprocess.check_output([programs / "python", "-c", versions], text=True).startswith(f"{version}.{core}.")
     return programs

@@ -280,7 +280,7 @@ def test_the_oldest_python_is_the_one_that_this_ansible_states():
     assert planning.OLDEST_PYTHON == basic._PY_MIN
 
 
-@pytest.mark.parametrize(("python", "way"), [([3, 8], "ansible<13"), ([3, 6], "python36-hosts")])
+@pytest.mark.parametrize(("python", "way"), [([3, 8], "python38-hosts"), ([3, 6], "python36-hosts")])
 def test_a_host_that_a_new_ansible_cannot_manage_is_told_which_one_can(python, way):
     host = fresh()
     host.contact["version"] = python

@@ -13,6 +13,7 @@ from support.sysroot import write_host
 from railup.remote import probes
 
 CASES = json.loads((ROOT / "tests/support/hosts.json").read_text())
+ON_ANSIBLE = ["test_ansible_internals.py", "test_reach.py"]
 IMPORT = """
 import importlib, os, sys
 sys.path[0] = os.getcwd()
@@ -60,11 +61,14 @@ def test_python_3_6_reads_the_same_hardware_in_an_ascii_locale(python36, tmp_pat
     assert json.loads(said) == probes.read_folder(tmp_path)
 
 
-@pytest.mark.slow
+@pytest.mark.parametrize(
+    "tests", [pytest.param(ON_ANSIBLE, id="ansible"), pytest.param(["."], id="all", marks=pytest.mark.slow)]
+)
 @pytest.mark.parametrize("version", pythons.CONTROLLERS)
-def test_the_unit_tests_pass_on_the_controller(version, tmp_path):
+def test_the_unit_tests_pass_on_the_controller(version, tests, tmp_path):
     programs = pythons.controller(version)
-    command = [programs / "python", "-m", "pytest", "-q", "-m", "not slow", f"--basetemp={tmp_path}/t", "tests/unit"]
+    command = [programs / "python", "-m", "pytest", "-q", "-m", "not slow", f"--basetemp={tmp_path}/t"]
+    command += ["-k", "not pass_on_the_controller", *(ROOT / "tests/unit" / name for name in tests)]
     environment = os.environ | {"PATH": f"{programs}:{os.environ['PATH']}", "PYTHONPATH": str(ROOT)}
     done = subprocess.run([*command, "--tb=short"], cwd=ROOT, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-8000:]

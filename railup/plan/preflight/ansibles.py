@@ -34,8 +34,10 @@ def oldest_python(core: str) -> Version:
 def way_to_manage(python: tuple[int, ...]) -> str:
     """For a host whose Python is too old for this controller's Ansible."""
     if python >= (3, 8):
-        return "For Python 3.8 hosts, install railup under Python 3.10 to 3.13, where it takes ansible<13."
+        hosts, controller, extra = "3.8", "3.10 to 3.13", "python38-hosts"
+    else:
+        hosts, controller, extra = "3.6 or 3.7", "3.10 to 3.12", "python36-hosts"
     return (
-        "For Python 3.6 or 3.7 hosts, install railup under Python 3.10 to 3.12 with its extra `python36-hosts`, "
-        "which takes ansible<10."
+        f"For Python {hosts} hosts, install railup under Python {controller} with an older ansible-core: "
+        f"`pip install '.[{extra}]'` in its checkout."
     )

@@ -1,0 +1,74 @@
+"""What railup's plugins need of Ansible beyond its public interface. test_pythons.py runs this on other releases."""
+
+import inspect
+import json
+import os
+import re
+import subprocess
+import sys
+
+import yaml
+from ansible.plugins import strategy
+from ansible.plugins.action.reboot import ActionModule as Reboot
+from ansible.plugins.strategy import linear
+from support.controller import PROGRAMS, ROOT
+
+INVENTORY = """
+all:
+  hosts:
+    a: {ansible_host: 127.0.0.1, ansible_port: 2200, railup_shm_gb: "{{ 4 * 2 }}", railup_cluster: blue}
+"""
+POLL_INTERVALS = """
+import os
+from ansible import constants
+from ansible.plugins.loader import init_plugin_loader
+init_plugin_loader([os.getcwd()])
+before = constants.DEFAULT_INTERNAL_POLL_INTERVAL
+import ansible_collections.railup.cluster.plugins.action.resolve
+print(before, constants.DEFAULT_INTERNAL_POLL_INTERVAL)
+"""
+
+
+def test_a_play_resolves_a_host_and_runs_a_step(tmp_path):
+    """The step writes what was resolved to a file on this machine, so no host is needed."""
+    out = tmp_path / "resolved.json"
+    tasks = [
+        {"railup.cluster.resolve": None, "register": "resolved"},
+        {
+            "railup.cluster.files": {"files": [{"path": str(out), "content": "{{ resolved | to_json }}"}]},
+            "vars": {"ansible_connection": "local", "ansible_python_interpreter": sys.executable},
+        },
+    ]
+    (tmp_path / "hosts.yml").write_text(INVENTORY)
+    (tmp_path / "play.yml").write_text(yaml.safe_dump([{"hosts": "all", "gather_facts": False, "tasks": tasks}]))
+    done = subprocess.run(
+        [PROGRAMS / "ansible-playbook", "-i", "hosts.yml", "play.yml"],
+        cwd=tmp_path,
+        env=os.environ | {"ANSIBLE_COLLECTIONS_PATH": str(ROOT), "PYTHONPATH": str(ROOT), "LC_ALL": "C.UTF-8"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "[DEPRECATION WARNING]" not in done.stderr
+    resolved = json.loads(out.read_text())
+    assert (resolved["settings"]["railup_shm_gb"], resolved["folder"]) == (8, "/var/lib/railup/clusters/blue")
+    assert "2200" in json.dumps(resolved["target"])
+
+
+def test_the_resolve_plugin_slows_the_polling_that_ansible_does():
+    before, after = map(float, subprocess.check_output([sys.executable, "-c", POLL_INTERVALS], cwd=ROOT).split())
+    assert before < after
+    assert "C.DEFAULT_INTERNAL_POLL_INTERVAL" in inspect.getsource(strategy) + inspect.getsource(linear)
+
+
+def test_ansibles_reboot_goes_through_the_method_that_railup_guards():
+    """If it did not, a host would reboot without the last look for people's work."""
+    assert list(inspect.signature(Reboot.perform_reboot).parameters) == ["self", "task_vars", "distribution"]
+    assert "self.perform_reboot(task_vars, distribution)" in inspect.getsource(Reboot.run)
+    assert "reboot_timeout" in Reboot._VALID_ARGS
+
+
+def test_ansible_core_has_every_module_that_the_roles_use():
+    text = "\n".join(file.read_text() for top in ("roles", "playbooks") for file in (ROOT / top).rglob("*.yml"))
+    assert set(re.findall(r"^[ -]*(\w+\.\w+)\.\w+:", text, re.M)) == {"ansible.builtin", "railup.cluster"}
