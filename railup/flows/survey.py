@@ -15,7 +15,7 @@ from railup.hardware.node import Node
 from railup.launch import host_environments
 from railup.login_faults import ssh, sudo
 from railup.plan import fleet
-from railup.plan.host import Host, folder_of
+from railup.plan.host import AnyHost, Host, folder_of
 from railup.remote import probes
 from railup.state import starts
 
@@ -39,14 +39,14 @@ def survey(flags: Flags, roots: dict[str, Path], print_env: bool, progress: Prog
         data["cluster"] = selection.cluster.name
         findings = Result(data, findings).recorded(_record).findings
     if print_env and nodes:
-        data["script"] = host_environments.script(nodes, {host.name: _aliases(host) for host in hosts if host.survey})
+        data["script"] = host_environments.script(nodes, {host.name: _aliases(host) for host in hosts if host.was_read})
     return Result(data, findings)
 
 
-def examine(hosts: list[Host]) -> tuple[list[Node], list[Finding]]:
+def examine(hosts: list[AnyHost]) -> tuple[list[Node], list[Finding]]:
     """A node for each host that could be read, and all that was found."""
-    nodes = fleet.nodes_of([host for host in hosts if host.survey])
-    findings = [finding for host in hosts if not host.survey for finding in host.findings]
+    nodes = fleet.nodes_of([host for host in hosts if host.was_read])
+    findings = [finding for host in hosts if not host.was_read for finding in host.findings]
     findings += [finding for node in nodes for finding in node.findings]
     for host in hosts:
         if host.contact.get("uid"):
@@ -57,13 +57,13 @@ def examine(hosts: list[Host]) -> tuple[list[Node], list[Finding]]:
     return nodes, findings + fleet.compare(nodes)
 
 
-def read_hosts(selection: HostSelection, progress: Progress) -> list[Host]:
-    def read(reached: Reached) -> Host:
-        host, folder = Host(reached.name, reached.settings, {}, {}), folder_of(selection.cluster.name)
+def read_hosts(selection: HostSelection, progress: Progress) -> list[AnyHost]:
+    def read(reached: Reached) -> AnyHost:
+        host, folder = AnyHost(reached.name, reached.settings, {}, {}), folder_of(selection.cluster.name)
         progress.step(host.name, "Survey", "started")
         try:
             login = (reached.target, reached.python, reached.sudo_password)
-            host.surveyed["survey"] = probes.read_host(*login, folder, reached.settings)
+            host.surveyed = {"survey": probes.read_host(*login, folder, reached.settings)}
             host.contact |= {"uid": host.survey["system"]["uid"], "user": reached.target.setting("user")}
         except probes.Unreached as failure:
             host.fault(*ssh.fault_in(str(failure)))
@@ -79,7 +79,7 @@ def read_hosts(selection: HostSelection, progress: Progress) -> list[Host]:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _read_folders(flags: Flags, roots: dict[str, Path]) -> list[Host]:
+def _read_folders(flags: Flags, roots: dict[str, Path]) -> list[AnyHost]:
     if flags.hosts is not None or flags.exclude is not None or flags.inventory or flags.ssh_config is not None:
         cause = "--sysroot reads folders, and --hosts, --exclude, --inventory and --ssh-config are for live hosts."
         raise InputError(cause, "Give one or the other.")
@@ -118,7 +118,7 @@ def _record(saved: dict[str, Any]) -> None:
         run.save(saved)
 
 
-def _aliases(host: Host) -> set[str]:
+def _aliases(host: AnyHost) -> set[str]:
     return {host.survey["system"]["hostname"] or host.name} | (
         {host.member} if host.survey["cluster"]["record"] else set()
     )

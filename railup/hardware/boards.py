@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from railup.stacks.base import Device
-from railup.stacks.facts import Facts
+from railup.model.hardware import PciDevice
+from railup.stacks.facts import HardwareFacts
 from railup.stacks.nvidia.tables import ON_THE_CHIP
 
 # SXM and OAM modules and superchips, which are built in fours and eights, and let out in halves of those.
@@ -20,12 +20,12 @@ SWITCH_DEPTH = 3  # the root complex, a root port, and a switch's upstream port
 WITH_DATA_DIRECT, CONNECTX_8, DATA_DIRECT_FUNCTION = ("2941", "31c2", "31c3"), "1023", "2100"
 
 
-def modules(facts: Facts) -> list[Device]:
+def modules(facts: HardwareFacts) -> list[PciDevice]:
     """With those that are passed to virtual machines."""
     return [device for device in facts.survey["pci"] if device["device"] in MODULES.get(device["vendor"], ())]
 
 
-def modules_missing(facts: Facts) -> int:
+def modules_missing(facts: HardwareFacts) -> int:
     """A GPU that has left the bus shows only in the number of the rest, and in what it leaves behind."""
     count, is_guest = len(modules(facts)), facts.system["virtual"]
     has_nvswitches = bool(facts.pci("10de", "0680")) and not is_guest
@@ -39,16 +39,16 @@ def modules_missing(facts: Facts) -> int:
     return max(ON_AN_NVSWITCH_BOARD if is_whole_board else 1, 1 << (count - 1).bit_length()) - count
 
 
-def switch_of(card: Device | None) -> str | None:
+def switch_of(card: PciDevice | None) -> str | None:
     """The topmost switch above the card."""
     return str(card["path"][SWITCH_DEPTH - 1]) if card and len(card["path"]) > SWITCH_DEPTH else None
 
 
-def deserted(facts: Facts, gpus: list[Device]) -> list[str]:
+def deserted(facts: HardwareFacts, gpus: list[PciDevice]) -> list[str]:
     """The switches that have the same NICs as a GPU's switch has, and no GPU, not even a guest's."""
     nics: dict[str, list[tuple[str, int]]] = defaultdict(list)
     for card in (port["pci"] for port in facts.survey["rdma"]["ports"]):
-        if switch := switch_of(card):
+        if card and (switch := switch_of(card)):
             nics[switch].append((card["device"], len(card["path"])))
     models = {(gpu["vendor"], gpu["device"]) for gpu in gpus}
     manned = {switch_of(device) for device in facts.survey["pci"] if (device["vendor"], device["device"]) in models}
@@ -56,7 +56,7 @@ def deserted(facts: Facts, gpus: list[Device]) -> list[str]:
     return [switch for switch in nics if switch not in manned and sorted(nics[switch]) in beside_gpus]
 
 
-def places(facts: Facts, gpus: list[Device]) -> int:
+def places(facts: HardwareFacts, gpus: list[PciDevice]) -> int:
     """How many GPUs there would be with those switches filled; 0 if there is no such switch."""
     shares, empty = Counter(map(switch_of, gpus)), deserted(facts, gpus)
     return max(shares.values()) * (len(shares) + len(empty)) if empty else 0
@@ -67,11 +67,11 @@ def is_on_chip(gpu_id: str) -> bool:
     return gpu_id in ON_THE_CHIP
 
 
-def has_gpu_on_chip(facts: Facts) -> bool:
+def has_gpu_on_chip(facts: HardwareFacts) -> bool:
     return any(is_on_chip(gpu["device"]) for gpu in facts.pci("10de", "03"))
 
 
-def has_data_direct(facts: Facts, card: Device) -> bool:
+def has_data_direct(facts: HardwareFacts, card: PciDevice) -> bool:
     """Whether the GPUs' traffic bypasses the card's link to the processor, or should."""
     if card["vendor"] != "15b3":
         return False

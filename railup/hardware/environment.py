@@ -6,7 +6,7 @@ from railup.findings import Finding
 from railup.hardware import overrides
 from railup.hardware.site import files, variables
 from railup.stacks.base import Gpu, GpuStack, NicStack, Rail, Reasoned
-from railup.stacks.facts import Facts
+from railup.stacks.facts import HardwareFacts
 
 MPI_PREFIXES = ("OMPI_", "PMIX_", "PRTE_", "UCX_", "FI_")
 
@@ -20,7 +20,7 @@ class WithSite:
 
 
 def for_nccl(
-    facts: Facts, interface: str | None, gpu: GpuStack | None, nic: NicStack | None, rails: list[Rail]
+    facts: HardwareFacts, interface: str | None, gpu: GpuStack | None, nic: NicStack | None, rails: list[Rail]
 ) -> Reasoned:
     found: Reasoned = {}
     if interface:
@@ -44,12 +44,12 @@ def for_nccl(
     return found | _gid_settings(facts, [rail for rail in rails if rail.gid_index is not None])
 
 
-def for_gpus(facts: Facts, stack: GpuStack | None, gpus: list[Gpu], nic: NicStack | None) -> Reasoned:
+def for_gpus(facts: HardwareFacts, stack: GpuStack | None, gpus: list[Gpu], nic: NicStack | None) -> Reasoned:
     return stack.environment(files.as_told(facts, stack), gpus, nic) if stack else {}
 
 
 def of_vendors(
-    facts: Facts, gpu: GpuStack | None, gpus: list[Gpu], nic: NicStack | None, rails: list[Rail]
+    facts: HardwareFacts, gpu: GpuStack | None, gpus: list[Gpu], nic: NicStack | None, rails: list[Rail]
 ) -> list[str]:
     """The names of the variables that the GPUs' and the NICs' stacks ask for."""
     of_nic = nic.environment(variables.as_settled(facts, gpu), rails) if nic and rails else {}
@@ -57,7 +57,7 @@ def of_vendors(
 
 
 def with_site(
-    host: str, facts: Facts, gpu: GpuStack | None, nic: NicStack | None, rails: list[Rail], found: Reasoned
+    host: str, facts: HardwareFacts, gpu: GpuStack | None, nic: NicStack | None, rails: list[Rail], found: Reasoned
 ) -> WithSite:
     """railup's own variables under the site's, and both under the user's."""
     settled = variables.settle(facts, gpu, rails, found)
@@ -68,7 +68,7 @@ def with_site(
     return WithSite(env, settled.of_site, files.of(facts, gpu, nic), findings)
 
 
-def traffic_class(facts: Facts, site: WithSite) -> int | None:
+def traffic_class(facts: HardwareFacts, site: WithSite) -> int | None:
     """NCCL's, so that perftest and MPI travel in the same one."""
     if text := site.env.get("NCCL_IB_TC", ("", ""))[0]:
         return variables.number_in(text)
@@ -76,13 +76,13 @@ def traffic_class(facts: Facts, site: WithSite) -> int | None:
     return given
 
 
-def with_overrides(facts: Facts, found: Reasoned) -> Reasoned:
+def with_overrides(facts: HardwareFacts, found: Reasoned) -> Reasoned:
     given = overrides.given(facts)
     kept = {name: entry for name, entry in found.items() if name not in given}
     return kept | {name: (value, "railup_env") for name, value in given.items() if value is not None}
 
 
-def for_mpi(facts: Facts, interface: str | None, nic: NicStack | None, rails: list[Rail]) -> dict[str, str]:
+def for_mpi(facts: HardwareFacts, interface: str | None, nic: NicStack | None, rails: list[Rail]) -> dict[str, str]:
     """Open MPI's own messages go over the first rail, or over TCP where there is none."""
     found = nic.mpi_environment(rails[0]) if nic and rails else {"OMPI_MCA_pml": "ob1"}
     found |= {"OMPI_MCA_btl_tcp_if_include": interface} if interface else {}
@@ -90,7 +90,7 @@ def for_mpi(facts: Facts, interface: str | None, nic: NicStack | None, rails: li
     return overrides.apply(found, given)
 
 
-def _gid_settings(facts: Facts, rails: list[Rail]) -> Reasoned:
+def _gid_settings(facts: HardwareFacts, rails: list[Rail]) -> Reasoned:
     """One index serves all of a process's NICs. From 2.21 NCCL can be left to choose for each."""
     found: Reasoned = {}
     if len({rail.gid_index for rail in rails}) == 1:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from railup.hardware import advice, boards, pcie
 from railup.hardware.rails import rail_health
 from railup.hardware.rails.rail_choice import Choice
-from railup.stacks.base import Device, GpuStack, NicStack, Note, Rail, Reasoned
-from railup.stacks.facts import Facts
+from railup.model.hardware import PciDevice
+from railup.stacks.base import GpuStack, NicStack, Note, Rail, Reasoned
+from railup.stacks.facts import HardwareFacts
 
 ACS_REDIRECTS = 0b1101  # source validation, and the redirection of requests and of completions
 PCIE_1 = 2.5  # GT/s
@@ -14,7 +15,7 @@ MOVE_IT = "Have the machine moved to another physical host, or that host's card 
 
 
 def check(
-    facts: Facts, gpu: GpuStack | None, nic: NicStack | None, choice: Choice, rails: list[Rail], env: Reasoned
+    facts: HardwareFacts, gpu: GpuStack | None, nic: NicStack | None, choice: Choice, rails: list[Rail], env: Reasoned
 ) -> list[Note]:
     gpus = gpu.find(facts) if gpu else []
     cards = {port["device"]: port["pci"] for port in choice.meant if port["pci"]}
@@ -29,12 +30,12 @@ def check(
     ]
 
 
-def of_gpus(facts: Facts, gpu: GpuStack | None) -> list[Note]:
+def of_gpus(facts: HardwareFacts, gpu: GpuStack | None) -> list[Note]:
     """What the GPUs themselves show, whatever the rails."""
     return [*gpu.check(facts), *_memory_errors(facts, gpu.find(facts))] if gpu else []
 
 
-def _memory_errors(facts: Facts, gpus: list[Device]) -> Iterator[Note]:
+def _memory_errors(facts: HardwareFacts, gpus: list[PciDevice]) -> Iterator[Note]:
     for address in (gpu["address"] for gpu in gpus):
         said = facts.survey["gpu"]["devices"].get(address, {})
         if count := said.get("uncorrected_errors"):
@@ -46,7 +47,7 @@ def _memory_errors(facts: Facts, gpus: list[Device]) -> Iterator[Note]:
             yield Note("gpu-memory-errors", "error", evidence, "Replace it; `nvidia-smi -q -d ROW_REMAPPER` shows why.")
 
 
-def _acs(facts: Facts, gpus: list[Device], cards: list[Device]) -> Iterator[Note]:
+def _acs(facts: HardwareFacts, gpus: list[PciDevice], cards: list[PciDevice]) -> Iterator[Note]:
     """Root ports do not count: traffic that reaches one is at the processor already."""
     ports = (bridge for device in gpus + cards for bridge in device["bridges"][1:])
     redirecting = sorted({bridge["address"] for bridge in ports if (bridge["acs"] or 0) & ACS_REDIRECTS})
@@ -61,7 +62,7 @@ def _acs(facts: Facts, gpus: list[Device], cards: list[Device]) -> Iterator[Note
         )
 
 
-def _links(gpus: list[Device], cards: dict[str, Device], is_hosted: bool) -> Iterator[Note]:
+def _links(gpus: list[PciDevice], cards: dict[str, PciDevice], is_hosted: bool) -> Iterator[Note]:
     """An idle GPU lowers its link's speed to save power, so only the width counts there."""
     degraded: dict[pcie.Link, list[str]] = {}
     for name, card in cards.items():
@@ -81,6 +82,6 @@ def _links(gpus: list[Device], cards: dict[str, Device], is_hosted: bool) -> Ite
         yield Note("pcie-degraded", "warning", evidence, MOVE_IT if is_hosted else fix)
 
 
-def _is_placeholder(gpu: Device, link: pcie.Link) -> bool:
+def _is_placeholder(gpu: PciDevice, link: pcie.Link) -> bool:
     """No GPU on a real link has PCIe 1 for its best."""
     return bool(link.address == gpu["address"] and gpu["link"]["max_speed"] == PCIE_1)

@@ -9,8 +9,10 @@ from railup.hardware import advice, environment, health, overrides, severity, ve
 from railup.hardware.rails import gaps, rail_choice, working
 from railup.hardware.rails.ports import name_of
 from railup.hardware.site.files import SiteFile
-from railup.stacks.base import Device, Gpu, GpuStack, NicStack, Rail
-from railup.stacks.facts import Facts, Unsupported
+from railup.model.described import OtherPort
+from railup.model.hardware import GpuDevice, HardwareSurvey, Process
+from railup.stacks.base import Gpu, GpuStack, NicStack, Rail
+from railup.stacks.facts import HardwareFacts, Unsupported
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Node:
     gpus: list[Gpu] = field(default_factory=list)
     nic_stack: str | None = None
     rails: list[Rail] = field(default_factory=list)  # those that work, in the order of the PCI bus
-    other_ports: list[dict[str, Any]] = field(default_factory=list)  # and why each is not among them
+    other_ports: list[OtherPort] = field(default_factory=list)  # and why each is not among them
     traffic_class: int | None = None
     versions: dict[str, str] = field(default_factory=dict)
     env: dict[str, str] = field(default_factory=dict)  # for a training job, with the user's overrides
@@ -91,9 +93,9 @@ class Node:
         return cls(**data | lists)
 
 
-def build(name: str, survey: dict[str, Any], given: settings.Settings, address: str | None = None) -> Node:
+def build(name: str, survey: HardwareSurvey, given: settings.Settings, address: str | None = None) -> Node:
     """From the hardware's survey and any of the settings. `address` is the cluster address, if the host has one."""
-    facts, faults = Facts(survey, settings.effective({}, given)), []
+    facts, faults = HardwareFacts(survey, settings.effective({}, given)), []
     gpu = nic = None
     try:
         nic = vendors.nic_of(facts)
@@ -130,29 +132,32 @@ def build(name: str, survey: dict[str, Any], given: settings.Settings, address: 
     )
 
 
-def _gpus(facts: Facts, stack: GpuStack) -> list[Gpu]:
+def _gpus(facts: HardwareFacts, stack: GpuStack) -> list[Gpu]:
     cards, state = stack.find(facts), facts.survey["gpu"]
-    known: list[Device] = [state["devices"].get(card["address"], {}) for card in cards]
-    is_numbered = all(said.get("index") is not None for said in known)
+    known: list[GpuDevice] = [state["devices"].get(card["address"], {}) for card in cards]
+    indexes = [index for said in known if (index := said.get("index")) is not None]
     gpus = []
     for position, (card, said) in enumerate(zip(cards, known, strict=True)):
         model, architecture = stack.models.get(card["device"], (f"{card['vendor']}:{card['device']}", None))
-        users = [user for user in state["users"] if user.get("gpus") is None or card["address"] in user["gpus"]]
+        users = [user for user in state["users"] if user["gpus"] is None or card["address"] in user["gpus"]]
         gpu = Gpu(
-            index=said["index"] if is_numbered else position,
+            index=indexes[position] if len(indexes) == len(cards) else position,
             pci_address=card["address"],
             device_id=card["device"],
             model=said.get("model") or model,
             architecture=said.get("architecture") or architecture,
             numa_node=card.get("numa_node"),
-            users=[{key: user[key] for key in ("pid", "program", "user")} for user in users],
-            **{key: said.get(key) for key in ("memory_bytes", "uuid", "render_node", "firmware")},
+            users=[Process(pid=user["pid"], program=user["program"], user=user["user"]) for user in users],
+            memory_bytes=said.get("memory_bytes"),
+            uuid=said.get("uuid"),
+            render_node=said.get("render_node"),
+            firmware=said.get("firmware"),
         )
         gpus.append(gpu)
     return sorted(gpus, key=lambda gpu: gpu.index)
 
 
-def _socket(facts: Facts, address: str | None) -> tuple[str | None, str | None]:
+def _socket(facts: HardwareFacts, address: str | None) -> tuple[str | None, str | None]:
     network = facts.survey["network"]
     interface = facts.setting("cluster_interface") or network["default_interface"]
     offers = [offer for offer in network["addresses"] if offer["address"] == address]
@@ -160,18 +165,27 @@ def _socket(facts: Facts, address: str | None) -> tuple[str | None, str | None]:
     return (offers[0]["interface"], offers[0]["address"]) if offers else (interface, None)
 
 
-def _other_ports(choice: rail_choice.Choice, found: list[Rail]) -> list[dict[str, Any]]:
+def _other_ports(choice: rail_choice.Choice, found: list[Rail]) -> list[OtherPort]:
     return [
-        {key: port[key] for key in ("device", "port", "link_layer", "rate_gbps", "state", "interfaces")}
-        | {"reason": "it is a rail that does not work" if port in choice.meant else choice.reasons[name_of(port)]}
+        {
+            "device": port["device"],
+            "port": port["port"],
+            "link_layer": port["link_layer"],
+            "rate_gbps": port["rate_gbps"],
+            "state": port["state"],
+            "interfaces": port["interfaces"],
+            "reason": "it is a rail that does not work" if port in choice.meant else choice.reasons[name_of(port)],
+        }
         for port in choice.ports
         if (port["device"], port["port"]) not in {(rail.device, rail.port) for rail in found}
     ]
 
 
-def _versions(facts: Facts, stack: GpuStack | None, gpus: list[Gpu], choice: rail_choice.Choice) -> dict[str, str]:
+def _versions(
+    facts: HardwareFacts, stack: GpuStack | None, gpus: list[Gpu], choice: rail_choice.Choice
+) -> dict[str, str]:
     system = facts.system
-    found = {
+    found: dict[str, list[str | None]] = {
         "os": [f"{system['id']} {system['version']}".strip()],
         "kernel": [system["kernel"]],
         "gpu_driver": [facts.modules.get(stack.module)] if stack else [],

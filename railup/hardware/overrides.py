@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from railup.stacks.facts import Facts
+from railup.stacks.facts import HardwareFacts
 
 Overrides = dict[str, str | None]
 
 
-def given(facts: Facts) -> Overrides:
+def given(facts: HardwareFacts) -> Overrides:
     return {name: _text(value) for name, value in facts.setting("env").items()}
 
 
-def number(facts: Facts, name: str) -> int | None:
+def number(facts: HardwareFacts, name: str) -> int | None:
     text = given(facts).get(name) or ""
     return int(text) if text.isascii() and text.isdigit() else None
 

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any
 
 from railup.hardware import boards
-from railup.stacks.base import Device
-from railup.stacks.facts import Facts
+from railup.model.hardware import PciDevice, PciLink
+from railup.stacks.facts import HardwareFacts
 
 SWITCH_DEPTH, switch_of = boards.SWITCH_DEPTH, boards.switch_of
 CLOSENESS = ("PIX", "PXB", "PHB", "NODE", "SYS")  # NCCL's words, nearest first
@@ -34,33 +33,33 @@ class Link:
     capable: Mode  # the best that both ends offer
 
 
-def gpus_of(facts: Facts) -> list[Device]:
+def gpus_of(facts: HardwareFacts) -> list[PciDevice]:
     """Those of any vendor, whatever `railup_gpu` says. AMD's VGA devices are a processor's own graphics."""
     found = facts.pci("10de", "03") + facts.pci("1002", "0380", "12") or facts.pci("1002", "03")
     return without_displays(found)
 
 
-def without_displays(gpus: list[Device]) -> list[Device]:
+def without_displays(gpus: list[PciDevice]) -> list[PciDevice]:
     """A VGA card beside compute GPUs of another model drives a screen."""
     models = {gpu["device"] for gpu in gpus if not gpu["class"].startswith("0300")}
     return [gpu for gpu in gpus if gpu["device"] in models] or gpus
 
 
-def gpus_due(facts: Facts) -> int:
+def gpus_due(facts: HardwareFacts) -> int:
     """With those that have left the bus, so that their rails are still taken for rails."""
     count, stated = len(gpus_of(facts)), facts.setting("gpu_count")
     return count + (0 if stated and stated <= count else boards.modules_missing(facts))
 
 
-def is_near_gpu(facts: Facts, card: Device | None) -> bool:
+def is_near_gpu(facts: HardwareFacts, card: PciDevice | None) -> bool:
     return switch_of(card) in {switch_of(gpu) for gpu in gpus_of(facts)} - {None}
 
 
-def shared_depth(one: Device, other: Device) -> int:
+def shared_depth(one: PciDevice, other: PciDevice) -> int:
     return len(set(one["path"]) & set(other["path"]))
 
 
-def closeness(one: Device, other: Device) -> str:
+def closeness(one: PciDevice, other: PciDevice) -> str:
     shared = shared_depth(one, other)
     if shared >= SWITCH_DEPTH:
         return "PIX" if max(len(one["path"]), len(other["path"])) <= shared + 2 else "PXB"
@@ -69,37 +68,39 @@ def closeness(one: Device, other: Device) -> str:
     return "NODE" if one.get("numa_node") is not None and one["numa_node"] == other.get("numa_node") else "SYS"
 
 
-def nearest(card: Device, gpus: list[Device]) -> list[Device]:
+def nearest(card: PciDevice, gpus: list[PciDevice]) -> list[PciDevice]:
     """All the GPUs that are equally near."""
     ranks = [CLOSENESS.index(closeness(card, gpu)) for gpu in gpus]
     return [gpu for gpu, rank in zip(gpus, ranks, strict=True) if rank == min(ranks)]
 
 
-def links(card: Device, below: int = 0) -> list[Link]:
+def links(card: PciDevice, below: int = 0) -> list[Link]:
     """Those that the host describes, from the card upwards, as far as the first `below` parts of its path.
 
     Bridges come in pairs of a switch's upstream and downstream ports, and no link lies between those two.
     """
-    ends: list[dict[str, Any]] = [*card.get("bridges", []), card.get("link", {})][max(below - 1, 0) :][::-1]
-    return [link for lower, upper in zip_longest(ends[::2], ends[1::2]) if (link := _link(lower, upper or {}))]
+    ends: list[PciLink] = [*card["bridges"], card["link"]][max(below - 1, 0) :][::-1]
+    return [link for lower, upper in zip_longest(ends[::2], ends[1::2]) if (link := _link(lower, upper))]
 
 
-def capable(card: Device | None) -> float | None:
+def capable(card: PciDevice | None) -> float | None:
     """GB/s, of the narrowest link between the card and the processor."""
     return min((link.capable.bandwidth for link in links(card)), default=None) if card else None
 
 
-def _link(lower: dict[str, Any], upper: dict[str, Any]) -> Link | None:
-    now, most = _mode(lower, "current"), _mode(lower, "max")
+def _link(lower: PciLink, upper: PciLink | None) -> Link | None:
+    now, most = (
+        _mode(lower.get("current_speed"), lower.get("current_width")),
+        _mode(lower.get("max_speed"), lower.get("max_width")),
+    )
     if not now or not most:
         return None
-    offered = _mode(upper, "max")
+    offered = _mode(upper.get("max_speed"), upper.get("max_width")) if upper else None
     # A hypervisor's made-up port may claim less than the link is doing.
     if offered and offered.speed >= now.speed and offered.width >= now.width:
         most = Mode(min(most.speed, offered.speed), min(most.width, offered.width))
     return Link(lower["address"], now, most)
 
 
-def _mode(end: dict[str, Any], when: str) -> Mode | None:
-    speed, width = end.get(f"{when}_speed"), end.get(f"{when}_width")
+def _mode(speed: float | None, width: int | None) -> Mode | None:
     return Mode(speed, width) if speed and width else None

@@ -3,16 +3,17 @@
 from railup import stacks
 from railup.hardware import overrides, pcie
 from railup.hardware.rails import kinds
-from railup.hardware.rails.ports import Port, address_of, card_of, has_link, is_front, is_infiniband, name_of, rate_of
-from railup.stacks.base import Device, GpuStack, NicStack
-from railup.stacks.facts import Facts, Unsupported
+from railup.hardware.rails.ports import address_of, card_of, has_link, is_front, is_infiniband, name_of, rate_of
+from railup.model.hardware import PciDevice, RdmaPort
+from railup.stacks.base import GpuStack, NicStack
+from railup.stacks.facts import HardwareFacts, Unsupported
 
 NEAR_WEIGHT = 4  # how much more a NIC counts for if it shares a PCIe switch with a GPU
 GPU_CLASSES, ACCELERATOR_CLASS = ("0302", "0380"), "12"
 EMULATED = ("1234", "15ad", "1af4", "1b36")  # the vendors of QEMU's, VMware's, virtio's and QXL's screens
 
 
-def gpus_on_bus(facts: Facts) -> int:
+def gpus_on_bus(facts: HardwareFacts) -> int:
     """Of any vendor, with a driver or none, whatever railup_gpu says. Beside known GPUs an accelerator is an FPGA."""
     known = [gpu for stack in stacks.gpus().values() for gpu in stack.find(facts)]
     classes = GPU_CLASSES if known else (*GPU_CLASSES, ACCELERATOR_CLASS)
@@ -21,12 +22,12 @@ def gpus_on_bus(facts: Facts) -> int:
     return len(pcie.without_displays(known + [card for card in others if card not in known]))
 
 
-def _is_built_in(facts: Facts, card: Device) -> bool:
+def _is_built_in(facts: HardwareFacts, card: PciDevice) -> bool:
     """Intel's processors have their own graphics on the first bus."""
     return card["vendor"] == "8086" and card["address"].startswith("0000:00:") and not facts.system["virtual"]
 
 
-def gpu_of(facts: Facts) -> GpuStack | None:
+def gpu_of(facts: HardwareFacts) -> GpuStack | None:
     chosen = facts.setting("gpu")
     if chosen != "auto":
         stack = stacks.gpus().get(chosen)
@@ -43,7 +44,7 @@ def gpu_of(facts: Facts) -> GpuStack | None:
     return found[0] if found else None
 
 
-def nic_of(facts: Facts) -> NicStack | None:
+def nic_of(facts: HardwareFacts) -> NicStack | None:
     """The vendor of the rails, which need not be that of the front-end NIC."""
     chosen = facts.setting("nic")
     if chosen != "auto":
@@ -57,7 +58,7 @@ def nic_of(facts: Facts) -> NicStack | None:
     return best if any(weights[best]) else None
 
 
-def _weight(facts: Facts, stack: NicStack, ports: list[Port]) -> tuple[bool, float, float, int, int]:
+def _weight(facts: HardwareFacts, stack: NicStack, ports: list[RdmaPort]) -> tuple[bool, float, float, int, int]:
     """Whether the user names a port of its; its bandwidth; that on the default route; how many cards and ports it has.
 
     A card with no driver yet, and a dead port beside a GPU, are taken to be as fast as the host's best.
@@ -75,7 +76,9 @@ def _weight(facts: Facts, stack: NicStack, ports: list[Port]) -> tuple[bool, flo
         is_all_there_is = not rivals and len(set(map(card_of, off))) > 1
         dark = max(kinds.dark_gbps(facts, off), is_all_there_is * kinds.FABRIC_GBPS)
     offers = [(card, max(fastest, kinds.FABRIC_GBPS * kinds.is_infiniband_card(card))) for card in bare if not own]
-    offers += [(port["pci"], rate_of(port) or fastest * pcie.is_near_gpu(facts, port["pci"])) for port in off]
+    offers += [
+        (card, rate_of(port) or fastest * pcie.is_near_gpu(facts, card)) for port in off if (card := port["pci"])
+    ]
     bandwidth = sum(rate * (NEAR_WEIGHT if pcie.is_near_gpu(facts, card) else 1) for card, rate in offers)
     front = max((rate_of(port) for port in own if port["pci"] and is_front(facts, port)), default=0)
     over_side_ports = min(front / kinds.SIDE_SHARE, kinds.FABRIC_GBPS / 2)
@@ -83,7 +86,7 @@ def _weight(facts: Facts, stack: NicStack, ports: list[Port]) -> tuple[bool, flo
     return any(_is_named(facts, port) for port in own), max(bandwidth, dark, over_side_ports), front, cards, len(own)
 
 
-def _is_named(facts: Facts, port: Port) -> bool:
+def _is_named(facts: HardwareFacts, port: RdmaPort) -> bool:
     if named := facts.setting("rails"):
         return port["device"] in named or name_of(port) in named
     listed = overrides.given(facts).get("NCCL_IB_HCA")

@@ -36,7 +36,7 @@ class Subnet(TypedDict):
     subnet: str
 
 
-class Link(TypedDict):
+class Interface(TypedDict):
     """A network interface."""
 
     gbps: float | None
@@ -57,7 +57,7 @@ class Interfaces(TypedDict):
     addresses: list[Address]  # IPv4, on interfaces that are up
     interfaces: list[str]
     default_interface: str | None
-    links: dict[str, Link]  # without the containers' interfaces
+    links: dict[str, Interface]  # without the containers' interfaces
     subnets: list[Subnet]  # those that are reached without a gateway
     rules: list[str] | None  # of policy routing; None where they cannot be read
 

@@ -3,11 +3,14 @@
 from typing_extensions import NotRequired, TypedDict
 
 
-class MemberEntry(TypedDict):
-    address: str
-    port: int
+class MemberKeys(TypedDict):
     client_key: str
     host_key: str
+
+
+class MemberEntry(MemberKeys):
+    address: str
+    port: int
 
 
 class Departure(TypedDict, total=False):

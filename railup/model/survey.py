@@ -1,11 +1,11 @@
 """The whole survey: the hardware's, and all the state that railup manages. Only root can take it."""
 
-from typing import Literal
+from typing import Generic, Literal
 
-from typing_extensions import NotRequired, ReadOnly, TypedDict
+from typing_extensions import NotRequired, ReadOnly, TypedDict, TypeVar
 
 from railup.model.checks import TaskResult
-from railup.model.hardware import ClusterFiles, Gpus, HardwareSurvey, Interfaces, Process, SystemBasics
+from railup.model.hardware import ClusterFiles, GpuProcess, Gpus, HardwareSurvey, Interfaces, Process, SystemBasics
 
 
 class System(SystemBasics):
@@ -75,14 +75,21 @@ class WorkloadClaim(TypedDict):
     started: bool
 
 
-class Docker(TypedDict):
+class DockerWork(TypedDict):
+    """The part of `Docker` that tells whose work a step would end."""
+
+    live_restore: bool
+    cgroup_driver: str | None
+    containers: list[Container]
+    claims: list[WorkloadClaim]
+
+
+class Docker(DockerWork):
     installed: bool
     running: bool
     error: str
     enabled: bool
     version: str | None
-    live_restore: bool
-    cgroup_driver: str | None
     has_own_route: bool  # to registries: a proxy or mirrors
     flags: list[str]  # the options on dockerd's command line
     config: str | None  # the text of daemon.json
@@ -94,8 +101,6 @@ class Docker(TypedDict):
     containerd_root: str
     images_in_containerd: bool
     free_bytes: dict[str, int]  # by folder
-    containers: list[Container]
-    claims: list[WorkloadClaim]
 
 
 class GpusAndHolders(Gpus):
@@ -123,9 +128,20 @@ class Survey(HardwareSurvey):
     docker: Docker
 
 
-class SurveyFailure(TaskResult, total=False):
-    busy: bool  # an earlier run's install is still at work
+class GpuUsers(TypedDict):
+    users: list[GpuProcess]
 
 
-class SurveyResult(SurveyFailure, total=False):
-    survey: Survey
+class HostWork(TypedDict):
+    """The parts of a `Survey` that a step reads again before it could end someone's work."""
+
+    docker: ReadOnly[DockerWork]
+    gpu: ReadOnly[GpuUsers]
+
+
+SomeSurvey = TypeVar("SomeSurvey", bound=HardwareSurvey, default=Survey, covariant=True)
+
+
+class SurveyResult(TaskResult, Generic[SomeSurvey], total=False):
+    survey: ReadOnly[SomeSurvey]
+    busy: bool  # it failed as an earlier run's install is still at work

@@ -10,6 +10,7 @@ from ansible_collections.railup.cluster.plugins.module_utils.probes.site import 
 from railup.hardware import node
 from railup.hardware.site import files
 from railup.inputs.job import Mount, parse_mounts
+from railup.model.survey import Container
 from railup.plan import consent
 from railup.plan.host import Host, folder_of
 from railup.plan.image import names
@@ -36,10 +37,9 @@ def name_of(cluster: str) -> str:
     return f"railup-{cluster}"
 
 
-def own(host: Host) -> dict[str, Any] | None:
+def own(host: Host) -> Container | None:
     """This cluster's container, if the host has it. One that only shares its name is someone else's."""
-    found: dict[str, Any] | None = work.own(host.survey["docker"], host.cluster)
-    return found
+    return work.own(host.survey["docker"], host.cluster)
 
 
 def ask_before_stopping(host: Host, doing: str) -> None:
@@ -103,11 +103,11 @@ def _check_mounts(host: Host) -> None:
         host.fault("mount-missing", evidence, "Put it there, or take it out of railup_container_mounts.")
 
 
-def _named(host: Host) -> dict[str, Any] | None:
+def _named(host: Host) -> Container | None:
     return next((item for item in host.survey["docker"]["containers"] if item["name"] == name_of(host.cluster)), None)
 
 
-def _why_stale(host: Host, current: dict[str, Any], spec: dict[str, Any], copies: Copies) -> str | None:
+def _why_stale(host: Host, current: Container, spec: dict[str, Any], copies: Copies) -> str | None:
     if names.is_replaced(host) or current["image_id"] != names.id_on(host, host.steps["image"]["tag"]):
         return "its image has changed"
     if lost := copies.lost():

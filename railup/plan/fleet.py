@@ -1,13 +1,13 @@
 """Several hosts together: a node for each, and the odd ones out. Devices' names and GID indexes may differ freely."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from railup.findings import Finding
 from railup.hardware import node
 from railup.hardware.node import Node
-from railup.plan.host import Host
+from railup.plan.host import AnyHost
 from railup.plan.members import addresses, record
 
 MOST_NAMED = 4
@@ -68,7 +68,7 @@ ASPECTS = (
 )
 
 
-def nodes_of(hosts: list[Host]) -> list[Node]:
+def nodes_of(hosts: Sequence[AnyHost]) -> list[Node]:
     """With the settings that each host stores, and the address that it has in the cluster, or would be given."""
     cluster = record.adopt(hosts, {})
     addressed = [host for host in hosts if host.survey["network"]["addresses"]]

@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic, cast
 
 from railup import settings
 from railup.findings import CONSENT_IDS, Finding, error, errors_in
+from railup.model.checks import PortsOpened, PortsTried, Proof, SourceCheck
+from railup.model.hardware import HardwareSurvey
+from railup.model.survey import SomeSurvey, Survey, SurveyResult
 from railup.settings import Settings
 from railup.stacks.base import GpuStack, NicStack
 from railup.stacks.facts import Facts, Unsupported
-
-Survey = dict[str, Any]
 
 DRIVER_ROLES = ("nic_driver", "gpu_driver", "reboot")
 ROLE_ORDER = (*DRIVER_ROLES, "gpu_services", "docker", "gpu_toolkit", "image", "ssh_trust", "container")
@@ -35,15 +36,17 @@ def _no_sources() -> dict[str, Any]:
 
 
 @dataclass
-class Host:
+class Host(Generic[SomeSurvey]):
+    """A plain `Host` has the whole survey. Code that needs only the hardware's takes `AnyHost`."""
+
     name: str
     given: Settings
     contact: dict[str, Any]  # what `remote.lock.acquire` said of it
-    surveyed: dict[str, Any]  # the survey task's result, which may be a failure
-    listened: dict[str, Any] = field(default_factory=dict)  # the results of the port check's tasks
-    tried: dict[str, Any] = field(default_factory=dict)
-    fetched: dict[str, Any] = field(default_factory=dict)  # the result of the source check
-    probed: dict[str, Any] = field(default_factory=dict)  # the result of the container check
+    surveyed: SurveyResult[SomeSurvey]  # the survey task's result, which may be a failure
+    listened: PortsOpened = field(default_factory=PortsOpened)
+    tried: PortsTried = field(default_factory=PortsTried)
+    fetched: SourceCheck = field(default_factory=SourceCheck)
+    probed: Proof = field(default_factory=Proof)
     checksum_here: Callable[[str], str | None] = lambda path: None  # of a file on the controller, if it is there
     fresh_keys: dict[str, str] = field(default_factory=dict)
     dropped_out: bool = False  # it failed in an earlier step of this run
@@ -64,15 +67,20 @@ class Host:
     steps: dict[str, Any] = field(default_factory=dict)  # each role's input
 
     @property
-    def survey(self) -> Survey:
-        return self.surveyed.get("survey") or {}
+    def was_read(self) -> bool:
+        return "survey" in self.surveyed
+
+    @property
+    def survey(self) -> SomeSurvey:
+        """Only of a host that `was_read`."""
+        return self.surveyed.get("survey") or cast(SomeSurvey, {})
 
     @property
     def settings(self) -> Settings:
         return settings.effective(self.stored, self.given)
 
     @cached_property
-    def facts(self) -> Facts:
+    def facts(self: "Host[Survey]") -> Facts:
         return Facts(self.survey, self.settings)
 
     @property
@@ -121,7 +129,7 @@ class Host:
             "status": self.status,
             "skipped": self.skipped,
             "member": self.member or None,
-            "was_read": bool(self.survey),
+            "was_read": self.was_read,
             "generation": self.generation,
             "address": self.address or None,
             "interface": self.interface or None,
@@ -130,3 +138,6 @@ class Host:
             "roles": [role for role in ROLE_ORDER if any(change["role"] == role for change in self.changes)],
             **self.steps,
         }
+
+
+AnyHost = Host[HardwareSurvey]

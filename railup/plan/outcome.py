@@ -8,5 +8,5 @@ from railup.plan.outline import Context, Plan, read_cluster
 def plan(hosts: list[Host], context: Context) -> Plan:
     cluster = read_cluster(hosts, context, with_aside=True)
     for host in hosts:
-        host.steps["is_clean"] = bool(host.survey) and not (host.survey["cluster"]["entries"] or container.own(host))
+        host.steps["is_clean"] = host.was_read and not (host.survey["cluster"]["entries"] or container.own(host))
     return Plan(hosts, cluster, go=True)

@@ -101,7 +101,7 @@ def read_cluster(hosts: list[Host], context: Context, with_aside: bool = False) 
         if (
             was
             and cluster.id
-            and (was in cluster.left or (is_current and (host.survey or not cluster.dates_changes)))
+            and (was in cluster.left or (is_current and (host.was_read or not cluster.dates_changes)))
             and was not in cluster.members
             and host.member not in cluster.members
         ):
@@ -120,7 +120,7 @@ def may_know_more(hosts: list[Host], cluster: Cluster, context: Context) -> list
     Where no record was read at all, any host that did not answer may have it, as one that never finished joining does.
     """
     silent = [host.name for host in hosts if host.status == "unreachable" and not cluster.seen]
-    unread = {*context.known, *silent} - {host.name for host in hosts if host.survey}
+    unread = {*context.known, *silent} - {host.name for host in hosts if host.was_read}
     return sorted(unread) if cluster.seen < context.generation else []
 
 

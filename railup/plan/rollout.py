@@ -42,7 +42,8 @@ def _roles(host: Host) -> set[str]:
 
 def disrupts(role: str, host: Host) -> bool:
     if role == "container":
-        return (container.own(host) or {}).get("state") == "running"
+        own = container.own(host)
+        return own is not None and own["state"] == "running"
     reboots = role == DRIVERS and any(change["role"] == "reboot" for change in host.changes)
     runs_containers = any(item["state"] == "running" for item in host.survey["docker"]["containers"])
     return role not in HARMLESS and (reboots or runs_containers or bool(host.survey["gpu"]["users"]))

@@ -3,7 +3,7 @@
 from railup.plan import container
 from railup.plan.host import Host
 from railup.plan.members import addresses, trust
-from railup.plan.members.cluster import Cluster
+from railup.plan.members.cluster import Cluster, Members
 from railup.plan.outline import Context, Plan, may_go
 from railup.plan.use import REPAIR
 
@@ -24,7 +24,7 @@ def plan(hosts: list[Host], cluster: Cluster, context: Context) -> Plan:
             trust.plan_keys(host, cluster)
     addresses.choose([host for host in hosts if host.healthy], cluster.members)
     healthy = [host for host in hosts if host.healthy]
-    entries = {host.member: cluster.members[host.member] | trust.keys_of(host) for host in healthy}
+    entries: Members = {host.member: {**cluster.members[host.member], **trust.keys_of(host)} for host in healthy}
     wanted = cluster.with_members(cluster.members | entries)
     result = Plan(hosts, wanted, bool(healthy) and may_go(hosts, context), shared=trust.plan_files(healthy, wanted))
     trust.plan_logins(healthy, wanted)

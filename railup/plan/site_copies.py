@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from railup.hardware.site.files import SiteFile
+from railup.model.survey import FolderEntry
 from railup.plan.host import Host, folder_of
 
 FOLDER = "site"
@@ -47,12 +48,12 @@ class Copies:
             self.host.warn(ID, evidence, "Run `provision`.")
 
     @property
-    def _entries(self) -> dict[str, dict[str, Any]]:
-        entries: dict[str, dict[str, Any]] = self.host.survey["cluster"]["entries"]
-        return entries
+    def _entries(self) -> dict[str, FolderEntry]:
+        return self.host.survey["cluster"]["entries"]
 
     def _sha256(self, file: SiteFile) -> str | None:
-        return self._entries.get(f"{FOLDER}/{_name(file)}", {}).get("sha256")
+        entry = self._entries.get(f"{FOLDER}/{_name(file)}")
+        return entry["sha256"] if entry else None
 
     def _place(self, file: SiteFile) -> str:
         return f"{folder_of(self.host.cluster)}/{FOLDER}/{_name(file)}"

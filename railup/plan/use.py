@@ -1,9 +1,8 @@
 """The plan for a task that uses the cluster as it is: which hosts are members, and whether they are ready."""
 
-from typing import Any
-
 from ansible_collections.railup.cluster.plugins.module_utils.consent.work import describe_processes
 from railup.hardware import node
+from railup.model.record import MemberEntry
 from railup.plan import container
 from railup.plan.host import Host
 from railup.plan.members import identity
@@ -30,7 +29,7 @@ def plan(hosts: list[Host], context: Context) -> Plan:
 def _gpu_users(host: Host) -> str:
     """A workload has its GPUs even while it computes nothing."""
     if processes := host.survey["gpu"]["users"]:
-        return str(describe_processes(processes))
+        return describe_processes(processes)
     living = [item["labels"] for item in host.survey["docker"]["containers"] if item["state"] in ("running", "paused")]
     return ", ".join(labels["railup.workload"] for labels in living if labels.get("railup.workload.gpus", "0") != "0")
 
@@ -42,7 +41,7 @@ def _switches_without_files(found: node.Node, copies: Copies) -> list[str]:
     return [name for name in found.gpu.need_host_files if name in found.env and name not in found.overrides]
 
 
-def _check_member(host: Host, entry: dict[str, Any]) -> None:
+def _check_member(host: Host, entry: MemberEntry) -> None:
     own, addresses = container.own(host), host.survey["network"]["addresses"]
     interfaces = {offer["address"]: offer["interface"] for offer in addresses}
     found = node.build(host.name, host.survey, host.settings, entry["address"])

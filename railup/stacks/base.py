@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 from railup.findings import Severity
-from railup.stacks.facts import Facts
+from railup.model.hardware import PciDevice, Process, RdmaPort
+from railup.stacks.facts import Facts, HardwareFacts
 from railup.stacks.recipe import Recipe
 
-Device = dict[str, Any]
 Reasoned = dict[str, tuple[str, str]]  # each variable's value, and the reason for it
 
 
@@ -107,7 +107,7 @@ class Gpu:
     render_node: str | None = None  # AMD's
     firmware: str | None = None
     numa_node: int | None = None
-    users: list[dict[str, Any]] = field(default_factory=list)  # each with pid, program and user
+    users: list[Process] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,7 @@ class GpuStack:
     need_host_files: tuple[str, ...] = ()  # switches that must be off in a container that lacks the `host_files`
     models: ClassVar[dict[str, tuple[str, str]]] = {}  # name and architecture by PCI id, for a host with no driver
 
-    def find(self, facts: Facts) -> list[Device]:
+    def find(self, facts: HardwareFacts) -> list[PciDevice]:
         """The vendor's GPUs on the PCI bus."""
         raise NotImplementedError
 
@@ -163,15 +163,15 @@ class GpuStack:
         """What Docker needs in order to hand out the GPUs. Docker is restarted after an install."""
         return Recipe()
 
-    def check(self, facts: Facts) -> Iterable[Note]:
+    def check(self, facts: HardwareFacts) -> Iterable[Note]:
         """What only this vendor's driver or libraries would complain of."""
         return []
 
-    def check_gpudirect(self, facts: Facts, nic: "NicStack | None") -> Iterable[Note]:
+    def check_gpudirect(self, facts: HardwareFacts, nic: "NicStack | None") -> Iterable[Note]:
         """Whether these NICs can reach the GPUs' memory. Both the survey and preflight say it."""
         return []
 
-    def environment(self, facts: Facts, gpus: list[Gpu], nic: "NicStack | None") -> Reasoned:
+    def environment(self, facts: HardwareFacts, gpus: list[Gpu], nic: "NicStack | None") -> Reasoned:
         """Variables that a job needs on these GPUs."""
         return {}
 
@@ -179,7 +179,7 @@ class GpuStack:
         """How a job in this image departs from `environment`, which has `asked` for its variables. None drops one."""
         return {}
 
-    def host_files(self, facts: Facts, nic: "NicStack | None") -> list[str]:
+    def host_files(self, facts: HardwareFacts, nic: "NicStack | None") -> list[str]:
         """Files of the host that a job must see, read-only and at the same path."""
         return []
 
@@ -217,23 +217,22 @@ class NicStack:
     transport: str | None = None  # else that of the link layer
     plugin: NetPlugin | None = None
 
-    def find(self, facts: Facts) -> list[Device]:
+    def find(self, facts: HardwareFacts) -> list[PciDevice]:
         devices = facts.pci(self.pci_vendor, "02")
         return [device for device in devices if not self.pci_devices or device["device"] in self.pci_devices]
 
-    def owns(self, port: dict[str, Any]) -> bool:
+    def owns(self, port: RdmaPort) -> bool:
         """Device names change with udev's rules, so a port is known by its PCI vendor, or else its driver."""
         card = port["pci"]
         if card and not card["vendor"]:
             return card["driver"] in (self.ethernet_module, self.rdma_module)
         return bool(card and card["vendor"] == self.pci_vendor)
 
-    def true_rate(self, facts: Facts, port: dict[str, Any], devices: int) -> float | None:
+    def true_rate(self, facts: HardwareFacts, port: RdmaPort, devices: int) -> float | None:
         """In Gb/s, of one of the host's `devices` ports. None if the driver's figure cannot be believed."""
-        rate: float | None = port["rate_gbps"]
-        return rate
+        return port["rate_gbps"]
 
-    def build(self, facts: Facts) -> Build | None:
+    def build(self, facts: HardwareFacts) -> Build | None:
         """Where the machine's name tells how many rails it should have."""
         return None
 
@@ -244,7 +243,7 @@ class NicStack:
             modules=["ib_uverbs", self.rdma_module],
         )
 
-    def runs_kernels_driver(self, facts: Facts) -> bool:
+    def runs_kernels_driver(self, facts: HardwareFacts) -> bool:
         """Or will, once its module is loaded. Only a vendor's build of the module states a version."""
         return "inbox" in self.drivers and not facts.modules.get(self.rdma_module)
 
@@ -263,11 +262,11 @@ class NicStack:
         """The folder, not its nodes: Docker reads it at each start, and a reboot can change what is in it."""
         return Access(devices=["/dev/infiniband"] if facts.survey["rdma"]["nodes"] else [])
 
-    def environment(self, facts: Facts, rails: list[Rail]) -> Reasoned:
+    def environment(self, facts: HardwareFacts, rails: list[Rail]) -> Reasoned:
         """Variables that NCCL or RCCL needs on these rails."""
         return {}
 
-    def check(self, facts: Facts, rails: list[Rail], env: Reasoned) -> Iterable[Note]:
+    def check(self, facts: HardwareFacts, rails: list[Rail], env: Reasoned) -> Iterable[Note]:
         """What only this vendor's rails would suffer from, in a job with these variables."""
         return []
 

@@ -1,11 +1,15 @@
 """A host as the vendors' stacks see it: its survey and its settings, to read only."""
 
+import copy
 import re
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from typing_extensions import Self
+
 from railup.errors import RailupError
+from railup.model.hardware import HardwareSurvey, PciDevice, SystemBasics
+from railup.model.survey import Survey, System
 from railup.stacks.distributions import DISTRIBUTIONS, RHEL_FAMILY, Distribution
 
 # For a system that railup does not know, by the words of its ID and ID_LIKE.
@@ -24,10 +28,11 @@ class Unsupported(RailupError):
         super().__init__(id, cause, fix)
 
 
-@dataclass(frozen=True)
-class Facts:
-    survey: dict[str, Any]
-    settings: dict[str, Any]
+class Configuration:
+    """The settings alone, for what is decided with no host too."""
+
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self.settings = settings
 
     def setting(self, name: str) -> Any:
         return self.settings[f"railup_{name}"]
@@ -37,14 +42,26 @@ class Facts:
             raise Unsupported(f"railup_{name} is not set. {why}", f"Set railup_{name}.", "setting-needed")
         return self.setting(name)
 
+    def with_settings(self, changes: dict[str, Any]) -> Self:
+        changed = copy.copy(self)
+        changed.settings = self.settings | changes
+        return changed
+
+
+class HardwareFacts(Configuration):
+    """With the hardware survey, which is all that `survey`, `export` and a Slurm job have."""
+
+    def __init__(self, survey: HardwareSurvey, settings: dict[str, Any]) -> None:
+        super().__init__(settings)
+        self.survey = survey
+
     @property
-    def system(self) -> dict[str, Any]:
-        system: dict[str, Any] = self.survey["system"]
-        return system
+    def system(self) -> SystemBasics:
+        return self.survey["system"]
 
     @property
     def system_name(self) -> str:
-        like = self.system.get("like")
+        like = self.system["like"]
         name = f"{self.system['id'] or 'a system without a name'} {self.system['version']}".strip()
         return f"{name} (like {like[0]})" if like and self.system["id"] not in (*RHEL_FAMILY, "ubuntu") else name
 
@@ -74,44 +91,19 @@ class Facts:
 
     @property
     def manager(self) -> str:
-        names = {self.os} if self.distribution else {self.os, *self.system.get("like", [])}
+        names = {self.os} if self.distribution else {self.os, *self.system["like"]}
         return "dnf" if names & RPM_FAMILIES else "apt"
 
     @property
-    def builder_repositories(self) -> list[str]:
-        """CodeReady Builder, under any of its names, where the host has it switched off. EPEL's packages lean on it."""
-        names = self.system.get("disabled_repositories", [])
-        return [
-            name
-            for name in names
-            if re.fullmatch(r"(?i)crb|powertools|codeready-builder-(?!.*(debug|source|eus|beta)).*", name)
-        ]
-
-    @property
     def is_arm(self) -> bool:
-        return bool(self.system["architecture"] == "aarch64")
-
-    @cached_property
-    def packages(self) -> dict[str, str]:
-        return dict(line.split(" ", 1) for line in self.system["packages"].splitlines())
-
-    def versions_of(self, package: str) -> list[str]:
-        """Of a package that can be installed several times, as a kernel can."""
-        return re.findall(rf"^{re.escape(package)} (.+)$", self.system["packages"], re.M)
+        return self.system["architecture"] == "aarch64"
 
     @property
     def modules(self) -> dict[str, str]:
         """The loaded kernel modules, and the version of each that states one."""
-        modules: dict[str, str] = self.system["modules"]
-        return modules
+        return self.system["modules"]
 
-    def extra_modules(self, module: str) -> list[str]:
-        """The package that brings a module which the running kernel lacks. Ubuntu split its kernels until 7.0."""
-        is_split = self.os == "ubuntu" and numbers_in(self.system["kernel"])[:1] < [7]
-        lacks = module not in self.system["modules_on_disk"]
-        return [f"linux-modules-extra-{self.system['kernel']}"] if is_split and lacks else []
-
-    def pci(self, vendor: str, *classes: str) -> list[dict[str, Any]]:
+    def pci(self, vendor: str, *classes: str) -> list[PciDevice]:
         """Devices that are the host's own to use: not those that are passed to a virtual machine."""
         return [
             device
@@ -140,3 +132,40 @@ class Facts:
             offered = " or ".join(systems) + ("" if arm else ", on x86_64")
             fix = f"Use {offered}, or install it yourself: railup adopts a driver that works."
             raise Unsupported(f"railup cannot install {what} on {host}.", fix)
+
+
+class Facts(HardwareFacts):
+    """With the whole survey, for deciding what to install and to run."""
+
+    survey: Survey
+
+    def __init__(self, survey: Survey, settings: dict[str, Any]) -> None:
+        super().__init__(survey, settings)
+
+    @property
+    def system(self) -> System:
+        return self.survey["system"]
+
+    @property
+    def builder_repositories(self) -> list[str]:
+        """CodeReady Builder, under any of its names, where the host has it switched off. EPEL's packages lean on it."""
+        names = self.system["disabled_repositories"]
+        return [
+            name
+            for name in names
+            if re.fullmatch(r"(?i)crb|powertools|codeready-builder-(?!.*(debug|source|eus|beta)).*", name)
+        ]
+
+    @cached_property
+    def packages(self) -> dict[str, str]:
+        return dict(line.split(" ", 1) for line in self.system["packages"].splitlines())
+
+    def versions_of(self, package: str) -> list[str]:
+        """Of a package that can be installed several times, as a kernel can."""
+        return re.findall(rf"^{re.escape(package)} (.+)$", self.system["packages"], re.M)
+
+    def extra_modules(self, module: str) -> list[str]:
+        """The package that brings a module which the running kernel lacks. Ubuntu split its kernels until 7.0."""
+        is_split = self.os == "ubuntu" and numbers_in(self.system["kernel"])[:1] < [7]
+        lacks = module not in self.system["modules_on_disk"]
+        return [f"linux-modules-extra-{self.system['kernel']}"] if is_split and lacks else []

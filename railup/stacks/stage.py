@@ -12,7 +12,8 @@ from datetime import date
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from railup.stacks.facts import Facts
+from railup.model.hardware import RdmaPort
+from railup.stacks.facts import Facts, HardwareFacts
 from railup.stacks.recipe import Repository
 from railup.stacks.tables import Source
 
@@ -108,7 +109,7 @@ def is_given(facts: Facts, key: str) -> bool:
 
 def signed(facts: Facts, repository: Repository) -> Repository:
     """With the user's fingerprint. The other overrides name the host's system, which need not be the base's."""
-    return repository.for_host(replace(facts, settings=facts.settings | {"railup_repositories": {}}))
+    return repository.for_host(facts.with_settings({"railup_repositories": {}}))
 
 
 def tests_source(facts: Facts, stage: Stage, project: str) -> Stage:
@@ -120,7 +121,7 @@ def tests_source(facts: Facts, stage: Stage, project: str) -> Stage:
     return stage
 
 
-def ports_of(facts: Facts, vendor: str) -> list[dict[str, Any]]:
+def ports_of(facts: HardwareFacts, vendor: str) -> list[RdmaPort]:
     ports = facts.survey["rdma"]["ports"] if facts.survey else []
     return [port for port in ports if port["pci"] and port["pci"]["vendor"] == vendor]
 

@@ -18,6 +18,7 @@ def fresh(number=1, name=None, **settings):
         "system": {
             "id": "ubuntu",
             "version": "22.04",
+            "like": [],
             "codename": "jammy",
             "architecture": "x86_64",
             "hostname": f"h{number}",
@@ -30,9 +31,13 @@ def fresh(number=1, name=None, **settings):
             "services": {},
             "lacks_apparmor_parser": False,
             "packages": "linux-image-generic 5.15.0.119\n",
+            "disabled_repositories": [],
+            "streams": {},
             "kernel": "5.15.0-119-generic",
             "kernels": ["5.15.0-119-generic"],
             "compiler": "gcc (Ubuntu 11.4.0-1ubuntu1~22.04) 11.4.0",
+            "other_compilers": {},
+            "zstd_modules": False,
             "has_headers": False,
             "command_line": ["ro"],
             "numa_balancing": False,
@@ -56,8 +61,10 @@ def fresh(number=1, name=None, **settings):
                 "xids": [],
             },
             "amd": {"has_kfd": False, "groups": []},
+            "gpudirect": None,
             "devices": {},
             "users": [],
+            "holders": [],
         },
         "network": {
             "addresses": [address("eth0", f"10.0.0.{number}/24")],
@@ -83,14 +90,23 @@ def fresh(number=1, name=None, **settings):
             "config_mode": None,
             "pending": None,
             "images": {},
+            "image_contents": {},
             "containers": [],
+            "claims": [],
             "data_root": "/var/lib/docker",
             "containerd_root": "/var/lib/containerd",
             "images_in_containerd": False,
             "free_bytes": {"/var/lib/docker": 10**11, "/var/lib/containerd": 10**11},
         },
-        "rdma": {"ports": [], "nodes": [], "ofed": None, "efa_installed": False},
-        "cluster": {"record": None, "entries": {}, "keys": {"id_ed25519": None, "ssh_host_ed25519_key": None}},
+        "rdma": {"ports": [], "product": None, "nodes": [], "ainic": None, "ofed": None, "efa_installed": False},
+        "site": {},
+        "cluster": {
+            "record": None,
+            "others": [],
+            "faulty": None,
+            "entries": {},
+            "keys": {"id_ed25519": None, "ssh_host_ed25519_key": None},
+        },
     }
     given = {f"railup_{key}": value for key, value in settings.items()}
     return Host(
@@ -108,6 +124,13 @@ def fleet(count):
 
 def address(interface, cidr):
     return {"interface": interface, "address": cidr.split("/")[0], "prefix": int(cidr.split("/")[1])}
+
+
+def card(address, vendor, device, kind):
+    """A PCI device with no driver."""
+    link = {"address": address} | dict.fromkeys(("current_width", "current_speed", "max_width", "max_speed"))
+    ids = {"address": address, "vendor": vendor, "device": device, "class": kind}
+    return ids | {"driver": None, "path": [], "numa_node": None, "physical_function": None, "link": link, "bridges": []}
 
 
 def install(host, *packages):
@@ -148,8 +171,8 @@ def provisioned(*hosts):
     made = plan(*hosts)
     for host in hosts:
         cluster, spec = with_engine(host).survey["cluster"], host.steps["container"]
-        cluster["entries"] |= {name: {"mode": "0700", "uid": 0} for name in (".", "ssh", "mpi")}
-        cluster["entries"] |= {f"ssh/{name}": {"mode": "0600", "uid": 0} for name in cluster["keys"]}
+        cluster["entries"] |= {name: {"mode": "0700", "uid": 0, "sha256": None} for name in (".", "ssh", "mpi")}
+        cluster["entries"] |= {f"ssh/{name}": {"mode": "0600", "uid": 0, "sha256": None} for name in cluster["keys"]}
         write_trust(host, made)
         own = container(spec["name"], labels=spec["labels"], restart="unless-stopped", namespace="mnt:[1]")
         host.survey["docker"] |= {"images": {spec["image"]: "x"}, "containers": [own]}

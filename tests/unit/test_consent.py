@@ -33,12 +33,13 @@ def gpu_container(survey):
 
 
 def gpu_process(survey):
-    survey["gpu"]["users"].append(TRAIN | {"pid": 10})
+    survey["gpu"]["users"].append(TRAIN | {"pid": 10, "gpus": None})
 
 
 def claim(survey):
     """A workload that has no container yet."""
-    survey["docker"]["claims"] = [{"container": "railup-w1", "cluster": "default", "gpus": 1}]
+    claim = {"id": "w1", "container": "railup-w1", "cluster": "default", "gpus": 1}
+    survey["docker"]["claims"] = [claim | {"submitted_by": "ann", "started": False}]
 
 
 WORK = {job, web, gpu_container, gpu_process, claim}
@@ -159,7 +160,7 @@ def test_a_process_that_held_the_driver_all_along_is_no_new_work_once_nvidia_smi
     assert plan(host).go
     wanted = host.steps["reboot"]["guards"]
     assert look(host, wanted, gpu_process) is None
-    assert look(host, wanted, lambda now: now["gpu"]["users"].append(TRAIN))["id"] == REBOOT
+    assert look(host, wanted, lambda now: now["gpu"]["users"].append(TRAIN | {"gpus": None}))["id"] == REBOOT
 
 
 def test_live_restore_is_judged_at_the_step_and_does_not_outlast_its_own_end(look):

@@ -151,7 +151,7 @@ def other_branch(host):
 def test_a_reboot_waits_for_its_flag_and_never_hits_the_controller(gpu_host, state):
     host = gpu_host()
     state(host)
-    host.survey["gpu"]["users"] = [{"pid": 77, "program": "python", "user": "alice"}]
+    host.survey["gpu"]["users"] = [{"pid": 77, "program": "python", "user": "alice", "gpus": None}]
     assert (plan(host).go, host.status) == (False, "blocked")
     assert "python (process 77 of alice)" in host.findings[0].evidence
     allowed, own = (
@@ -289,7 +289,7 @@ def test_the_container_must_be_able_to_use_every_gpu(gpu_host, status, output, f
 
 def test_a_benchmark_waits_for_busy_gpus(gpu_host):
     (host,) = provisioned(with_toolkit(with_driver(gpu_host())))
-    host.survey["gpu"]["users"] = [{"pid": 77, "program": "python", "user": "alice"}]
+    host.survey["gpu"]["users"] = [{"pid": 77, "program": "python", "user": "alice", "gpus": None}]
     assert (use.plan([host], Context()).go, host.status) == (False, "blocked")
     assert "alice" in host.findings[0].evidence
     assert use.plan([again(host, allow_busy=True)], Context()).go

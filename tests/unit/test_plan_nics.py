@@ -2,7 +2,7 @@ import json
 
 import pytest
 from support.controller import ROOT
-from support.surveys import fresh, ids, plan, roles, with_hardware
+from support.surveys import card, fresh, ids, plan, roles, with_hardware
 from support.vendors import BOOSTX, CONNECTX, EFA, H100, POLLARA, THOR
 
 from railup import settings, stacks
@@ -17,9 +17,7 @@ DEVINFO = "hca_id:\trxe0\n\ttransport:\tInfiniBand (0)\n\t\tport:\t1\n\t\t\tstat
 def with_cards(*cards, **given):
     """A host whose cards have no RDMA driver yet."""
     host = fresh(**given)
-    for number, (vendor, device, kind) in enumerate(cards):
-        card = {"vendor": vendor, "device": device, "class": kind, "driver": None}
-        host.survey["pci"].append(card | {"address": f"0000:0{number}:00.0", "path": [], "bridges": []})
+    host.survey["pci"] += [card(f"0000:0{number}:00.0", *kind) for number, kind in enumerate(cards)]
     return host
 
 

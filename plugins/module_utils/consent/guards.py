@@ -1,12 +1,15 @@
 """A step's last look at the host before it does what could end someone's work."""
 
 import functools
-from typing import Any, Callable, Dict, List, Optional, Sequence
+from typing import TYPE_CHECKING, Any, Callable, Dict, List, Optional, Sequence
 
 from ..machine import Machine
 from ..probes import docker as docker_probe
 from ..probes import gpu as gpu_probe
 from . import claims, work
+
+if TYPE_CHECKING:
+    from railup.model.survey import HostWork
 
 Guards = Sequence[Dict[str, str]]  # each a `work.Guard`; the plan gives none where it has consent
 Result = Dict[str, Any]
@@ -38,8 +41,8 @@ def look(guards: Guards, covered: Optional[List[str]] = None) -> None:
     if not wanted:
         return
     machine = Machine()
-    gpu = gpu_probe.probe(machine) if any(guard.harm in work.ON_GPUS for guard in wanted) else None
-    found = {"gpu": gpu, "docker": docker_probe.running(machine)}
+    users = gpu_probe.probe(machine)["users"] if any(guard.harm in work.ON_GPUS for guard in wanted) else []
+    found: HostWork = {"gpu": {"users": users}, "docker": docker_probe.running(machine)}
     for guard in wanted:
         is_reboot = guard.harm == "reboot"
         evidence = work.objection(found, guard, (covered or []) if is_reboot else [])

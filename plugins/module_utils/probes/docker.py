@@ -3,12 +3,15 @@
 import json
 import os
 import re
-from typing import Any, Dict, List, Optional, Tuple
+from typing import TYPE_CHECKING, Any, Dict, List, Optional, Tuple, cast
 
 from ..consent import claims
 from ..containers.engine import content
 from ..machine import TIMED_OUT, Machine
 from . import disks
+
+if TYPE_CHECKING:
+    from railup.model.survey import DockerWork
 
 CONFIG = "/etc/docker/daemon.json"
 PENDING = "/run/railup-docker-pending"
@@ -46,9 +49,9 @@ def probe(machine: Machine) -> Dict[str, Any]:
     }
 
 
-def running(machine: Machine) -> Dict[str, Any]:
+def running(machine: Machine) -> "DockerWork":
     """The part of `probe` that tells whose work a step would end."""
-    return _running(machine, _info(machine)[0])
+    return cast("DockerWork", _running(machine, _info(machine)[0]))
 
 
 def _info(machine: Machine) -> Tuple[Dict[str, Any], str]:

@@ -13,6 +13,8 @@ from railup.flows.bench.members import Member
 from railup.flows.run.cluster_run import ClusterRun
 from railup.flows.run.reach import Reached
 from railup.launch import job_cleanup
+from railup.model.checks import GpuWorkload
+from railup.model.hardware import Process
 from railup.remote import host_code
 from railup.remote.reader import Reader
 
@@ -27,8 +29,8 @@ Look = Callable[[Sequence[str]], None]  # takes the hosts of a launch, and raise
 class Seen(TypedDict):
     """Who has a host's GPUs."""
 
-    workloads: list[dict[str, str]]
-    processes: list[dict[str, Any]]
+    workloads: list[GpuWorkload]
+    processes: list[Process]
 
 
 class Busy(Exception):

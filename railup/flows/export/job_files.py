@@ -18,7 +18,7 @@ from railup.flows.run.selection import Flags, HostSelection, resolve
 from railup.flows.run.slurm_login import open_login, remembered
 from railup.launch.job import Place
 from railup.plan import container, fleet
-from railup.plan.host import Host
+from railup.plan.host import AnyHost
 from railup.plan.members import identity
 from railup.prove import expected
 from railup.remote.shell import Shell
@@ -78,9 +78,9 @@ def _over_ssh(flags: Flags, progress: Progress, for_slurm: bool) -> _Surveyed:
     nodes, findings = survey.examine(hosts)
     by_name = {host.name: host for host in hosts}
     places = [slurm_nodes.place_of(node, by_name[node.name].survey, by_name[node.name].settings) for node in nodes]
-    unread = [finding for host in hosts if not host.survey for finding in host.findings]
+    unread = [finding for host in hosts if not host.was_read for finding in host.findings]
     unread += identity.mismatches(hosts)
-    member = next((host for host in hosts if host.survey and host.survey["cluster"]["record"]), None)
+    member = next((host for host in hosts if host.was_read and host.survey["cluster"]["record"]), None)
     image = _image_of(selection, member) if member and not unread else None
     members = _count_members(member) or len(selection.cluster.hosts)
     said = [finding for finding in findings if finding not in unread]
@@ -101,10 +101,10 @@ def _layout_from(selection: HostSelection, place: Place) -> Layout | None:
     return None
 
 
-def _count_members(member: Host | None) -> int:
+def _count_members(member: AnyHost | None) -> int:
     """By its record, since this controller may know only the hosts that were named."""
     with suppress(ValueError, KeyError, TypeError):
-        return len(json.loads(member.survey["cluster"]["record"])["members"]) if member else 0
+        return len(json.loads(member.survey["cluster"]["record"] or "")["members"]) if member else 0
     return 0
 
 
@@ -132,7 +132,7 @@ def _judged(findings: list[Finding], places: list[Place]) -> list[Finding]:
     ]
 
 
-def _image_of(selection: HostSelection, member: Host) -> Image | None:
+def _image_of(selection: HostSelection, member: AnyHost) -> Image | None:
     [reached] = reach(replace(selection, hosts=[member.name]))
     command = ["sh", "-c", _IMAGE_OF, "sh", container.name_of(selection.cluster.name)]
     with closing(

@@ -3,7 +3,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from ansible_collections.railup.cluster.plugins.module_utils.probes import gpu_users
 from railup.errors import InputError, RailupError
@@ -13,6 +13,7 @@ from railup.flows.run.slurm_login import Login
 from railup.hardware import node
 from railup.launch import job_cleanup
 from railup.launch.job import Place
+from railup.model.hardware import HardwareSurvey
 from railup.plan.host import Host
 from railup.plan.members import addresses
 from railup.remote import host_code, probes
@@ -48,7 +49,7 @@ def survey(allocation: Allocation, settings: dict[str, Any]) -> tuple[list[Place
     program = probes.script(settings)
     pool = ThreadPoolExecutor(AT_ONCE)
     try:
-        surveys = list(pool.map(lambda name: _read(allocation, name, program), allocation.nodes))
+        surveys = list(pool.map(lambda name: cast(HardwareSurvey, _read(allocation, name, program)), allocation.nodes))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for a node that hangs
     hosts = [Host(name, settings, {}, {"survey": found}) for name, found in zip(allocation.nodes, surveys, strict=True)]
@@ -60,7 +61,7 @@ def survey(allocation: Allocation, settings: dict[str, Any]) -> tuple[list[Place
     return places, findings + [finding for place in places for finding in place.node.faults + place.node.site_findings]
 
 
-def place_of(found: node.Node, survey: dict[str, Any], settings: dict[str, Any]) -> Place:
+def place_of(found: node.Node, survey: HardwareSurvey, settings: dict[str, Any]) -> Place:
     """A scheduler's containers bear their host's name."""
     hostname = survey["system"]["hostname"].partition(".")[0]
     sharing = [offer for offer in survey["network"]["addresses"] if offer["interface"] == found.interface]

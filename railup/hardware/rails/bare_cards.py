@@ -3,11 +3,21 @@
 from railup.findings import Severity
 from railup.hardware import pcie
 from railup.hardware.rails import kinds
-from railup.hardware.rails.ports import address_of, beneath, card_of, is_front, is_infiniband, model_of, rate_of
+from railup.hardware.rails.ports import (
+    address_of,
+    beneath,
+    card_of,
+    is_front,
+    is_infiniband,
+    link_of,
+    model_of,
+    rate_of,
+)
 from railup.hardware.rails.rail_choice import Choice
 from railup.hardware.rails.sets import fits
-from railup.stacks.base import Device, NicStack, Note
-from railup.stacks.facts import Facts
+from railup.model.hardware import PciDevice
+from railup.stacks.base import NicStack, Note
+from railup.stacks.facts import HardwareFacts
 
 FIX = (
     "See its driver's lines in `dmesg`, and check that RDMA is on in its firmware. If it is no rail, set"
@@ -15,7 +25,7 @@ FIX = (
 )
 
 
-def check(facts: Facts, nic: NicStack, choice: Choice) -> tuple[int, list[Note]]:
+def check(facts: HardwareFacts, nic: NicStack, choice: Choice) -> tuple[int, list[Note]]:
     """How many rails there should be, or 0 if none of these cards is one; and a note for each."""
     cards, count, gpus = _find(facts, nic, choice), len(choice.meant), pcie.gpus_due(facts)
     built = {(model_of(port), port["pci"]["class"]) for port in choice.meant if port["pci"]}
@@ -40,12 +50,12 @@ def check(facts: Facts, nic: NicStack, choice: Choice) -> tuple[int, list[Note]]
     return count + len(lost) if lost else 0, notes
 
 
-def _find(facts: Facts, nic: NicStack, choice: Choice) -> list[Device]:
+def _find(facts: HardwareFacts, nic: NicStack, choice: Choice) -> list[PciDevice]:
     """A bond's members share a device, and the front end and virtual functions need none."""
     network = facts.survey["network"]
     links, cards = network["links"], [port["pci"] for port in choice.ports if port["pci"]]
-    excused = {links.get(name, {}).get("pci_address") for name in beneath(facts, network["default_interface"])}
-    members = {links.get(name, {}).get("pci_address") or "" for link in links.values() for name in link["bond_members"]}
+    excused = {link_of(facts, name)["pci_address"] for name in beneath(facts, network["default_interface"])}
+    members = {link_of(facts, name)["pci_address"] or "" for link in links.values() for name in link["bond_members"]}
     excused |= {address for address in members if address.rpartition(".")[0] in map(card_of, choice.ports)}
     excused |= {address for card in cards for address in (card["address"], card["physical_function"])}
     bridges = {card_of(port) for port in choice.ports if port["manages_nvlink"]}

@@ -6,7 +6,6 @@ from railup.findings import Severity
 from railup.hardware import pcie
 from railup.hardware.rails.kinds import FABRIC_GBPS, kind_of, was_meant
 from railup.hardware.rails.ports import (
-    Port,
     card_of,
     has_address,
     has_link,
@@ -18,13 +17,14 @@ from railup.hardware.rails.ports import (
 )
 from railup.hardware.rails.rail_choice import Choice
 from railup.hardware.rails.sets import fits
+from railup.hardware.rails.wires import WiredPort
 from railup.stacks.base import NicStack, Note
-from railup.stacks.facts import Facts
+from railup.stacks.facts import HardwareFacts
 
 SETTLE = "railup_rails settles it: list the ports that are meant to be rails."
 
 
-def check(facts: Facts, nic: NicStack, choice: Choice) -> Iterator[Note]:
+def check(facts: HardwareFacts, nic: NicStack, choice: Choice) -> Iterator[Note]:
     if choice.is_given or nic.transport or not choice.meant:
         return
     doubts = _Doubts(facts, nic, choice)
@@ -43,7 +43,7 @@ def check(facts: Facts, nic: NicStack, choice: Choice) -> Iterator[Note]:
         yield Note("rails-doubtful", "info", evidence, SETTLE)
 
 
-def _state(facts: Facts, nic: NicStack, port: Port) -> tuple[str, str]:
+def _state(facts: HardwareFacts, nic: NicStack, port: WiredPort) -> tuple[str, str]:
     if works(facts, nic, port):
         return "rail-slow", f"runs at only {rate_of(port):g} Gb/s"
     if port["state"] == "ACTIVE":
@@ -54,7 +54,7 @@ def _state(facts: Facts, nic: NicStack, port: Port) -> tuple[str, str]:
 
 
 class _Doubts:
-    def __init__(self, facts: Facts, nic: NicStack, choice: Choice) -> None:
+    def __init__(self, facts: HardwareFacts, nic: NicStack, choice: Choice) -> None:
         self.facts, self.nic, self.rails = facts, nic, choice.meant
         self.gpus, self.rate = pcie.gpus_due(facts), max(map(rate_of, choice.meant))
         self.is_settled = 0 < (facts.setting("rail_count") or 0) <= len(self.rails)
@@ -79,17 +79,17 @@ class _Doubts:
             if port not in self.unplugged and (port in choice.doubtful or (port in others and self._is_suspect(port)))
         ]
 
-    def _is_alike(self, port: Port) -> bool:
+    def _is_alike(self, port: WiredPort) -> bool:
         return kind_of(port) in map(kind_of, self.rails)
 
-    def _is_placed_alike(self, port: Port) -> bool:
+    def _is_placed_alike(self, port: WiredPort) -> bool:
         return pcie.is_near_gpu(self.facts, port["pci"]) in {pcie.is_near_gpu(self.facts, r["pci"]) for r in self.rails}
 
-    def _would_add(self, port: Port) -> bool:
+    def _would_add(self, port: WiredPort) -> bool:
         is_like = self._is_alike(port) and self._is_placed_alike(port) and rate_of(port) == self.rate
         return is_like and self.is_short and fits(len(self.rails) + 1, self.gpus)
 
-    def _is_suspect(self, port: Port) -> bool:
+    def _is_suspect(self, port: WiredPort) -> bool:
         if works(self.facts, self.nic, port) or is_front(self.facts, port):
             return False
         if not has_link(port) and not has_address(self.facts, port) and card_of(port) in self.lit_cards:
@@ -100,7 +100,7 @@ class _Doubts:
             return self.is_short and rate_of(port) >= self.rate > 0
         return self.is_short and (is_infiniband(port) or not is_infiniband(self.rails[0]))
 
-    def is_likely(self, port: Port) -> bool:
+    def is_likely(self, port: WiredPort) -> bool:
         """Whether it is more likely a broken rail than a spare."""
         if self.is_settled or port["wire"] in {rail["wire"] for rail in self.rails}:
             return False
@@ -117,7 +117,7 @@ class _Doubts:
             return self.is_short and self._makes_a_set(peers)
         return card_of(port) in map(card_of, self.rails) or self._makes_a_set(peers)
 
-    def _may_be_replaced(self, dark: Port) -> bool:
+    def _may_be_replaced(self, dark: WiredPort) -> bool:
         """Whether the rails may be a side network, and this port's kind the fabric."""
         if is_infiniband(self.rails[0]) or not was_meant(self.facts, dark):
             return 0 < self.rate < FABRIC_GBPS

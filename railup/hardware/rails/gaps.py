@@ -7,11 +7,12 @@ from railup import stacks
 from railup.findings import Severity
 from railup.hardware import advice, boards, pcie
 from railup.hardware.rails import bare_cards, wires
-from railup.hardware.rails.ports import Port, card_of, is_front, rate_of
+from railup.hardware.rails.ports import card_of, is_front, rate_of
 from railup.hardware.rails.rail_choice import Choice
 from railup.hardware.rails.sets import fits, usual
+from railup.hardware.rails.wires import WiredPort
 from railup.stacks.base import GpuStack, NicStack, Note
-from railup.stacks.facts import Facts
+from railup.stacks.facts import HardwareFacts
 
 AS_BUILT = "If the host is built so, set railup_rail_count."
 FIND_GPU = "Look for it in `lspci` and `dmesg`, and power the host off and on."
@@ -24,7 +25,7 @@ class Gap:
     notes: list[Note] = field(default_factory=list)
 
 
-def in_gpus(facts: Facts, stack: GpuStack | None) -> Gap:
+def in_gpus(facts: HardwareFacts, stack: GpuStack | None) -> Gap:
     gpus, stated = stack.find(facts) if stack else [], facts.setting("gpu_count")
     count = len(pcie.without_displays(gpus))
     if facts.setting("gpu") == "none" or (stated and stated <= len(gpus)):
@@ -46,7 +47,7 @@ def in_gpus(facts: Facts, stack: GpuStack | None) -> Gap:
     return Gap()
 
 
-def _without_gpus(facts: Facts) -> Gap:
+def _without_gpus(facts: HardwareFacts) -> Gap:
     fix = f"{FIND_GPU} If it is built so, set railup_gpu: none."
     if any(device["class"].startswith(("0302", "0380", "12")) for device in facts.survey["pci"]):
         return Gap()  # they are another vendor's, or a guest's
@@ -60,7 +61,7 @@ def _without_gpus(facts: Facts) -> Gap:
     return Gap()
 
 
-def in_rails(facts: Facts, nic: NicStack | None, choice: Choice) -> Gap:
+def in_rails(facts: HardwareFacts, nic: NicStack | None, choice: Choice) -> Gap:
     """The user's own list or count of rails settles the matter."""
     count, stated = len(choice.meant), facts.setting("rail_count")
     if not nic:
@@ -71,7 +72,7 @@ def in_rails(facts: Facts, nic: NicStack | None, choice: Choice) -> Gap:
     return Gap(max(gap.due, due), notes + gap.notes)
 
 
-def _by_numbers(facts: Facts, nic: NicStack, choice: Choice) -> Gap:
+def _by_numbers(facts: HardwareFacts, nic: NicStack, choice: Choice) -> Gap:
     count = len(choice.meant)
     fix = f"{advice.on(nic, choice.meant[0]['link_layer'], facts.system['virtual']).missing} {AS_BUILT}"
     gpus = pcie.gpus_due(facts)
@@ -93,7 +94,7 @@ def _by_numbers(facts: Facts, nic: NicStack, choice: Choice) -> Gap:
     return Gap(due or by_count, notes)
 
 
-def _without_rails(facts: Facts) -> Gap:
+def _without_rails(facts: HardwareFacts) -> Gap:
     """A machine that is sold with several rails, and was started with none. A single one is often left off."""
     for stack in stacks.nics().values() if facts.setting("nic") != "none" else []:
         if (build := stack.build(facts)) and build.rails > 1:
@@ -103,7 +104,7 @@ def _without_rails(facts: Facts) -> Gap:
     return Gap()
 
 
-def _by_cards(meant: list[Port], gpus: int) -> int:
+def _by_cards(meant: list[WiredPort], gpus: int) -> int:
     """A card takes all of its ports with it."""
     cards = Counter(map(card_of, meant))
     return _by_count(len(cards), gpus) * max(cards.values()) if len(set(cards.values())) == 1 else 0
@@ -118,7 +119,7 @@ def _by_count(rails: int, gpus: int) -> int:
     return due if (due - rails) * (4 if rails < gpus else 8) <= due else 0
 
 
-def _by_switches(facts: Facts, meant: list[Port], by_count: int) -> tuple[int, str] | None:
+def _by_switches(facts: HardwareFacts, meant: list[WiredPort], by_count: int) -> tuple[int, str] | None:
     served, gpus = Counter(pcie.switch_of(port["pci"]) for port in meant), pcie.gpus_of(facts)
     shares = {gpu["address"]: served[switch] for gpu in gpus if (switch := pcie.switch_of(gpu))}
     most = usual(list(shares.values())) if shares else 0
@@ -131,7 +132,7 @@ def _by_switches(facts: Facts, meant: list[Port], by_count: int) -> tuple[int, s
     return (due if fits(due, len(gpus)) and not fits(len(meant), len(gpus)) else 0), evidence
 
 
-def _by_halves(facts: Facts, meant: list[Port]) -> tuple[int, str] | None:
+def _by_halves(facts: HardwareFacts, meant: list[WiredPort]) -> tuple[int, str] | None:
     """The NIC of a GB10 always hangs on two narrow links."""
     lone = [
         port["device"]
@@ -143,7 +144,7 @@ def _by_halves(facts: Facts, meant: list[Port]) -> tuple[int, str] | None:
     return len(meant) + len(lone), f"The wire of {', '.join(lone)} needs two PCI functions, and the other is gone."
 
 
-def _odd_count(facts: Facts, meant: list[Port], is_short: bool, is_explained: bool, fix: str) -> Note:
+def _odd_count(facts: HardwareFacts, meant: list[WiredPort], is_short: bool, is_explained: bool, fix: str) -> Note:
     rails, gpus, served = len(meant), pcie.gpus_due(facts), {pcie.switch_of(port["pci"]) for port in meant} - {None}
     switches = {pcie.switch_of(gpu) for gpu in pcie.gpus_of(facts)}
     # Every GPU's switch has a rail, so the odd ones are more likely too many than the rest too few.

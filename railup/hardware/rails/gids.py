@@ -2,12 +2,10 @@
 
 import ipaddress
 from dataclasses import dataclass
-from typing import Any
 
 from railup.hardware import overrides
-from railup.stacks.facts import Facts
-
-Port = dict[str, Any]
+from railup.model.hardware import RdmaPort
+from railup.stacks.facts import HardwareFacts
 
 
 @dataclass(frozen=True)
@@ -18,7 +16,7 @@ class Gid:
     is_v2: bool
 
 
-def table(port: Port) -> list[Gid]:
+def table(port: RdmaPort) -> list[Gid]:
     addresses = [ipaddress.IPv6Address(gid["gid"]) for gid in port["gids"]]
     return [
         Gid(gid["index"], address.ipv4_mapped or address, gid["interface"], gid["type"] == "RoCE v2")
@@ -26,7 +24,7 @@ def table(port: Port) -> list[Gid]:
     ]
 
 
-def choose(facts: Facts, port: Port) -> Gid | None:
+def choose(facts: HardwareFacts, port: RdmaPort) -> Gid | None:
     """The index that the user fixed; else RoCE v2, at best on an IPv4 address that is off the default route."""
     if (fixed := overrides.number(facts, "NCCL_IB_GID_INDEX")) is not None:
         return next((gid for gid in table(port) if gid.index == fixed), None)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from railup.hardware import overrides, pcie
 from railup.hardware.rails import kinds, sets, wires
 from railup.hardware.rails.ports import (
-    Port,
     address_of,
     card_of,
     has_address,
@@ -21,30 +20,31 @@ from railup.hardware.rails.ports import (
     works,
 )
 from railup.hardware.rails.sets import fits, usual
+from railup.hardware.rails.wires import WiredPort
 from railup.stacks.base import NicStack
-from railup.stacks.facts import Facts
+from railup.stacks.facts import HardwareFacts
 
 FRONT = "it carries the default route"
 
 
 @dataclass
 class Choice:
-    ports: list[Port]  # all of the host's, with the rates of their wires
-    meant: list[Port]
+    ports: list[WiredPort]  # all of the host's, with the rates of their wires
+    meant: list[WiredPort]
     reasons: dict[str, str] = field(default_factory=dict)  # for every port of the host's, by name
-    doubtful: list[Port] = field(default_factory=list)  # taken for unused, though they may be rails that broke
-    twins: list[Port] = field(default_factory=list)  # SR-IOV functions whose wire another stands for
+    doubtful: list[WiredPort] = field(default_factory=list)  # taken for unused, though they may be rails that broke
+    twins: list[WiredPort] = field(default_factory=list)  # SR-IOV functions whose wire another stands for
     is_given: bool = False  # by the user
 
-    def drop(self, test: Callable[[Port], object], reason: str) -> None:
+    def drop(self, test: Callable[[WiredPort], object], reason: str) -> None:
         self.drop_these(list(filter(test, self.meant)), reason)
 
-    def drop_these(self, ports: list[Port], reason: str) -> None:
+    def drop_these(self, ports: list[WiredPort], reason: str) -> None:
         dropped = {name_of(port) for port in self.meant if port in ports}
         self.reasons |= dict.fromkeys(dropped, reason)
         self.meant = [port for port in self.meant if name_of(port) not in dropped]
 
-    def take_back(self, ports: list[Port], reason: str) -> None:
+    def take_back(self, ports: list[WiredPort], reason: str) -> None:
         self.meant = _in_bus_order(self.meant + ports)
         self.doubtful = [port for port in self.doubtful if port not in ports]
         self.reasons |= dict.fromkeys(map(name_of, ports), reason)
@@ -53,7 +53,7 @@ class Choice:
         self.reasons |= {name_of(port): reason for port in self.meant}
 
 
-def choose(facts: Facts, stack: NicStack | None) -> Choice:
+def choose(facts: HardwareFacts, stack: NicStack | None) -> Choice:
     ports = wires.ports(facts, stack)
     choice = Choice(ports, _in_bus_order(ports))
     choice.drop(lambda port: port["manages_nvlink"], "it manages NVLink")
@@ -79,11 +79,11 @@ def choose(facts: Facts, stack: NicStack | None) -> Choice:
     return choice
 
 
-def _in_bus_order(ports: list[Port]) -> list[Port]:
+def _in_bus_order(ports: list[WiredPort]) -> list[WiredPort]:
     return sorted(ports, key=lambda port: (address_of(port), name_of(port)))
 
 
-def _infer(facts: Facts, stack: NicStack, choice: Choice) -> None:
+def _infer(facts: HardwareFacts, stack: NicStack, choice: Choice) -> None:
     _drop_virtual_twins(facts, stack, choice)
     functions = choice.meant
     _drop_unplugged(facts, choice)
@@ -91,7 +91,7 @@ def _infer(facts: Facts, stack: NicStack, choice: Choice) -> None:
     _complete_wires(facts, stack, choice, functions)
 
 
-def _choose_among(facts: Facts, stack: NicStack, choice: Choice) -> None:
+def _choose_among(facts: HardwareFacts, stack: NicStack, choice: Choice) -> None:
     front_wires = {port["wire"] for port in choice.meant if is_front(facts, port)}
     front = [port for port in choice.meant if port["wire"] in front_wires]
     others = [port for port in choice.meant if port not in front]
@@ -112,7 +112,7 @@ def _choose_among(facts: Facts, stack: NicStack, choice: Choice) -> None:
     _take_back_front(facts, choice, front, is_near)
 
 
-def _drop_virtual_twins(facts: Facts, stack: NicStack, choice: Choice) -> None:
+def _drop_virtual_twins(facts: HardwareFacts, stack: NicStack, choice: Choice) -> None:
     """A physical function and its virtual ones have one wire between them."""
     for physical in {port["pci"]["physical_function"] for port in choice.meant if port["pci"]} - {None}:
         twins = [
@@ -126,7 +126,7 @@ def _drop_virtual_twins(facts: Facts, stack: NicStack, choice: Choice) -> None:
         choice.drop_these(spare, f"it shares its wire with {kept} by SR-IOV")
 
 
-def _complete_wires(facts: Facts, stack: NicStack, choice: Choice, functions: list[Port]) -> None:
+def _complete_wires(facts: HardwareFacts, stack: NicStack, choice: Choice, functions: list[WiredPort]) -> None:
     """A wire that hangs on two PCIe links needs both, unless those in use can carry all of it."""
     for wire in dict.fromkeys(port["wire"] for port in choice.meant):
         halves = [port for port in functions if port["wire"] == wire]
@@ -140,12 +140,12 @@ def _complete_wires(facts: Facts, stack: NicStack, choice: Choice, functions: li
         choice.take_back([port for port in halves if port not in choice.meant], "it is the other half of a rail's wire")
 
 
-def _drop_unplugged(facts: Facts, choice: Choice) -> None:
+def _drop_unplugged(facts: HardwareFacts, choice: Choice) -> None:
     """A card's dark port is a fault only if it has an address, or most cards like it have more ports lit."""
     lit = Counter(card_of(port) for port in choice.meant if has_link(port))
     sizes = Counter(map(card_of, choice.meant))
 
-    def is_unplugged(port: Port) -> bool:
+    def is_unplugged(port: WiredPort) -> bool:
         card = card_of(port)
         alike = [lit[other] for other in lit if sizes[other] == sizes[card]]
         return not has_link(port) and not has_address(facts, port) and lit[card] > 0 and lit[card] >= usual(alike)
@@ -153,20 +153,20 @@ def _drop_unplugged(facts: Facts, choice: Choice) -> None:
     choice.drop(is_unplugged, "it is the unplugged port of a card that is in use")
 
 
-def _keep_near(facts: Facts, choice: Choice) -> bool:
+def _keep_near(facts: HardwareFacts, choice: Choice) -> bool:
     near = [port for port in choice.meant if pcie.is_near_gpu(facts, port["pci"])]
     far = [port for port in choice.meant if port not in near]
     is_outclassed = all(map(has_link, near)) and 2 * sum(map(rate_of, near)) < sum(map(rate_of, far))
     if not near or (is_outclassed and max(map(rate_of, near)) < max(map(rate_of, far))):
         return False
     if pcie.gpus_due(facts) > len(pcie.gpus_of(facts)):  # a rail is still one when its GPU has left the bus
-        places = {(model_of(port), len(port["pci"]["path"])) for port in near}
+        places = {(model_of(port), len(port["pci"]["path"])) for port in near if port["pci"]}
         far = [port for port in far if not port["pci"] or (model_of(port), len(port["pci"]["path"])) not in places]
     choice.drop_these(far, "it shares no PCIe switch with a GPU, and the rails do")
     return True
 
 
-def _keep_best_kind(facts: Facts, choice: Choice, front: list[Port]) -> None:
+def _keep_best_kind(facts: HardwareFacts, choice: Choice, front: list[WiredPort]) -> None:
     """Another model is a replacement if it is as fast, and has no other job."""
     best, gpus = kinds.best(facts, choice.meant), pcie.gpus_due(facts)
     layer, served = best[0]["link_layer"], {pcie.switch_of(port["pci"]) for port in best}
@@ -180,7 +180,7 @@ def _keep_best_kind(facts: Facts, choice: Choice, front: list[Port]) -> None:
     )
 
 
-def _drop_unaddressed(facts: Facts, stack: NicStack, choice: Choice) -> None:
+def _drop_unaddressed(facts: HardwareFacts, stack: NicStack, choice: Choice) -> None:
     """With no tree to go by, the RoCE ports that have addresses are the rails, if they make a set."""
     addressed = [port for port in choice.meant if has_address(facts, port)]
     rate, gpus = max(map(rate_of, addressed), default=0), pcie.gpus_due(facts)
@@ -192,7 +192,7 @@ def _drop_unaddressed(facts: Facts, stack: NicStack, choice: Choice) -> None:
         choice.drop_these(idle, "it has no address, and the rails do")
 
 
-def _drop_spares(facts: Facts, stack: NicStack, choice: Choice, is_near: bool) -> None:
+def _drop_spares(facts: HardwareFacts, stack: NicStack, choice: Choice, is_near: bool) -> None:
     """A port that has another rate than the rest, or does not work, is a faulty rail only where one is lacking."""
     rates, gpus = list(map(rate_of, choice.meant)), pcie.gpus_due(facts)
     normal = max(rates, key=lambda rate: (rate * rates.count(rate), rate))
@@ -228,8 +228,13 @@ def _drop_spares(facts: Facts, stack: NicStack, choice: Choice, is_near: bool) -
 
 
 def _lacking(
-    facts: Facts, stack: NicStack, choice: Choice, good: list[Port], suspects: list[Port], is_near: bool
-) -> list[Port]:
+    facts: HardwareFacts,
+    stack: NicStack,
+    choice: Choice,
+    good: list[WiredPort],
+    suspects: list[WiredPort],
+    is_near: bool,
+) -> list[WiredPort]:
     """The suspects that the set of rails lacks. A port that works for another network is never one."""
     front_cards = {card_of(port) for port in choice.ports if is_front(facts, port)} - set(map(card_of, good))
     working = [port for port in suspects if works(facts, stack, port)]
@@ -249,7 +254,7 @@ def _lacking(
         suspects = [port for port in suspects if rate_of(port) not in taken]
 
 
-def _take_back_front(facts: Facts, choice: Choice, front: list[Port], is_near: bool) -> None:
+def _take_back_front(facts: HardwareFacts, choice: Choice, front: list[WiredPort], is_near: bool) -> None:
     """The default route may run over a rail, which then completes the set and, in a tree, its switch's share."""
     served, gpus = Counter(pcie.switch_of(port["pci"]) for port in choice.meant), pcie.gpus_due(facts)
     like = (choice.meant[0]["link_layer"], max(map(rate_of, choice.meant)))

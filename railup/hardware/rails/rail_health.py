@@ -6,15 +6,16 @@ from collections.abc import Iterator
 
 from railup.hardware import advice, pcie
 from railup.hardware.rails import doubts, wires
-from railup.hardware.rails.ports import card_of, rate_of, works
+from railup.hardware.rails.ports import card_of, link_of, rate_of, works
 from railup.hardware.rails.rail_choice import Choice
+from railup.model.hardware import Interface
 from railup.stacks.base import NicStack, Note, Rail
-from railup.stacks.facts import Facts
+from railup.stacks.facts import HardwareFacts
 
 Subnet = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 
-def check(facts: Facts, nic: NicStack | None, choice: Choice, rails: list[Rail]) -> Iterator[Note]:
+def check(facts: HardwareFacts, nic: NicStack | None, choice: Choice, rails: list[Rail]) -> Iterator[Note]:
     if not nic:
         yield from _no_rails(facts)
         return
@@ -29,7 +30,7 @@ def check(facts: Facts, nic: NicStack | None, choice: Choice, rails: list[Rail])
     yield from _forced_classes(facts, rails)
 
 
-def _no_rails(facts: Facts) -> Iterator[Note]:
+def _no_rails(facts: HardwareFacts) -> Iterator[Note]:
     if facts.setting("nic") == "none":
         return
     if devices := sorted({port["device"] for port in facts.survey["rdma"]["ports"] if not port["manages_nvlink"]}):
@@ -52,7 +53,7 @@ def _halves_left_out(choice: Choice) -> Iterator[Note]:
             yield Note("rail-missing", "warning", evidence, f"List {names} among the rails too.")
 
 
-def _unknown_rates(facts: Facts, rails: list[Rail]) -> Iterator[Note]:
+def _unknown_rates(facts: HardwareFacts, rails: list[Rail]) -> Iterator[Note]:
     doubted = [rail for rail in rails if rail.port_gbps and not rail.rate_gbps]
     if doubted and not facts.setting("rail_gbps"):
         evidence = (
@@ -73,17 +74,16 @@ def _narrow_slots(rails: list[Rail]) -> Iterator[Note]:
         yield Note("pcie-limits-rail", "info", evidence, "Use a wider or newer slot, if the host has one.")
 
 
-def _shared_subnets(facts: Facts, rails: list[Rail]) -> Iterator[Note]:
+def _shared_subnets(facts: HardwareFacts, rails: list[Rail]) -> Iterator[Note]:
     """Linux answers ARP for any address on any interface, and sends by the first route that fits."""
-    links = facts.survey["network"]["links"]
     subnets: dict[Subnet, dict[str, Rail]] = {}
     for rail in rails:
-        master = links.get(rail.interface, {}).get("master")
-        if rail.interface and rail.prefix and not links.get(master, {}).get("is_vrf"):
+        master = link_of(facts, rail.interface)["master"]
+        if rail.interface and rail.prefix and not link_of(facts, master)["is_vrf"]:
             subnets.setdefault(ipaddress.ip_network(f"{rail.address}/{rail.prefix}", False), {})[rail.interface] = rail
     for subnet, sharers in subnets.items():
         lacks = []
-        if subnet.version == 4 and (loose := [name for name in sharers if not _keeps_arp_apart(links.get(name, {}))]):
+        if subnet.version == 4 and (loose := [name for name in sharers if not _keeps_arp_apart(link_of(facts, name))]):
             lacks.append(f"arp_ignore and arp_announce are not set for {', '.join(loose)}")
         rules = facts.survey["network"]["rules"]
         unrouted = [name for name, rail in sharers.items() if rules and not _has_own_route(rail, subnet, rules)]
@@ -100,8 +100,8 @@ def _shared_subnets(facts: Facts, rails: list[Rail]) -> Iterator[Note]:
             )
 
 
-def _keeps_arp_apart(link: dict[str, int]) -> bool:
-    return bool((link.get("arp_ignore") in (1, 2) or link.get("arp_filter")) and link.get("arp_announce"))
+def _keeps_arp_apart(link: Interface) -> bool:
+    return bool((link["arp_ignore"] in (1, 2) or link["arp_filter"]) and link["arp_announce"])
 
 
 def _has_own_route(rail: Rail, subnet: Subnet, rules: list[str]) -> bool:
@@ -122,11 +122,11 @@ def _differences(rails: list[Rail]) -> Iterator[Note]:
         yield Note("gid-indexes-differ", "info", evidence, "For an older NCCL, give the rails their addresses alike.")
 
 
-def _bonds(facts: Facts, nic: NicStack, choice: Choice) -> Iterator[Note]:
+def _bonds(facts: HardwareFacts, nic: NicStack, choice: Choice) -> Iterator[Note]:
     links, fix = facts.survey["network"]["links"], advice.on(nic, "Ethernet", facts.system["virtual"]).link
     bonded = {bond: port for port in choice.meant if works(facts, nic, port) for bond in wires.bonds_of(facts, port)}
     for bond, port in bonded.items():
-        if down := [name for name in links[bond]["bond_members"] if links.get(name, {}).get("state") == "down"]:
+        if down := [name for name in links[bond]["bond_members"] if link_of(facts, name)["state"] == "down"]:
             evidence = f"The bond {bond} is a rail, and runs without {', '.join(down)}."
             yield Note("rail-slow", "warning", evidence, fix)
         elif (port["live_gbps"] or 0) < rate_of(port):
@@ -136,7 +136,7 @@ def _bonds(facts: Facts, nic: NicStack, choice: Choice) -> Iterator[Note]:
             )
 
 
-def _forced_classes(facts: Facts, rails: list[Rail]) -> Iterator[Note]:
+def _forced_classes(facts: HardwareFacts, rails: list[Rail]) -> Iterator[Note]:
     wanted = facts.setting("traffic_class")
     forced = [rail for rail in rails if rail.forced_traffic_class not in (None, wanted)]
     if wanted is not None and forced:

@@ -1,9 +1,12 @@
 """How many rails make a set, and which of the odd ports belong to it."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from railup.hardware import pcie
-from railup.hardware.rails.ports import Port, has_link, rate_of
+from railup.hardware.rails.ports import has_link, rate_of
+from railup.hardware.rails.wires import WiredPort
+from railup.model.hardware import RdmaPort
 
 LEAST_PORTS_OF_A_FABRIC = 4
 
@@ -17,12 +20,12 @@ def usual(counts: list[int]) -> int:
     return max(counts, key=lambda count: (counts.count(count), count))
 
 
-def is_fabric(ports: list[Port], gpus: int) -> bool:
+def is_fabric(ports: Sequence[RdmaPort], gpus: int) -> bool:
     """Nobody builds in so many for spares."""
     return len(ports) >= max(gpus, LEAST_PORTS_OF_A_FABRIC)
 
 
-def beside_lone_gpus(good: list[Port], suspects: list[Port]) -> list[Port]:
+def beside_lone_gpus(good: list[WiredPort], suspects: list[WiredPort]) -> list[WiredPort]:
     """Those on a switch that has fewer rails than most. A slower port never stands in for a dark one."""
     served = Counter(pcie.switch_of(port["pci"]) for port in good)
     most, wanted = usual(list(served.values())), []
@@ -34,7 +37,7 @@ def beside_lone_gpus(good: list[Port], suspects: list[Port]) -> list[Port]:
     return wanted
 
 
-def completing(good: int, suspects: list[Port], gpus: int) -> list[Port]:
+def completing(good: int, suspects: list[WiredPort], gpus: int) -> list[WiredPort]:
     """With no tree to go by: as many as make a number of rails that suits the GPUs."""
     counts = [count for count in range(len(suspects) + 1) if fits(good + count, gpus)]
     return suspects[: max((count for count in counts if good + count <= gpus), default=min(counts, default=None))]

@@ -5,20 +5,21 @@ import ipaddress
 from railup.findings import Finding, error
 from railup.hardware import advice, boards, overrides, pcie
 from railup.hardware.rails import gids, rail_choice, wires
-from railup.hardware.rails.ports import Port, name_of, needs_gid
+from railup.hardware.rails.ports import link_of, name_of, needs_gid
 from railup.hardware.rails.rail_choice import Choice
+from railup.hardware.rails.wires import WiredPort
 from railup.stacks.base import NicStack, Rail
-from railup.stacks.facts import Facts
+from railup.stacks.facts import HardwareFacts
 
 CHOOSE = "If it is no rail, list those that are in railup_rails; railup_nic: none accepts TCP."
 UNROUTED = "Give its interface an IP address."
 
 
-def choose(host: str, facts: Facts, stack: NicStack) -> tuple[list[Rail], list[Finding]]:
+def choose(host: str, facts: HardwareFacts, stack: NicStack) -> tuple[list[Rail], list[Finding]]:
     return examine(host, facts, stack, rail_choice.choose(facts, stack))
 
 
-def examine(host: str, facts: Facts, stack: NicStack, choice: Choice) -> tuple[list[Rail], list[Finding]]:
+def examine(host: str, facts: HardwareFacts, stack: NicStack, choice: Choice) -> tuple[list[Rail], list[Finding]]:
     if not any(stack.owns(port) and not port["manages_nvlink"] for port in facts.survey["rdma"]["ports"]):
         evidence = f"The host has no RDMA device of its {stack.name} stack."
         cause = "the efa driver's lines in `dmesg`" if stack.transport else "that RDMA is on in the NIC's firmware"
@@ -39,7 +40,7 @@ def examine(host: str, facts: Facts, stack: NicStack, choice: Choice) -> tuple[l
     return rails, findings
 
 
-def fault(host: str, facts: Facts, stack: NicStack, port: Port) -> Finding | None:
+def fault(host: str, facts: HardwareFacts, stack: NicStack, port: WiredPort) -> Finding | None:
     rail = f"The rail {name_of(port)}" + "".join(f" ({name})" for name in port["interfaces"][:1])
     check = advice.on(stack, port["link_layer"], facts.system["virtual"]).link
     if port["state"] == "INIT" and port["link_layer"] == "InfiniBand" and not stack.transport:
@@ -59,7 +60,7 @@ def fault(host: str, facts: Facts, stack: NicStack, port: Port) -> Finding | Non
     return error("no-routable-gid", host, f"{rail} has no RoCE v2 GID {where}.", f"{UNROUTED} {CHOOSE}")
 
 
-def _absent(host: str, facts: Facts, meant: list[Port]) -> list[Finding]:
+def _absent(host: str, facts: HardwareFacts, meant: list[WiredPort]) -> list[Finding]:
     present = {name for port in meant for name in (port["device"], name_of(port))}
     findings = [
         error("rail-down", host, f"The rail {name} does not exist.", "Check `rdma link` and railup_rails.")
@@ -71,7 +72,7 @@ def _absent(host: str, facts: Facts, meant: list[Port]) -> list[Finding]:
     return findings
 
 
-def _rail(facts: Facts, stack: NicStack, port: Port, choice: Choice) -> Rail:
+def _rail(facts: HardwareFacts, stack: NicStack, port: WiredPort, choice: Choice) -> Rail:
     network, card = facts.survey["network"], port["pci"]
     gid = gids.choose(facts, port) if needs_gid(stack, port) else None
     interface = (gid and gid.interface) or next(iter(port["interfaces"]), None)
@@ -90,11 +91,11 @@ def _rail(facts: Facts, stack: NicStack, port: Port, choice: Choice) -> Rail:
         interface=interface,
         address=address,
         prefix=_prefix(facts, interface, address) if address else None,
-        mtu=network["links"].get(interface, {}).get("mtu"),
+        mtu=link_of(facts, interface)["mtu"],
         pci_address=card["address"] if card else None,
         pcie_capable=min((link.capable.bandwidth for link in links), default=None),
         pcie_current=min((link.current.bandwidth for link in links), default=None),
-        closeness=pcie.closeness(card, gpus[0]) if gpus else None,
+        closeness=pcie.closeness(card, gpus[0]) if card and gpus else None,
         near_gpus=[gpu["address"] for gpu in gpus],
         firmware=port["fw_ver"],
         pfc=port["pfc"],
@@ -109,7 +110,7 @@ def _rail(facts: Facts, stack: NicStack, port: Port, choice: Choice) -> Rail:
     )
 
 
-def _prefix(facts: Facts, interface: str | None, address: str) -> int | None:
+def _prefix(facts: HardwareFacts, interface: str | None, address: str) -> int | None:
     """A copy of a host has no `ip address`, but its routes tell the same."""
     network = facts.survey["network"]
     subnets = (

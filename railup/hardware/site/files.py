@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from ansible_collections.railup.cluster.plugins.module_utils.probes.site import (
@@ -14,8 +14,9 @@ from ansible_collections.railup.cluster.plugins.module_utils.probes.site import 
 )
 from railup.hardware import overrides, pcie
 from railup.inputs.job import Mount, parse_mounts
+from railup.model.hardware import SitePath
 from railup.stacks.base import GpuStack, NicStack, Note, Rail
-from railup.stacks.facts import Facts
+from railup.stacks.facts import HardwareFacts
 
 # What Docker, Apptainer and Pyxis all take as a mount's path, and what is short enough to name its copy.
 _MOUNTABLE = re.compile(r"(/(?!\.\.?(/|$))[\w.@+=~-]+)+", re.ASCII)
@@ -43,41 +44,41 @@ def is_mountable(path: str) -> bool:
     return bool(_MOUNTABLE.fullmatch(path)) and len(path) <= MOST_PATH_LENGTH
 
 
-def looked_at(facts: Facts, path: str) -> dict[str, Any]:
-    """Empty if the survey did not look there."""
-    entry: dict[str, Any] = facts.survey.get("site", {}).get(path, {})
-    return entry
+def looked_at(facts: HardwareFacts, path: str) -> SitePath | None:
+    """None if the survey did not look there."""
+    return facts.survey["site"].get(path)
 
 
-def variables_in(facts: Facts, conf: str) -> dict[str, str]:
+def variables_in(facts: HardwareFacts, conf: str) -> dict[str, str]:
     """The libraries never overwrite a variable, so a name's first line wins."""
-    return dict(reversed(looked_at(facts, conf).get("lines", [])))
+    entry = looked_at(facts, conf)
+    return dict(reversed(entry["lines"])) if entry else {}
 
 
-def confs_read(facts: Facts, gpu: GpuStack | None) -> list[str]:
+def confs_read(facts: HardwareFacts, gpu: GpuStack | None) -> list[str]:
     """The settings files that the GPUs' library reads, the stronger first."""
     own = overrides.given(facts).get("NCCL_CONF_FILE")
     return list(dict.fromkeys([*([own] if own else []), gpu.conf if gpu else NCCL_CONF]))
 
 
-def as_told(facts: Facts, gpu: GpuStack | None) -> Facts:
+def as_told(facts: HardwareFacts, gpu: GpuStack | None) -> HardwareFacts:
     """With the site's variables beneath railup_env, for a stack that asks what its library has been told."""
     told = {name: value for conf in confs_read(facts, gpu)[::-1] for name, value in variables_in(facts, conf).items()}
-    return replace(facts, settings=facts.settings | {"railup_env": told | facts.setting("env")})
+    return facts.with_settings({"railup_env": told | facts.setting("env")})
 
 
-def undoes_a_null(facts: Facts, conf: str) -> bool:
+def undoes_a_null(facts: HardwareFacts, conf: str) -> bool:
     """The library would set again what railup_env unsets. Such a file stays out, and the rest of it is exported."""
     return any(value is None and name in variables_in(facts, conf) for name, value in overrides.given(facts).items())
 
 
-def of(facts: Facts, gpu: GpuStack | None, nic: NicStack | None) -> list[SiteFile]:
+def of(facts: HardwareFacts, gpu: GpuStack | None, nic: NicStack | None) -> list[SiteFile]:
     wanted = {NCCL_CONF: "NCCL's settings", RCCL_CONF: "RCCL's settings", TOPOLOGY_FOLDER: "Crusoe's topologies"}
     wanted |= {path: f"{name} in {source}" for name, path, source in _named(facts, [NCCL_CONF, RCCL_CONF])}
     found = {}
     for path, reason in wanted.items():
         entry, kind = looked_at(facts, path), "folder" if path == TOPOLOGY_FOLDER else "file"
-        if entry.get("kind") == kind and is_mountable(path) and not undoes_a_null(facts, path):
+        if entry and entry["kind"] == kind and is_mountable(path) and not undoes_a_null(facts, path):
             real_path = entry["real"] if entry["real"] != path else None
             found[path] = SiteFile(path, reason, kind == "folder", real_path, entry["sha256"])
     if virtual := _virtual_topology(facts, gpu):
@@ -108,7 +109,7 @@ def uncovered(files: list[SiteFile], mounts: list[Mount]) -> list[SiteFile]:
     return [file for file in files if not f"{file.path}/".startswith(tuple(f"{mount.target}/" for mount in mounts))]
 
 
-def check(facts: Facts, gpu: GpuStack | None, rails: list[Rail], env: dict[str, str]) -> Iterator[Note]:
+def check(facts: HardwareFacts, gpu: GpuStack | None, rails: list[Rail], env: dict[str, str]) -> Iterator[Note]:
     """`env` has the variables that jobs get."""
     confs = confs_read(facts, gpu)
     for name, path, source in _named(facts, confs):
@@ -122,7 +123,7 @@ def check(facts: Facts, gpu: GpuStack | None, rails: list[Rail], env: dict[str, 
             state = "railup cannot pass on" if entry["kind"] else "the host does not have"
             evidence = f"{name} in {source} names {path!r}, which {state}. Jobs run without it, and may be slow."
             yield Note("site-file-missing", "warning", evidence, f"Put it back, or correct {source}. {PLAIN_PATH}")
-    if looked_at(facts, confs[-1]).get("kind") in ("folder", "other"):
+    if (entry := looked_at(facts, confs[-1])) and entry["kind"] in ("folder", "other"):
         evidence = f"{confs[-1]} is not a settings file that railup can read, so jobs run without it."
         yield Note("site-file-missing", "warning", evidence, "Make it a file that everyone can read, or remove it.")
     if confs[-1] == RCCL_CONF and variables_in(facts, NCCL_CONF) and not any(variables_in(facts, c) for c in confs):
@@ -132,7 +133,7 @@ def check(facts: Facts, gpu: GpuStack | None, rails: list[Rail], env: dict[str, 
         yield from _unknown_topology(facts, rails, env, confs[-1])
 
 
-def _named(facts: Facts, confs: list[str]) -> list[tuple[str, str, str]]:
+def _named(facts: HardwareFacts, confs: list[str]) -> list[tuple[str, str, str]]:
     """Each variable that names a file, with the path and with who says so."""
     given = overrides.given(facts)
     own = given.get("NCCL_CONF_FILE")
@@ -142,11 +143,11 @@ def _named(facts: Facts, confs: list[str]) -> list[tuple[str, str, str]]:
     return [(name, path, source) for name, path, source in named if path]
 
 
-def _virtual_topology(facts: Facts, gpu: GpuStack | None) -> str | None:
+def _virtual_topology(facts: HardwareFacts, gpu: GpuStack | None) -> str | None:
     return facts.survey["gpu"]["nvidia"]["topology_file"] if gpu and gpu.name == "nvidia" else None
 
 
-def _unknown_topology(facts: Facts, rails: list[Rail], env: dict[str, str], conf: str) -> Iterator[Note]:
+def _unknown_topology(facts: HardwareFacts, rails: list[Rail], env: dict[str, str], conf: str) -> Iterator[Note]:
     """A hypervisor may flatten the bus. EFA's plug-in brings topologies of its own."""
     ports = {port["device"]: port["pci"] for port in facts.survey["rdma"]["ports"]}
     cards = [card for rail in rails if (card := ports.get(rail.device)) and card["driver"] != "efa"]
@@ -157,7 +158,8 @@ def _unknown_topology(facts: Facts, rails: list[Rail], env: dict[str, str], conf
         "On this virtual host no rail shares a PCIe switch with a GPU, and no topology file is known."
         " NCCL or RCCL may then turn GPUDirect off, and run far below the rails' rate."
     )
-    offered = [name for name in looked_at(facts, TOPOLOGY_FOLDER).get("names", []) if name.endswith(".xml")]
+    folder = looked_at(facts, TOPOLOGY_FOLDER)
+    offered = [name for name in folder["names"] if name.endswith(".xml")] if folder else []
     which = (
         f"this machine's file in {TOPOLOGY_FOLDER} ({', '.join(offered)})" if offered else "the cloud's topology file"
     )

@@ -4,14 +4,14 @@ The site's are exported too. The libraries let any variable beat their files, so
 """
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from ansible_collections.railup.cluster.plugins.module_utils.probes.site import FILE_VARIABLES
 from railup.hardware import overrides
 from railup.hardware.rails import gids
 from railup.hardware.site import files
 from railup.stacks.base import GpuStack, NicStack, Note, Rail, Reasoned
-from railup.stacks.facts import Facts
+from railup.stacks.facts import HardwareFacts
 
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _OWN = ("NCCL_", "RCCL_")
@@ -37,7 +37,7 @@ class Settled:
     notes: list[Note] = field(default_factory=list)
 
 
-def settle(facts: Facts, gpu: GpuStack | None, rails: list[Rail], found: Reasoned) -> Settled:
+def settle(facts: HardwareFacts, gpu: GpuStack | None, rails: list[Rail], found: Reasoned) -> Settled:
     """`found` has railup's own variables. railup_env is not applied yet."""
     settled, given, seen = Settled(dict(found)), overrides.given(facts), set()
     for conf in files.confs_read(facts, gpu):
@@ -54,11 +54,11 @@ def settle(facts: Facts, gpu: GpuStack | None, rails: list[Rail], found: Reasone
     return settled
 
 
-def as_settled(facts: Facts, gpu: GpuStack | None) -> Facts:
+def as_settled(facts: HardwareFacts, gpu: GpuStack | None) -> HardwareFacts:
     """For a stack whose variables follow others: railup_env, and those of the site's that no setting beats."""
     told, given = files.as_told(facts, gpu).setting("env"), facts.setting("env")
     standing = {name: value for name, value in told.items() if name in given or not _setting_behind(facts, name)}
-    return replace(facts, settings=facts.settings | {"railup_env": standing})
+    return facts.with_settings({"railup_env": standing})
 
 
 def check_plugin(settled: Settled, nic: NicStack) -> list[Note]:
@@ -83,7 +83,7 @@ def rails_in(hca_list: str, rails: list[Rail]) -> list[Rail]:
     return [rail for rail in rails if not hca_list or overrides.selects(hca_list, rail.device, rail.port)]
 
 
-def _take(settled: Settled, facts: Facts, rails: list[Rail], conf: str, name: str, value: str) -> None:
+def _take(settled: Settled, facts: HardwareFacts, rails: list[Rail], conf: str, name: str, value: str) -> None:
     said, own = f"{conf} sets {name}={value}", settled.env.get(name, CHOOSE_GID if name.endswith("GID_INDEX") else None)
     if own and own[0] != value and (setting := _setting_behind(facts, name)):
         evidence = f"{said}, and jobs get {own[0]}, which follows from {setting}."
@@ -103,14 +103,14 @@ def _take(settled: Settled, facts: Facts, rails: list[Rail], conf: str, name: st
             settled.notes.append(Note("site-omits-rails", "warning", evidence, fix))
 
 
-def _setting_behind(facts: Facts, name: str) -> str | None:
+def _setting_behind(facts: HardwareFacts, name: str) -> str | None:
     if name == "NCCL_IB_DISABLE":
         return "railup_nic"
     is_given = name in SETTINGS and facts.setting(SETTINGS[name]) not in (None, [])
     return f"railup_{SETTINGS[name]}" if is_given else None
 
 
-def _flaw(facts: Facts, rails: list[Rail], name: str, value: str) -> str | None:
+def _flaw(facts: HardwareFacts, rails: list[Rail], name: str, value: str) -> str | None:
     """Why no job could work with that value today. Names and indexes move, and a file does not follow them."""
     if name == "NCCL_IB_HCA" and not rails_in(value, rails):
         return "that matches none of the rails"

@@ -13,6 +13,7 @@ from ansible_collections.railup.cluster.plugins.module_utils.probes.site import 
 from railup.findings import Finding
 from railup.hardware import node
 from railup.hardware.site.files import lasting
+from railup.model.checks import ImageCheck, RdmaFile, RdmaUserspace
 from railup.plan.host import Host
 from railup.plan.image import names
 from railup.plan.image.context import text_of
@@ -43,14 +44,15 @@ def _image(host: Host) -> str | None:
     return image
 
 
-def _plan_spec(host: Host, image: str | None, lent: dict[str, Any], found: dict[str, Any]) -> None:
+def _plan_spec(host: Host, image: str | None, lent: RdmaUserspace, found: ImageCheck) -> None:
     files, nodes = lent["files"], host.survey["rdma"]["nodes"]
     if nodes and not files:
         fix = "Install the NIC's user space on the host: rdma-core and its providers, or the vendor's."
         host.fault("libibverbs-missing", "The host has RDMA devices, and no libibverbs to lend.", fix)
     elif not nodes:
         host.warn("no-rdma-device", "The host has no RDMA device, so its spec grants none.", "Run `provision` first.")
-    said = found.get("answers", {}).get("loader", {}).get("output", "")
+    loader = found.get("answers", {}).get("loader")
+    said = loader["output"] if loader else ""
     if files and image:
         _judge_image(host, image, files, said or str(found.get("refusal")))
     elif files:
@@ -69,7 +71,7 @@ def _plan_spec(host: Host, image: str | None, lent: dict[str, Any], found: dict[
     host.steps["cdi"]["spec"] = json.dumps({"cdiVersion": VERSION, "kind": KIND, "devices": [device]}, indent=2) + "\n"
 
 
-def _mounts(files: list[dict[str, Any]], drivers: str | None, said: str) -> list[dict[str, Any]]:
+def _mounts(files: list[RdmaFile], drivers: str | None, said: str) -> list[dict[str, Any]]:
     if not files:
         return []
     of_host = posixpath.dirname(files[0]["path"])
@@ -91,7 +93,7 @@ def _read_only(places: dict[str, str]) -> list[dict[str, Any]]:
     ]
 
 
-def _judge_image(host: Host, image: str, files: list[dict[str, Any]], said: str) -> None:
+def _judge_image(host: Host, image: str, files: list[RdmaFile], said: str) -> None:
     needed, glibc = _newest(files, "GLIBC"), re.search(r"^glibc ([\d.]+)", said, re.M)
     if not glibc or numbers_in(glibc[1]) < numbers_in(needed):
         has = f"glibc {glibc[1]}" if glibc else f"no glibc that answers ({said[-200:]})"
@@ -108,7 +110,7 @@ def _judge_image(host: Host, image: str, files: list[dict[str, Any]], said: str)
         host.warn("cdi-libibverbs-mismatch", evidence, OWN_STAGE)
 
 
-def _newest(files: list[dict[str, Any]], family: str) -> str:
+def _newest(files: list[RdmaFile], family: str) -> str:
     named = (name.removeprefix(f"{family}_") for file in files for name in file["versions"] if name.startswith(family))
     return max(named, key=numbers_in, default="2")
 

@@ -131,9 +131,8 @@ def _provider(case: Case) -> str:
     for fault in proof.judge_rails(case.host.name, case.rails, answer.output):
         raise Unsupported(fault.evidence, fault.fix, fault.id)
     ports = case.host.survey["rdma"]["ports"]
-    abis = sorted(
-        {port["abi_version"] for port in ports if port["device"] in {rail.device for rail in case.rails}} - {None}
-    )
+    stated = {port["abi_version"] for port in ports if port["device"] in {rail.device for rail in case.rails}}
+    abis = sorted(abi for abi in stated if abi is not None)
     return "A provider takes every rail" + "".join(f", at kernel ABI {abi}" for abi in abis) + "."
 
 

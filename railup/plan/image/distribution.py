@@ -79,7 +79,7 @@ def pull(host: Host, image: str, setting: str, hosts: int) -> None:
 
 def _subjects(hosts: list[Host]) -> list[Subject]:
     running = {host.name: own for host in hosts if (own := container.own(host))}
-    kept = sorted({own["base"] for own in running.values() if own.get("base")})
+    kept = sorted({own["base"] for own in running.values() if own["base"]})
     peers: dict[str | None, list[Any]] = {None: []}
     for host in hosts:
         if host.gpu:

@@ -30,7 +30,7 @@ def at_registry(image: str, registry: str | None) -> str:
 
 def id_on(host: Host, image: str) -> str | None:
     """None if the host lacks it."""
-    images: dict[str, str] = host.survey["docker"]["images"]
+    images = host.survey["docker"]["images"]
     registry, rest = split(image)
     name = rest.removeprefix("library/") if registry == DOCKER_HUB else f"{registry}/{rest}"
     if "@" in name:
@@ -47,9 +47,9 @@ def contents(hosts: list[Host]) -> dict[str, str | None]:
 
     It is of the image that each host's plan names. One id is one image, whatever each engine says of it.
     """
-    by_id = {id: content for host in hosts for id, content in host.survey["docker"].get("image_contents", {}).items()}
+    by_id = {id: content for host in hosts for id, content in host.survey["docker"]["image_contents"].items()}
     ids = {host.name: id_on(host, host.steps["image"]["tag"]) for host in hosts}
-    return {name: by_id.get(id, id) for name, id in ids.items()}
+    return {name: id and by_id.get(id, id) for name, id in ids.items()}
 
 
 def is_replaced(host: Host) -> bool:

@@ -3,17 +3,17 @@
 import ipaddress
 import re
 from collections import Counter
-from typing import Any
+from collections.abc import Mapping, Sequence
 
-from railup.plan.host import Host
-
-Address = dict[str, Any]
+from railup.model.hardware import Address
+from railup.model.record import MemberEntry
+from railup.plan.host import AnyHost
 
 HOST_LOCAL = re.compile(r"lo$|docker|br-[0-9a-f]{12}|veth|virbr|lx[cd]br|podman|cni|flannel|cali|cilium|kube-|tunl")
 HOW_TO_SET = "Set railup_cluster_network, railup_cluster_interface or railup_cluster_address."
 
 
-def choose(hosts: list[Host], members: dict[str, Any]) -> None:
+def choose(hosts: Sequence[AnyHost], members: Mapping[str, MemberEntry]) -> None:
     """`members` is the cluster's table so far: a member keeps its address, and a newcomer joins their network."""
     offers = {host.name: _offers(host) for host in hosts}
     owners = Counter(address for host in hosts for address in {offer["address"] for offer in offers[host.name]})
@@ -26,7 +26,8 @@ def choose(hosts: list[Host], members: dict[str, Any]) -> None:
         if not unique:
             _refuse(host, offers[host.name])
             continue
-        kept, default = members.get(host.member, {}).get("address"), host.survey["network"]["default_interface"]
+        kept = members[host.member]["address"] if host.member in members else None
+        default = host.survey["network"]["default_interface"]
         best = min(
             unique,
             key=lambda offer: (
@@ -41,9 +42,9 @@ def choose(hosts: list[Host], members: dict[str, Any]) -> None:
         host.address, host.interface = best["address"], best["interface"]
 
 
-def _offers(host: Host) -> list[Address]:
+def _offers(host: AnyHost) -> list[Address]:
     """The host's addresses that its settings allow."""
-    offers: list[Address] = host.survey["network"]["addresses"]
+    offers = host.survey["network"]["addresses"]
     address, interface, network = (
         host.settings[f"railup_cluster_{key}"] for key in ("address", "interface", "network")
     )
@@ -63,7 +64,7 @@ def _network(offer: Address) -> ipaddress.IPv4Network:
     return ipaddress.IPv4Network((offer["address"], offer["prefix"]), strict=False)
 
 
-def _refuse(host: Host, shared: list[Address]) -> None:
+def _refuse(host: AnyHost, shared: list[Address]) -> None:
     listed = ", ".join(f"{offer['address']} on {offer['interface']}" for offer in host.survey["network"]["addresses"])
     if shared:
         evidence = f"Another host has the same address, {shared[0]['address']}."

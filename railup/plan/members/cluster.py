@@ -3,19 +3,15 @@
 import hashlib
 import json
 from dataclasses import dataclass, field, replace
-from typing import Any, TypedDict
+from typing import TypeVar
+
+from railup.model.record import Departure, MemberEntry
 
 FORMAT = 1
 NOT_MADE_YET = "ssh-ed25519 NotMadeYet"
 
-Members = dict[str, dict[str, Any]]
-
-
-class Departure(TypedDict, total=False):
-    times: int  # how often a member of this name has left
-    reason: str  # why it was set aside when it last did, until it joins again
-    address: str  # its cluster address then
-    judged: int  # the generation in which it was last set aside or released before that
+T = TypeVar("T")
+Members = dict[str, MemberEntry]
 
 
 @dataclass(frozen=True)
@@ -81,5 +77,5 @@ class Cluster:
         return departure
 
 
-def _only(table: dict[str, Any], members: Members) -> dict[str, Any]:
+def _only(table: dict[str, T], members: Members) -> dict[str, T]:
     return {name: value for name, value in table.items() if name in members}

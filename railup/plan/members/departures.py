@@ -4,9 +4,9 @@ The members' record keeps the reason. So does a note on the host itself, which o
 """
 
 import json
-from typing import Any
 
 from railup.findings import Finding
+from railup.model.record import FaultNote
 from railup.plan.host import Host, fault_note_of
 from railup.plan.members import identity, member_names
 from railup.plan.members.cluster import Cluster
@@ -26,7 +26,7 @@ def screen(hosts: list[Host], cluster: Cluster, known: member_names.Known) -> No
                 _warn(host, f"It left a cluster of this name as faulty: {note['reason']}")
         elif meant[host.name] in faulty:
             _hold(host, f"It left the cluster as faulty: {faulty[meant[host.name]]['reason']}")
-        elif note and note.get("id") == cluster.id:
+        elif note and note["id"] == cluster.id:
             _hold(host, f"It left the cluster as faulty: {note['reason']}")
         elif note:
             _warn(host, f"It left an earlier cluster of this name as faulty: {note['reason']}")
@@ -45,17 +45,19 @@ def plan_note(host: Host, cluster: Cluster) -> None:
 
 
 def plan_clearing_notes(members: list[Host]) -> None:
-    for host in (host for host in members if host.survey["cluster"].get("faulty") is not None):
+    for host in (host for host in members if host.survey["cluster"]["faulty"] is not None):
         host.steps["ssh_trust"]["files"].append({"path": fault_note_of(host.cluster), "absent": True})
         host.change("ssh_trust", "Remove the note that it left as faulty")
 
 
-def _note_on(host: Host) -> dict[str, Any]:
+def _note_on(host: Host) -> FaultNote | None:
+    if not host.was_read:
+        return None
     try:
-        note = json.loads(host.survey["cluster"]["faulty"])
+        note = json.loads(host.survey["cluster"]["faulty"] or "")
         return {"id": note["id"], "reason": str(note["reason"])}
     except (ValueError, KeyError, TypeError):
-        return {}
+        return None
 
 
 def _hold(host: Host, evidence: str) -> None:

@@ -1,9 +1,12 @@
 """One record from several. Runs that reached different members each leave changes that the other lacks."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TypeVar
 
-from railup.plan.members.cluster import Cluster, Departure
+from railup.model.record import Departure
+from railup.plan.members.cluster import Cluster
+
+T = TypeVar("T")
 
 
 def merged(records: list[Cluster]) -> Cluster:
@@ -22,11 +25,13 @@ def _with_news(base: Cluster, other: Cluster) -> Cluster:
     for name in {*other.changed, *other.judged, *other.left}:
         ours, theirs = _stay(base, name), _stay(other, name)
         if theirs > ours:
-            _take(name, (left, other.left))
+            _take(name, left, other.left)
         if (theirs, other.changed.get(name, 0)) > (ours, base.changed.get(name, 0)):
-            _take(name, (members, other.members), (changed, other.changed))
+            _take(name, members, other.members)
+            _take(name, changed, other.changed)
         if (theirs, other.judged.get(name, 0)) > (ours, base.judged.get(name, 0)):
-            _take(name, (aside, other.aside), (judged, other.judged))
+            _take(name, aside, other.aside)
+            _take(name, judged, other.judged)
     left |= {name: _last_judged(name, left[name], base, other) for name in left.keys() - members.keys()}
     members = dict(sorted(members.items()))
     return replace(base, members=members, aside=aside, left=left, changed=changed, judged=judged)
@@ -44,7 +49,6 @@ def _stay(record: Cluster, name: str) -> tuple[int, bool]:
     return record.times_left(name), name in record.members
 
 
-def _take(name: str, *pairs: tuple[dict[str, Any], dict[str, Any]]) -> None:
-    for ours, theirs in pairs:
-        ours.pop(name, None)
-        ours |= {name: theirs[name]} if name in theirs else {}
+def _take(name: str, ours: dict[str, T], theirs: dict[str, T]) -> None:
+    ours.pop(name, None)
+    ours |= {name: theirs[name]} if name in theirs else {}

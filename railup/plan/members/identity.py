@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from railup.errors import RailupError
 from railup.findings import Finding, error
-from railup.plan.host import Host
+from railup.plan.host import AnyHost, Host
 from railup.plan.members.cluster import NOT_MADE_YET, Cluster
 from railup.settings import Settings
 
@@ -55,9 +55,9 @@ def require(host: str, given: Settings, record: str | None) -> None:
         raise RailupError(found.id, found.evidence, found.fix, host)
 
 
-def mismatches(hosts: Sequence[Host]) -> list[Finding]:
+def mismatches(hosts: Sequence[AnyHost]) -> list[Finding]:
     """Of the hosts that were read. Where nothing says which of several clusters is meant, none is."""
-    records = {host.name: host.survey["cluster"]["record"] for host in hosts if host.survey}
+    records = {host.name: host.survey["cluster"]["record"] for host in hosts if host.was_read}
     found = {host.name: wrong for host in hosts if (wrong := mismatch(host.name, host.given, records.get(host.name)))}
     ids = {name: id for name, record in records.items() if name not in found and (id := id_in(record))}
     examples = {id: name for name, id in ids.items()}
@@ -71,14 +71,14 @@ def mismatches(hosts: Sequence[Host]) -> list[Finding]:
     return list(found.values())
 
 
-def is_foreign(host: Host) -> bool:
+def is_foreign(host: AnyHost) -> bool:
     return any(finding.id == OTHER_CLUSTER for finding in host.findings)
 
 
 def other_names(host: Host) -> list[str]:
     """The clusters that a host belongs to, if the run's is not among them."""
-    own = host.survey.get("cluster", {})
-    return [] if own.get("record") is not None else list(own.get("others", []))
+    own = host.survey["cluster"] if host.was_read else None
+    return own["others"] if own and own["record"] is None else []
 
 
 def belongs_to(others: Sequence[str]) -> tuple[str, str]:

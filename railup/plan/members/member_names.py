@@ -1,8 +1,9 @@
 """Which member each host is. A host has many names; a member has one, which is its container's host name."""
 
 import re
+from collections.abc import Sequence
 
-from railup.plan.host import Host
+from railup.plan.host import AnyHost, Host
 from railup.plan.members import identity
 from railup.plan.members.cluster import Cluster
 
@@ -16,17 +17,16 @@ def member_name(name: str) -> str:
     return re.sub("[^A-Za-z0-9]+", "-", stem).strip("-")[:55] or "host"
 
 
-def addresses_of(host: Host) -> list[str]:
-    return [offer["address"] for offer in host.survey["network"]["addresses"]] if host.survey else []
+def addresses_of(host: AnyHost) -> list[str]:
+    return [offer["address"] for offer in host.survey["network"]["addresses"]] if host.was_read else []
 
 
-def client_key_of(host: Host) -> str | None:
+def client_key_of(host: AnyHost) -> str | None:
     """A survey of the hardware alone has no keys."""
-    key: str | None = host.survey["cluster"].get("keys", {}).get("id_ed25519")
-    return key
+    return host.survey["cluster"].get("keys", {}).get("id_ed25519")
 
 
-def assign(hosts: list[Host], cluster: Cluster, known: Known, former: list[str]) -> None:
+def assign(hosts: Sequence[AnyHost], cluster: Cluster, known: Known, former: list[str]) -> None:
     """Give each host that was read, and that has no record of its own, a unique name.
 
     It is a member, reinstalled, if it has that member's key or name, or else its address. A member that the
@@ -38,18 +38,18 @@ def assign(hosts: list[Host], cluster: Cluster, known: Known, former: list[str])
     by_key = {entry["client_key"]: name for name, entry in cluster.members.items()}
     by_address = {entry["address"]: name for name, entry in cluster.members.items()}
 
-    def is_free(host: Host, member: str | None) -> bool:
+    def is_free(host: AnyHost, member: str | None) -> bool:
         if host.name in former and member in cluster.members:
             return False
         return bool(member) and member not in taken and (known.get(host.name) == member or member not in owners)
 
-    def give(host: Host, member: str | None) -> None:
+    def give(host: AnyHost, member: str | None) -> None:
         if member and not host.member and member not in taken:
             host.member = member
             taken.add(member)
 
     for host in hosts:
-        give(host, by_key.get(client_key_of(host)))
+        give(host, by_key.get(client_key_of(host) or ""))
     for host in hosts:
         give(host, known.get(host.name) if is_free(host, known.get(host.name)) else None)
     for host in hosts:
@@ -66,11 +66,11 @@ def assign(hosts: list[Host], cluster: Cluster, known: Known, former: list[str])
         give(host, name)
 
 
-def _without_clones(hosts: list[Host], cluster: Cluster, known: Known) -> set[str]:
+def _without_clones(hosts: Sequence[AnyHost], cluster: Cluster, known: Known) -> set[str]:
     """Of hosts whose disks were cloned from one member, one stays that member. Returns the names that are in use."""
 
-    def doubt(host: Host) -> tuple[bool, bool]:
-        address = cluster.members.get(host.member, {}).get("address")
+    def doubt(host: AnyHost) -> tuple[bool, bool]:
+        address = cluster.members[host.member]["address"] if host.member in cluster.members else None
         return known.get(host.name) != host.member, address not in addresses_of(host)
 
     taken: set[str] = set()
@@ -81,10 +81,10 @@ def _without_clones(hosts: list[Host], cluster: Cluster, known: Known) -> set[st
     return taken - {""}
 
 
-def meant(hosts: list[Host], cluster: Cluster, known: Known) -> dict[str, str]:
+def meant(hosts: Sequence[AnyHost], cluster: Cluster, known: Known) -> dict[str, str]:
     """The member that each host's name stands for, even if it was not read; empty if it stands for none."""
     found = {host.name: host.member or known.get(host.name, "") for host in hosts}
-    read = {host.member: host for host in hosts if host.survey}
+    read = {host.member: host for host in hosts if host.was_read}
     spoken_for = {*read, *known.values()}
     by_address = {entry["address"]: name for name, entry in cluster.members.items()}
     for host in (host for host in hosts if not found[host.name] and not identity.is_foreign(host)):

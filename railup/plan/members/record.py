@@ -3,27 +3,41 @@
 import ipaddress
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 from railup import settings
 from railup.errors import InputError
-from railup.plan.host import Host, folder_of
+from railup.model.record import ClusterRecord, MemberEntry, OwnRecord, SharedRecord
+from railup.plan.host import AnyHost, Host, folder_of
 from railup.plan.members import forks, identity, member_names
 from railup.plan.members.cluster import FORMAT, Cluster
 
-MEMBER_FIELDS = {"address": str, "port": int, "client_key": str, "host_key": str}
 _MEMBER_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9-]{0,62}")
 _KEY = re.compile(r"[\w@.-]+ [\w+/=]+", re.ASCII)
 _OWN_PART = '\n  "name": '
 
 
+class _Shared(NamedTuple):
+    format: int
+    cluster: Cluster | None  # None if it is damaged, or too new
+
+
+class _Stored(NamedTuple):
+    """One host's record, once it is checked."""
+
+    cluster: Cluster
+    member: str
+    settings: settings.Settings
+
+
 def own_text(host: Host) -> str:
-    own = {"name": host.cluster, "self": host.member, "settings": settings.storable(host.stored, host.given)}
+    own: OwnRecord = {"name": host.cluster, "self": host.member, "settings": settings.storable(host.stored, host.given)}
     return json.dumps(own, indent=2, sort_keys=True).removeprefix("{") + "\n"
 
 
-def adopt(hosts: list[Host], known: member_names.Known) -> Cluster:
+def adopt(hosts: Sequence[AnyHost], known: member_names.Known) -> Cluster:
     """Learn the cluster from the hosts' records, and give each host its stored settings and its member name.
 
     Nothing is learnt from a host of another cluster.
@@ -32,19 +46,19 @@ def adopt(hosts: list[Host], known: member_names.Known) -> Cluster:
     for host in (host for host in hosts if host.name in foreign):
         host.findings.append(foreign[host.name])
     hosts = [host for host in hosts if host.name not in foreign]
-    parsed: dict[str, dict[str, Any]] = {}
+    parsed: dict[str, _Shared] = {}
     records = {host.name: record for host in hosts if (record := _read(host, parsed))}
-    versions = list({id(record["cluster"]): record["cluster"] for record in records.values()}.values())
+    versions = list({id(record.cluster): record.cluster for record in records.values()}.values())
     cluster = replace(forks.merged(versions), seen=max(one.generation for one in versions)) if versions else Cluster()
     inherited = _common_settings(list(records.values()))
     former = []
     for host in hosts:
         record = records.get(host.name)
-        host.stored = record["settings"] if record else inherited
+        host.stored = record.settings if record else inherited
         if record and _name_has_passed_on(host, record, cluster):
             former.append(host.name)
         elif record:
-            host.member, host.generation = record["self"], record["generation"]
+            host.member, host.generation = record.member, record.cluster.generation
         elif host.survey["cluster"]["record"] is not None and host.status == "ok":
             evidence = f"{folder_of(host.cluster)}/cluster.json is damaged."
             if records:
@@ -56,46 +70,54 @@ def adopt(hosts: list[Host], known: member_names.Known) -> Cluster:
     return cluster
 
 
-def _name_has_passed_on(host: Host, record: dict[str, Any], cluster: Cluster) -> bool:
+def _name_has_passed_on(host: AnyHost, record: _Stored, cluster: Cluster) -> bool:
     """Whether the host was removed while it was away, and another has joined under its member name since."""
-    name = record["self"]
-    has_left = cluster.times_left(name) > record["cluster"].times_left(name)
-    key = cluster.members.get(name, {}).get("client_key")
+    name = record.member
+    has_left = cluster.times_left(name) > record.cluster.times_left(name)
+    key = cluster.members[name]["client_key"] if name in cluster.members else None
     return has_left and key not in (None, member_names.client_key_of(host))
 
 
-def _read(host: Host, parsed: dict[str, dict[str, Any]]) -> dict[str, Any] | None:
+def _read(host: AnyHost, parsed: dict[str, _Shared]) -> _Stored | None:
     try:
-        record = _parse(host.survey["cluster"]["record"], parsed)
-        if record["format"] > FORMAT:
-            evidence = f"Its record has format {record['format']}, and this railup reads up to {FORMAT}."
+        shared, own = _parse(host.survey["cluster"]["record"] or "", parsed)
+        if shared.format > FORMAT:
+            evidence = f"Its record has format {shared.format}, and this railup reads up to {FORMAT}."
             host.fault("record-too-new", evidence, "Upgrade railup on this controller.")
             return None
-        whole = _has_shape(record, {"self": str, "settings": dict}) and _MEMBER_NAME.fullmatch(record["self"])
-        record["settings"] = settings.from_host(record["settings"])
-        return record if whole and record["cluster"] else None
+        if not (shared.cluster and _MEMBER_NAME.fullmatch(own["self"]) and isinstance(own["settings"], dict)):
+            return None
+        return _Stored(shared.cluster, own["self"], settings.from_host(own["settings"]))
     except (ValueError, KeyError, TypeError, AttributeError, InputError, RecursionError):
         return None
 
 
-def _parse(text: str, parsed: dict[str, dict[str, Any]]) -> dict[str, Any]:
+def _parse(text: str, parsed: dict[str, _Shared]) -> tuple[_Shared, OwnRecord]:
     """The beginning that the members share is read and checked once, and kept in `parsed`: it grows with the fleet."""
     cut = text.rfind(_OWN_PART)
     if cut < 0 or '"members"' in text[cut:]:  # not as railup lays it out
-        return _with_cluster(json.loads(text))
+        whole: ClusterRecord = json.loads(text)
+        return _checked(whole), whole
     shared = next((known for known in parsed if len(known) == cut and text.startswith(known)), None) or text[:cut]
     if shared not in parsed:
-        parsed[shared] = _with_cluster(json.loads(shared.removesuffix(",") + "}"))
-    return dict(json.loads("{" + text[cut:])) | parsed[shared]
+        parsed[shared] = _checked(json.loads(shared.removesuffix(",") + "}"))
+    return parsed[shared], json.loads("{" + text[cut:])
 
 
-def _with_cluster(record: dict[str, Any]) -> dict[str, Any]:
-    return record | {"cluster": _cluster_in(record) if record["format"] <= FORMAT else None}
+def _checked(record: SharedRecord) -> _Shared:
+    return _Shared(record["format"], _cluster_in(record) if record["format"] <= FORMAT else None)
 
 
-def _cluster_in(record: dict[str, Any]) -> Cluster | None:
-    optional = (record.get(key, {}) for key in ("aside", "left", "changed", "judged"))
-    found = Cluster(record["id"], record["generation"], record["members"], *optional)
+def _cluster_in(record: SharedRecord) -> Cluster | None:
+    found = Cluster(
+        record["id"],
+        record["generation"],
+        record["members"],
+        aside=record.get("aside", {}),
+        left=record.get("left", {}),
+        changed=record.get("changed", {}),
+        judged=record.get("judged", {}),
+    )
     texts = [found.id, *found.aside.values(), *(was.get("reason", "") for was in found.left.values())]
     numbers = [found.generation, *found.changed.values(), *found.judged.values()]
     numbers += [was.get("judged", 0) for was in found.left.values()]
@@ -107,22 +129,18 @@ def _cluster_in(record: dict[str, Any]) -> Cluster | None:
     return found if is_sound else None
 
 
-def _has_shape(value: dict[str, Any], shape: dict[str, type]) -> bool:
-    return all(isinstance(value[key], kind) for key, kind in shape.items())
-
-
-def _is_member(entry: dict[str, Any]) -> bool:
+def _is_member(entry: MemberEntry) -> bool:
     """These values go into every other host's SSH files."""
     keys = (entry["client_key"], entry["host_key"])
-    if not _has_shape(entry, MEMBER_FIELDS):
+    if not isinstance(entry["address"], str) or not isinstance(entry["port"], int):
         return False
     return bool(ipaddress.IPv4Address(entry["address"])) and all(map(_KEY.fullmatch, keys))
 
 
-def _common_settings(records: list[dict[str, Any]]) -> settings.Settings:
-    first = records[0]["settings"] if records else {}
+def _common_settings(records: list[_Stored]) -> settings.Settings:
+    first = records[0].settings if records else {}
     return {
         name: value
         for name, value in first.items()
-        if name not in settings.HOST_ONLY and all(record["settings"].get(name) == value for record in records)
+        if name not in settings.HOST_ONLY and all(record.settings.get(name) == value for record in records)
     }

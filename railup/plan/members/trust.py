@@ -1,9 +1,9 @@
 """All-to-all key trust between the containers, and the files that carry it."""
 
 import hashlib
-from typing import Any
 
 from railup.inputs.ranges import folded
+from railup.model.record import MemberEntry, MemberKeys
 from railup.plan import consent, container
 from railup.plan.host import Host, folder_of
 from railup.plan.members import addresses, record
@@ -38,12 +38,12 @@ Host *
 """
 
 
-def entry_for(host: Host) -> dict[str, Any]:
+def entry_for(host: Host) -> MemberEntry:
     """The host's line in the table of members."""
     return {"address": host.address, "port": host.settings["railup_ssh_port"], **keys_of(host)}
 
 
-def keys_of(host: Host) -> dict[str, str]:
+def keys_of(host: Host) -> MemberKeys:
     due = dict.fromkeys(host.steps.get("keygen", {}).get("keys", ()))
     keys = host.survey["cluster"]["keys"] | due | host.fresh_keys
     return {"client_key": keys[CLIENT_KEY] or NOT_MADE_YET, "host_key": keys[HOST_KEY] or NOT_MADE_YET}
@@ -54,7 +54,8 @@ def plan_keys(host: Host, cluster: Cluster) -> None:
     folders = [name for name in FOLDERS if not _is_as(host, name, FOLDER_MODE)]
     lacking = [name for name, key in present.items() if not key or not _is_as(host, f"ssh/{name}", FILE_MODE)]
     keys = list(present) if {"all", host.name} & set(host.settings["railup_rotate_keys"]) else lacking
-    own, recorded = container.own(host), cluster.members.get(host.member, {}).get("host_key")
+    own = container.own(host)
+    recorded = cluster.members[host.member]["host_key"] if host.member in cluster.members else None
     is_other_key = HOST_KEY in keys or present[HOST_KEY] != recorded
     host.steps["keygen"] = {
         "folder": folder,
@@ -145,10 +146,10 @@ def mpi_settings(interface: str) -> str:
     return "".join(f"{name} = {interface}\n" for name in names)
 
 
-def _known_as(member: dict[str, object]) -> str:
+def _known_as(member: MemberEntry) -> str:
     return f"{member['address']}" if member["port"] == 22 else f"[{member['address']}]:{member['port']}"
 
 
 def _is_as(host: Host, name: str, mode: str, sha256: str | None = None) -> bool:
     entry = host.survey["cluster"]["entries"].get(name)
-    return bool(entry) and (entry["mode"], entry["uid"]) == (mode, 0) and sha256 in (None, entry.get("sha256"))
+    return entry is not None and (entry["mode"], entry["uid"]) == (mode, 0) and sha256 in (None, entry["sha256"])

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from railup.model.checks import MissedPort
 from railup.plan.host import Host
 from railup.plan.members.addresses import HOW_TO_SET
 from railup.plan.preflight import readiness
@@ -62,7 +63,7 @@ def _has_rules(host: Host) -> bool:
     return bool(host.survey["network"]["firewall"]["tool"])
 
 
-def _report(host: Host, misses: list[tuple[str, dict[str, Any]]], by_name: dict[str, Host]) -> None:
+def _report(host: Host, misses: list[tuple[str, MissedPort]], by_name: dict[str, Host]) -> None:
     lines = [
         f"{source} cannot reach {miss['host']} at {by_name[miss['host']].address}:{miss['port']} ({miss['error']})."
         for source, miss in misses

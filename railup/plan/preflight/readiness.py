@@ -1,5 +1,6 @@
 """Whether a host can take the cluster at all."""
 
+from railup.model.survey import Listener
 from railup.plan import container
 from railup.plan.host import Host
 
@@ -21,7 +22,7 @@ def check_port(host: Host) -> None:
             return
 
 
-def listeners_on_port(host: Host) -> list[dict[str, str]]:
+def listeners_on_port(host: Host) -> list[Listener]:
     clashing = ("0.0.0.0", "::", host.address)
     return [
         listener

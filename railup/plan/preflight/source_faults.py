@@ -1,12 +1,10 @@
 """What it means that a host cannot fetch something, and which setting overrides it."""
 
 import re
-from typing import Any
 
-from railup.findings import Finding
+from railup.findings import Finding, Severity
+from railup.model.checks import SourceFault
 from railup.plan.host import Host
-
-Fault = dict[str, Any]  # as `steps.source_check` reports it
 
 OVERRIDES = "railup_package_overrides"
 FIXES = {
@@ -38,7 +36,7 @@ PULL_FAULTS = {
 }
 PULLS_ANYWAY = "If Docker can pull it all the same, set railup_skip_checks to [image]."
 # By what preflight could not settle: the finding's severity and its fix.
-DOUBTS: dict[str, tuple[Any, str]] = {
+DOUBTS: dict[str, tuple[Severity, str]] = {
     "sources": ("info", "Mend or remove that source. The run does not need it."),
     "mirror": ("warning", "Mend the host's own repositories. The run needs nothing from them."),
     "build-mirror": ("warning", "If the build then fails, check railup_image_apt_mirror and railup_proxy."),
@@ -78,13 +76,13 @@ def judge(host: Host) -> None:
         host.findings.append(Finding(id, severity, host.name, doubt["error"], fix))
 
 
-def _on_offer(fault: Fault) -> str:
+def _on_offer(fault: SourceFault) -> str:
     if fault["offers"] is None:
         return ""
     return f" On offer: {', '.join(fault['offers'])}." if fault["offers"] else " Nothing like it is on offer."
 
 
-def _package_fix(host: Host, fault: Fault) -> str:
+def _package_fix(host: Host, fault: SourceFault) -> str:
     name, role, settings = fault["package"], fault["role"], host.settings
     by_version, by_name = CHOSEN_BY[role]
     by_version = by_version or (host.gpu.driver_setting if host.gpu else by_name)

@@ -1,8 +1,9 @@
 """The disk space that a host's plan needs, by file system."""
 
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from railup.model.checks import Disk
 from railup.plan.host import ROLE_ORDER, Host
 from railup.plan.install import daemon_json
 from railup.stacks.facts import numbers_in
@@ -48,7 +49,7 @@ def check(host: Host, hosts: list[Host], is_ahead: bool = True) -> None:
     """Once the run is under way, and no longer `is_ahead`, part of the need has been met."""
     needs, override = _needs(host, hosts) if is_ahead else [], host.settings["railup_min_free_gb"]
     surveyed = host.survey["docker"]["free_bytes"]
-    disks = {folder: {"free": free, "device": folder} for folder, free in surveyed.items()}
+    disks = {folder: Disk(free=free, device=folder) for folder, free in surveyed.items()}
     spare = LEAST_FREE_BYTES if override is None else min(override * GB, LEAST_FREE_BYTES)
     if not needs:
         needs = [Need(min(surveyed, key=surveyed.__getitem__), 0, "")]
@@ -56,7 +57,7 @@ def check(host: Host, hosts: list[Host], is_ahead: bool = True) -> None:
         disks |= host.fetched.get("disks", {})
         if override is not None:
             needs, spare = [Need(_store(host).folder, override * GB, "")], 0
-    by_device: dict[Any, list[Need]] = {}
+    by_device: dict[int | str, list[Need]] = {}
     for need in needs:
         if need.folder in disks:
             by_device.setdefault(disks[need.folder]["device"], []).append(need)

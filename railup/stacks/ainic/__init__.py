@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from railup.stacks.ainic import classes, tables
 from railup.stacks.amd.driver import KEY_FINGERPRINT, KEY_PATH, KEYRING
 from railup.stacks.base import Counter, NicStack, Note, Rail, Reasoned, troubles
-from railup.stacks.facts import Facts, Unsupported, numbers_in
+from railup.stacks.facts import Facts, HardwareFacts, Unsupported, numbers_in
 from railup.stacks.recipe import Recipe, Repository, mirror
 
 
@@ -23,7 +23,7 @@ class Ainic(NicStack):
         congestion="rx_rdma_ecn_pkts rx_rdma_cnp_pkts tx_rdma_cnp_pkts",
     )
 
-    def runs_kernels_driver(self, facts: Facts) -> bool:
+    def runs_kernels_driver(self, facts: HardwareFacts) -> bool:
         """The ABI does not tell: AMD's later drivers speak 1, as the kernel's own does."""
         return _kernel_has_driver(facts) and super().runs_kernels_driver(facts)
 
@@ -50,15 +50,15 @@ class Ainic(NicStack):
         repository = Repository("ainic", uri, top + KEY_PATH, [KEY_FINGERPRINT], *apt)
         return Recipe(f"the AINIC driver {bundle}", [repository], packages=list(offer.packages), dkms=["ionic"])
 
-    def environment(self, facts: Facts, rails: list[Rail]) -> Reasoned:
+    def environment(self, facts: HardwareFacts, rails: list[Rail]) -> Reasoned:
         transport = {"RCCL_AINIC_ROCE": ("1", "it turns on RCCL's own transport for Pollara, from ROCm 7.2.1")}
         return transport | classes.environment(facts, rails)
 
-    def check(self, facts: Facts, rails: list[Rail], env: Reasoned) -> Iterable[Note]:
+    def check(self, facts: HardwareFacts, rails: list[Rail], env: Reasoned) -> Iterable[Note]:
         return classes.check(facts, rails, env)
 
 
-def _kernel_has_driver(facts: Facts) -> bool:
+def _kernel_has_driver(facts: HardwareFacts) -> bool:
     return numbers_in(facts.system["kernel"])[:2] >= tables.UPSTREAM.kernel
 
 

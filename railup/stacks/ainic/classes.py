@@ -4,10 +4,11 @@ A class is four times a DSCP that the card maps to the priority. No default suit
 """
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from railup.model.vendor_sections import AinicQos
 from railup.stacks.base import Note, Rail, Reasoned
-from railup.stacks.facts import Facts
+from railup.stacks.facts import HardwareFacts
 
 FIX = (
     "Set railup_traffic_class to four times the DSCP of the fabric's lossless priority, often 104, and NCCL_IB_FIFO_TC"
@@ -20,7 +21,7 @@ class Classes(NamedTuple):
     control: int | None
 
 
-def environment(facts: Facts, rails: list[Rail]) -> Reasoned:
+def environment(facts: HardwareFacts, rails: list[Rail]) -> Reasoned:
     classes = _of_rails(facts, rails)
     if isinstance(classes, str) or classes.data is None:
         return {}
@@ -33,20 +34,21 @@ def environment(facts: Facts, rails: list[Rail]) -> Reasoned:
     return found if data is None else found | {"NCCL_IB_FIFO_TC": (str(data), reason)}
 
 
-def check(facts: Facts, rails: list[Rail], env: Reasoned) -> Iterator[Note]:
+def check(facts: HardwareFacts, rails: list[Rail], env: Reasoned) -> Iterator[Note]:
     is_settled = "NCCL_IB_TC" in env or "NCCL_IB_TC" in facts.setting("env")
     if rails and not is_settled and isinstance(why := _of_rails(facts, rails), str):
         evidence = f"No traffic class is set for Pollara, and {why}. On a fabric with PFC, RCCL's data may be dropped."
         yield Note("traffic-class-unset", "warning", evidence, FIX)
 
 
-def _of_rails(facts: Facts, rails: list[Rail]) -> Classes | str:
+def _of_rails(facts: HardwareFacts, rails: list[Rail]) -> Classes | str:
     """Or else why they are not known."""
-    cards = (facts.survey["rdma"].get("ainic") or {}).get("qos")
+    state = facts.survey["rdma"]["ainic"]
+    cards = state["qos"] if state else []
     if not cards:
         return "`nicctl show qos` gave no answer: it must be installed, and needs root and a physical function"
     devices = {rail.device for rail in rails}
-    ways = [port["pci"]["path"] for port in facts.survey["rdma"]["ports"] if port["device"] in devices]
+    ways = [port["pci"]["path"] for port in facts.survey["rdma"]["ports"] if port["pci"] and port["device"] in devices]
     cards = [card for card in cards if any(card["address"] in way for way in ways)] or cards
     found = {_of_card(card) for card in cards}
     if len(found) > 1:
@@ -57,7 +59,7 @@ def _of_rails(facts: Facts, rails: list[Rail]) -> Classes | str:
     return classes
 
 
-def _of_card(card: dict[str, Any]) -> Classes:
+def _of_card(card: AinicQos) -> Classes:
     def class_of(priorities: list[int]) -> int | None:
         """The priority with the fewest DSCPs is the one that was set aside for the purpose."""
         mapped = [dscps for priority in priorities if (dscps := card["dscps"].get(str(priority)))]

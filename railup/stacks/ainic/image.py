@@ -35,7 +35,8 @@ def _bundle(facts: Facts) -> str:
         return tables.UPSTREAM.bundle
     versions = (port.get("fw_ver") or "" for port in ports_of(facts, STACK.pci_vendor))
     firmware = next(filter(re.compile(r"\d+\.\d+\.\d+-[a-z]-\d+").fullmatch, versions), None)
-    sources: list[str] = (facts.survey["rdma"].get("ainic") or {}).get("bundles", [])
+    state = facts.survey["rdma"]["ainic"]
+    sources = state["bundles"] if state else []
     found = firmware if firmware in sources else max(sources, key=numbers_in, default=firmware)
     return str(
         found or facts.required("image_nic_version", f"It is the host's AINIC bundle, like {BUNDLE_WITHOUT_HOST}.")

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable
 from typing import ClassVar
 
+from railup.model.hardware import PciDevice
 from railup.stacks.amd import gpudirect, tables
 from railup.stacks.amd.driver import install
-from railup.stacks.base import Access, Device, Gpu, GpuStack, NicStack, Note, Reasoned
-from railup.stacks.facts import Facts
+from railup.stacks.base import Access, Gpu, GpuStack, NicStack, Note, Reasoned
+from railup.stacks.facts import Facts, HardwareFacts
 from railup.stacks.recipe import Recipe
 
 NUMA_BALANCING = "kernel.numa_balancing"
@@ -38,7 +39,7 @@ class Amd(GpuStack):
     need_host_files = gpudirect.NEED_CONFIG
     models: ClassVar = {id: (name, row.target) for row in tables.MODELS for id, name in row.names.items()}
 
-    def find(self, facts: Facts) -> list[Device]:
+    def find(self, facts: HardwareFacts) -> list[PciDevice]:
         """A VGA device is a CPU's or a BMC's graphics, unless the user says that the host has AMD GPUs."""
         instinct = facts.pci("1002", "0380", "1200")
         return instinct or (facts.pci("1002", "0300") if facts.setting("gpu") == self.name else [])
@@ -70,14 +71,14 @@ class Amd(GpuStack):
             recipe.advice.append((NO_PASSTHROUGH.id, NO_PASSTHROUGH.evidence, NO_PASSTHROUGH.fix))
         return recipe
 
-    def check(self, facts: Facts) -> Iterable[Note]:
+    def check(self, facts: HardwareFacts) -> Iterable[Note]:
         if facts.system["command_line"] and "iommu=pt" not in facts.system["command_line"]:
             yield NO_PASSTHROUGH
         if facts.system["numa_balancing"] and not facts.setting("amd_keep_numa_balancing"):
             fix = f"`provision` sets {NUMA_BALANCING}=0."
             yield Note("numa-balancing-on", "warning", "The kernel's NUMA balancing is on, which slows RCCL.", fix)
 
-    def environment(self, facts: Facts, gpus: list[Gpu], nic: NicStack | None) -> Reasoned:
+    def environment(self, facts: HardwareFacts, gpus: list[Gpu], nic: NicStack | None) -> Reasoned:
         found = gpudirect.environment(facts, nic)
         if any(gpu.architecture in ("gfx942", "gfx950") for gpu in gpus):
             found["HSA_NO_SCRATCH_RECLAIM"] = ("1", "RCCL stops without it if ROCm or the GPU's firmware is old")
@@ -86,10 +87,10 @@ class Amd(GpuStack):
     def image_environment(self, asked: Collection[str], image: str) -> dict[str, str | None]:
         return gpudirect.image_environment(asked, image)
 
-    def host_files(self, facts: Facts, nic: NicStack | None) -> list[str]:
+    def host_files(self, facts: HardwareFacts, nic: NicStack | None) -> list[str]:
         return gpudirect.host_files(facts, nic)
 
-    def check_gpudirect(self, facts: Facts, nic: NicStack | None) -> Iterable[Note]:
+    def check_gpudirect(self, facts: HardwareFacts, nic: NicStack | None) -> Iterable[Note]:
         return gpudirect.check(facts, nic)
 
     def access(self, facts: Facts) -> Access:
@@ -101,7 +102,7 @@ class Amd(GpuStack):
         )
 
 
-def _drives_all(gpus: list[Device]) -> bool:
+def _drives_all(gpus: list[PciDevice]) -> bool:
     """An old kernel's amdgpu loads, and leaves a newer GPU alone."""
     return all(gpu["driver"] == "amdgpu" for gpu in gpus)
 

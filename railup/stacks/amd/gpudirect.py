@@ -5,11 +5,12 @@ memory wherever the kernel has that interface, as Ubuntu's does, even if the NIC
 """
 
 from collections.abc import Collection, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from railup.model.vendor_sections import GpuDirect
 from railup.stacks.amd import tables
 from railup.stacks.base import NicStack, Note, Reasoned
-from railup.stacks.facts import Facts
+from railup.stacks.facts import HardwareFacts
 
 FIX = (
     "Use a kernel with CONFIG_DMABUF_MOVE_NOTIFY and CONFIG_PCI_P2PDMA, or AMD's amdgpu-dkms beside a NIC driver with"
@@ -22,16 +23,17 @@ CUMEM = "NCCL_CUMEM_ENABLE"
 class Ways(NamedTuple):
     """Why each way is closed. An open one has no reason."""
 
+    kernel: GpuDirect
     no_peer_memory: str | None
     no_dma_buf: str | None
 
 
-def environment(facts: Facts, nic: NicStack | None) -> Reasoned:
+def environment(facts: HardwareFacts, nic: NicStack | None) -> Reasoned:
     ways = _ways(facts, nic)
     if not ways or not ways.no_peer_memory or ways.no_dma_buf or _users_word(facts) is False:
         return {}
     found = {"NCCL_DMABUF_ENABLE": ("1", f"GPUDirect goes through dma-buf, since {ways.no_peer_memory}")}
-    if _kernel(facts)["has_packed_config"]:
+    if ways.kernel["has_packed_config"]:
         found["RCCL_FORCE_ENABLE_DMABUF"] = ("1", "the kernel has dma-buf, and ROCm 7.2 misreads /proc/config.gz")
     if image_environment(found, facts.setting("image") or facts.setting("image_base") or "").get(CUMEM):
         found[CUMEM] = ("1", "the image's RCCL uses dma-buf only for memory of this kind")
@@ -45,16 +47,17 @@ def image_environment(asked: Collection[str], image: str) -> dict[str, str | Non
     return {CUMEM: "1" if release >= tables.DMA_BUF_NEEDS_CUMEM.release else None}
 
 
-def host_files(facts: Facts, nic: NicStack | None) -> list[str]:
+def host_files(facts: HardwareFacts, nic: NicStack | None) -> list[str]:
     """An older RCCL crashes if it is told to use dma-buf and finds no configuration, whoever told it."""
-    config = _kernel(facts).get("config")
+    kernel = facts.survey["gpu"]["gpudirect"]
+    config = kernel["config"] if kernel else None
     return [config] if config and (_users_word(facts) or environment(facts, nic)) else []
 
 
-def check(facts: Facts, nic: NicStack | None) -> Iterator[Note]:
+def check(facts: HardwareFacts, nic: NicStack | None) -> Iterator[Note]:
     ways = _ways(facts, nic)
     if ways and ways.no_peer_memory and ways.no_dma_buf:
-        kernel = _kernel(facts)
+        kernel = ways.kernel
         outcome = "pass data through host memory"
         if kernel["peer_interface"] or kernel["peer_registered"]:
             outcome = 'assume peer memory all the same, and fail with "Bad address"'
@@ -62,18 +65,14 @@ def check(facts: Facts, nic: NicStack | None) -> Iterator[Note]:
         yield Note("no-gpudirect", "warning", f"{evidence} RCCL will {outcome}.", FIX)
 
 
-def _users_word(facts: Facts) -> bool | None:
+def _users_word(facts: HardwareFacts) -> bool | None:
     given = facts.setting("env")
     return given["NCCL_DMABUF_ENABLE"] in (1, "1") if "NCCL_DMABUF_ENABLE" in given else None
 
 
-def _kernel(facts: Facts) -> dict[str, Any]:
-    return facts.survey["gpu"].get("gpudirect") or {}
-
-
-def _ways(facts: Facts, nic: NicStack | None) -> Ways | None:
+def _ways(facts: HardwareFacts, nic: NicStack | None) -> Ways | None:
     """None where there is nothing to go by, as in a copy of a host without these files, or before its drivers."""
-    kernel = _kernel(facts)
+    kernel = facts.survey["gpu"]["gpudirect"]
     if not kernel or not nic or not nic.pci_vendor:
         return None
     if not kernel["config"] and nic.rdma_module not in kernel["takes_dma_buf"]:
@@ -82,7 +81,7 @@ def _ways(facts: Facts, nic: NicStack | None) -> Ways | None:
     is_peer_memory_to_come = (facts.setting("nic_driver") or nic.drivers[0]) != "inbox" or _always_has_peer_memory(nic)
     if not ports and is_peer_memory_to_come:
         return None
-    return Ways(_no_peer_memory(facts, nic), _no_dma_buf(facts, nic))
+    return Ways(kernel, _no_peer_memory(facts, nic, kernel), _no_dma_buf(facts, nic, kernel))
 
 
 def _always_has_peer_memory(nic: NicStack) -> bool:
@@ -90,8 +89,7 @@ def _always_has_peer_memory(nic: NicStack) -> bool:
     return nic.rdma_module == "mlx5_ib"
 
 
-def _no_peer_memory(facts: Facts, nic: NicStack) -> str | None:
-    kernel = _kernel(facts)
+def _no_peer_memory(facts: HardwareFacts, nic: NicStack, kernel: GpuDirect) -> str | None:
     if not _always_has_peer_memory(nic) and nic.runs_kernels_driver(facts):
         return f"the kernel's own {nic.rdma_module} has no peer memory"
     if kernel["peer_registered"]:
@@ -101,13 +99,12 @@ def _no_peer_memory(facts: Facts, nic: NicStack) -> str | None:
     if facts.modules.get("amdgpu") == "":  # only AMD's build states a version
         return "the kernel's own amdgpu has no peer memory"
     # Broadcom's driver brings the interface as a module of its own, and AMD turns dma-buf on where that is absent.
-    if nic.rdma_module == "bnxt_re" and "ib_peer_mem" not in facts.modules and not _no_dma_buf(facts, nic):
+    if nic.rdma_module == "bnxt_re" and "ib_peer_mem" not in facts.modules and not _no_dma_buf(facts, nic, kernel):
         return "Broadcom's ib_peer_mem is not loaded"
     return None
 
 
-def _no_dma_buf(facts: Facts, nic: NicStack) -> str | None:
-    kernel = _kernel(facts)
+def _no_dma_buf(facts: HardwareFacts, nic: NicStack, kernel: GpuDirect) -> str | None:
     if kernel["takes_dma_buf"].get(nic.rdma_module) is False:
         return f"this {nic.rdma_module} takes no dma-buf"
     if not kernel["config"]:

@@ -4,7 +4,7 @@ import re
 
 from railup.stacks.base import NicStack, troubles
 from railup.stacks.broadcom.tables import PACKAGES, THOR2
-from railup.stacks.facts import Facts, Unsupported, numbers_in
+from railup.stacks.facts import Facts, HardwareFacts, Unsupported, numbers_in
 from railup.stacks.recipe import Recipe, Repository, mirror
 from railup.stacks.stage import ports_of
 
@@ -24,7 +24,7 @@ class Broadcom(NicStack):
         congestion="rx_ecn_marked_pkts np_ecn_marked_roce_packets np_cnp_sent rp_cnp_handled",
     )
 
-    def runs_kernels_driver(self, facts: Facts) -> bool:
+    def runs_kernels_driver(self, facts: HardwareFacts) -> bool:
         """The kernel's own bnxt_re speaks ABI 1, and Broadcom's a later one."""
         abis = (port.get("abi_version") or 1 for port in ports_of(facts, self.pci_vendor))
         is_broadcoms = RELEASE.search(facts.modules.get(self.rdma_module, ""))

@@ -72,7 +72,7 @@ def _driver_version(facts: Facts) -> str | None:
 
 def _has_thor2(facts: Facts) -> bool:
     cards = [port["pci"] for port in ports_of(facts, STACK.pci_vendor)] or (STACK.find(facts) if facts.survey else [])
-    return any(card["device"] == THOR2.pci_device for card in cards)
+    return any(card and card["device"] == THOR2.pci_device for card in cards)
 
 
 def _refuse_on_inbox_driver(facts: Facts) -> None:

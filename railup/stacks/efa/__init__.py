@@ -1,12 +1,11 @@
 """AWS Elastic Fabric Adapter: the kernel's driver, or Amazon's installer."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
+from railup.model.hardware import RdmaPort
 from railup.stacks.base import Build, NetPlugin, NicStack, Rail, troubles
 from railup.stacks.efa import instances, tables
-from railup.stacks.facts import Facts
+from railup.stacks.facts import Facts, HardwareFacts
 from railup.stacks.recipe import Recipe, VendorFile, mirror
 
 
@@ -25,10 +24,10 @@ class Efa(NicStack):
     )
     trouble_counters = troubles(errors="retrans_pkts rx_drops")
 
-    def true_rate(self, facts: Facts, port: dict[str, Any], devices: int) -> float | None:
+    def true_rate(self, facts: HardwareFacts, port: RdmaPort, devices: int) -> float | None:
         return instances.rate(facts, port, devices)
 
-    def build(self, facts: Facts) -> Build | None:
+    def build(self, facts: HardwareFacts) -> Build | None:
         return instances.build(facts)
 
     def has_vendor_driver(self, facts: Facts, driver: str) -> bool:
@@ -41,7 +40,7 @@ class Efa(NicStack):
             why = f"Amazon's EFA installer supports Ubuntu 20.04 only before {tables.WITHOUT_UBUNTU_20_04.version}."
             version = facts.required("nic_driver_version", why)
         sha256 = facts.setting("nic_file_sha256") or tables.checksum_of(version)
-        facts = replace(facts, settings=facts.settings | {"railup_nic_file_sha256": sha256})
+        facts = facts.with_settings({"railup_nic_file_sha256": sha256})
         url = f"{mirror(facts, 'efa')}/aws-efa-installer-{version}.tar.gz"
         file = VendorFile.for_nic(facts, "The EFA installer", url, ".tar.gz", ["efa_installer.sh", "-y"])
         return Recipe(f"Amazon's EFA software {version or ''}".strip(), base=["tar"], file=file)

@@ -1,7 +1,6 @@
 """GPUDirect RDMA on EFA: through Amazon's own kernel driver, or through dma-buf with a plugin that is new enough."""
 
-from typing import Any
-
+from railup.model.hardware import RdmaPort
 from railup.stacks.efa import image, tables
 from railup.stacks.facts import Facts, Unsupported, numbers_in
 from railup.stacks.recipe import Recipe
@@ -12,7 +11,7 @@ WAIVER = "OFI_NCCL_DISABLE_GDR_REQUIRED_CHECK"
 AMAZONS_DRIVER = "railup_nic_driver to efa, for Amazon's own kernel driver"
 
 
-def ports(facts: Facts) -> list[dict[str, Any]]:
+def ports(facts: Facts) -> list[RdmaPort]:
     """The EFA devices, if they are the rails. A p6 also has ConnectX cards, which only manage NVLink."""
     return ports_of(facts, "1d0f") if facts.setting("nic") in ("auto", "efa") else []
 
@@ -78,5 +77,5 @@ def _plugin_without_dma_buf(facts: Facts) -> str | None:
     is_railups = not facts.setting("image") and facts.setting("image_nic") in ("auto", "efa")
     if not is_railups or not numbers_in(version) or not tables.PLUGIN.covers(version):
         return None
-    is_early = any(port["pci"]["device"] in tables.EARLY_DEVICES for port in ports(facts))
+    is_early = any(port["pci"] and port["pci"]["device"] in tables.EARLY_DEVICES for port in ports(facts))
     return None if (tables.DMA_BUF_ON_EARLY_DEVICES if is_early else tables.DMA_BUF).covers(version) else version

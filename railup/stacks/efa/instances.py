@@ -1,10 +1,11 @@
 """What each EC2 instance type has. Before r2.13.0 the driver says 100 Gb/s of every device."""
 
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from railup.model.hardware import RdmaPort
 from railup.stacks.base import Build
-from railup.stacks.facts import Facts
+from railup.stacks.facts import HardwareFacts
 from railup.stacks.tables import Source
 
 DEFAULT_GBPS = 100
@@ -50,13 +51,13 @@ INSTANCES = {
 }
 
 
-def build(facts: Facts) -> Build | None:
-    name = facts.survey["rdma"].get("product") or ""
+def build(facts: HardwareFacts) -> Build | None:
+    name = facts.survey["rdma"]["product"] or ""
     return Build(name, INSTANCES[name].devices) if name in INSTANCES else None
 
 
-def rate(facts: Facts, port: dict[str, Any], devices: int) -> float | None:
-    if instance := INSTANCES.get(facts.survey["rdma"].get("product") or ""):
+def rate(facts: HardwareFacts, port: RdmaPort, devices: int) -> float | None:
+    if instance := INSTANCES.get(facts.survey["rdma"]["product"] or ""):
         return instance.gbps * min(1, instance.devices / devices)
-    said: float | None = port["rate_gbps"]
-    return None if said == DEFAULT_GBPS and port["pci"]["device"] not in NO_FASTER_THAN_DEFAULT else said
+    said, card = port["rate_gbps"], port["pci"]
+    return None if said == DEFAULT_GBPS and card and card["device"] not in NO_FASTER_THAN_DEFAULT else said

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from railup.stacks.base import Access, Device, GpuStack, Note
-from railup.stacks.facts import Facts
+from railup.model.hardware import PciDevice
+from railup.stacks.base import Access, GpuStack, Note
+from railup.stacks.facts import Facts, HardwareFacts
 from railup.stacks.nvidia import driver, foresight, health, services, toolkit
 from railup.stacks.recipe import Recipe
 
@@ -24,7 +25,7 @@ class Nvidia(GpuStack):
     # nvidia-smi looks well on a host whose CUDA does not start, as when Fabric Manager is down.
     list_gpus = "nvidia-smi -L && if command -v railup-cuda-check >/dev/null; then railup-cuda-check; fi"
 
-    def find(self, facts: Facts) -> list[Device]:
+    def find(self, facts: HardwareFacts) -> list[PciDevice]:
         return driver.find_gpus(facts)
 
     def driver(self, facts: Facts, nic_changes: bool) -> Recipe:
@@ -39,7 +40,7 @@ class Nvidia(GpuStack):
     def toolkit(self, facts: Facts) -> Recipe:
         return toolkit.recipe(facts)
 
-    def check(self, facts: Facts) -> Iterable[Note]:
+    def check(self, facts: HardwareFacts) -> Iterable[Note]:
         return health.check(facts, self.find(facts))
 
     def daemon_json(self, facts: Facts) -> dict[str, Any]:

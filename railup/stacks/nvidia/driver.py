@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from railup.stacks.base import Device
-from railup.stacks.facts import Facts, Unsupported
+from railup.model.hardware import PciDevice
+from railup.stacks.facts import Facts, HardwareFacts, Unsupported
 from railup.stacks.nvidia import branches, tables
 from railup.stacks.recipe import BranchLock, Recipe, Repository, mirror
 
@@ -18,7 +18,7 @@ CXX = {"apt": "g++", "dnf": "gcc-c++"}
 NOUVEAU = {"/etc/modprobe.d/railup-nouveau.conf": "blacklist nouveau\noptions nouveau modeset=0\n"}
 
 
-def find_gpus(facts: Facts) -> list[Device]:
+def find_gpus(facts: HardwareFacts) -> list[PciDevice]:
     return facts.pci("10de", "03")
 
 

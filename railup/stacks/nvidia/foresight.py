@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from railup.model.survey import System
 from railup.stacks.efa import gpudirect as efa
 from railup.stacks.facts import Facts
 from railup.stacks.nvidia import services
@@ -34,12 +35,13 @@ def services_after(facts: Facts, driver: Recipe) -> Recipe | None:
 
 def _with_driver(facts: Facts, version: str, packages: list[str], is_open: bool) -> Facts:
     installed = [f"{name.partition('=')[0]} {version}-1" for name in packages]
-    system = facts.system | {
+    system: System = {
+        **facts.system,
         "modules": facts.modules | {"nvidia": version},
         "packages": "\n".join(facts.system["packages"].splitlines() + installed),
         "services": {name: unit for name, unit in facts.system["services"].items() if name != services.FABRIC_MANAGER},
     }
     # Amazon's efa tells what it can reach only of a driver that is loaded.
-    state = {"open": is_open, "answers": all(port.get("p2p") is None for port in efa.ports(facts))}
-    gpu = facts.survey["gpu"] | {"nvidia": facts.survey["gpu"]["nvidia"] | state}
-    return Facts(facts.survey | {"system": system, "gpu": gpu}, facts.settings | {"railup_nvidia_branch": None})
+    answers, gpu = all(port["p2p"] is None for port in efa.ports(facts)), facts.survey["gpu"]
+    gpu = {**gpu, "nvidia": {**gpu["nvidia"], "open": is_open, "answers": answers}}
+    return Facts({**facts.survey, "system": system, "gpu": gpu}, facts.settings | {"railup_nvidia_branch": None})

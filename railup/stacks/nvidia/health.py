@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from railup.stacks.base import Device, Note
-from railup.stacks.facts import Facts
+from railup.model.hardware import PciDevice
+from railup.model.vendor_sections import Xid
+from railup.stacks.base import Note
+from railup.stacks.facts import HardwareFacts
 
 # A program's own fault, such as a bad pointer or a kill, rather than the GPU's.
 PROGRAM_XIDS = (13, 31, 43, 45)
@@ -14,7 +16,7 @@ LOST = re.compile(r"GPU is lost|Unable to determine the device handle|fallen off
 RESTART = "Reboot the host; if the GPU stays away, power it off and on. Have it replaced if this returns."
 
 
-def check(facts: Facts, gpus: list[Device]) -> Iterator[Note]:
+def check(facts: HardwareFacts, gpus: list[PciDevice]) -> Iterator[Note]:
     state, listed = facts.survey["gpu"]["nvidia"], facts.survey["gpu"]["devices"]
     if "mismatch" in state["said"].lower():
         yield Note("driver-library-mismatch", "error", f"nvidia-smi says: {state['said']}", "Reboot the host.")
@@ -32,7 +34,7 @@ def check(facts: Facts, gpus: list[Device]) -> Iterator[Note]:
     yield from _xids(state["xids"] or [], facts.setting("xid_hours") * 3600, answering)
 
 
-def _xids(xids: list[Device], seconds: int, answering: list[str]) -> Iterator[Note]:
+def _xids(xids: list[Xid], seconds: int, answering: list[str]) -> Iterator[Note]:
     """A GPU that has left the bus stays away, however long ago that was, unless nvidia-smi lists it again."""
     for xid in xids:
         age = xid["age_seconds"]

@@ -1,9 +1,8 @@
 """Soft-RoCE: the kernel's RDMA over any Ethernet interface. It is never detected on the bus, only asked for."""
 
-from typing import Any
-
-from railup.stacks.base import Counter, Device, NicStack, Rail, troubles
-from railup.stacks.facts import Facts, Unsupported
+from railup.model.hardware import PciDevice, RdmaPort
+from railup.stacks.base import Counter, NicStack, Rail, troubles
+from railup.stacks.facts import Facts, HardwareFacts, Unsupported
 from railup.stacks.recipe import Recipe
 
 # The interface may come up after this runs at boot.
@@ -20,10 +19,10 @@ class SoftRoce(NicStack):
     counters = (Counter("hw_counters/sent_pkts", None),)
     trouble_counters = troubles(errors="retry_exceeded_err retry_rnr_exceeded_err send_err link_downed")
 
-    def find(self, facts: Facts) -> list[Device]:
+    def find(self, facts: HardwareFacts) -> list[PciDevice]:
         return []
 
-    def owns(self, port: dict[str, Any]) -> bool:
+    def owns(self, port: RdmaPort) -> bool:
         return port["pci"] is None
 
     def devices(self, facts: Facts) -> Recipe:
