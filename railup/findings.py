@@ -1,7 +1,7 @@
 """A finding: one thing that railup saw, with its evidence and its fix."""
 
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from railup.secrecy import redact
@@ -14,15 +14,37 @@ CONSENT_IDS = {"restart-needs-consent", "reboot-needs-consent", "gpus-busy", "ru
 
 @dataclass(frozen=True)
 class Finding:
+    """`evidence` and `fix` are for people. Code goes by the other fields."""
+
     id: str
     severity: Severity
     host: str | None
     evidence: str
     fix: str
     step: str | None = None
+    # A rail by its RDMA device, a GPU or a bare NIC by its PCI address, a disk by a folder on it.
+    devices: tuple[str, ...] = ()
+
+    @property
+    def device(self) -> str | None:
+        """The device that it concerns, if there is just one."""
+        return self.devices[0] if len(self.devices) == 1 else None
+
+    def about(self, *devices: str) -> "Finding":
+        return replace(self, devices=tuple(dict.fromkeys(devices)))
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self) | {"evidence": redact(self.evidence), "fix": redact(self.fix)}
+        """It has `device` for one device, `devices` for several, and neither key for none."""
+        data = asdict(self) | {"evidence": redact(self.evidence), "fix": redact(self.fix)}
+        if devices := list(data.pop("devices")):
+            data |= {"device": self.device} if self.device else {"devices": devices}
+        return data
+
+    @staticmethod
+    def from_json(data: Mapping[str, Any]) -> "Finding":
+        """It passes over keys that it does not know, as a later release may have stored them."""
+        found = Finding(data["id"], data["severity"], data["host"], data["evidence"], data["fix"], data.get("step"))
+        return found.about(*([data["device"]] if data.get("device") else data.get("devices") or ()))
 
 
 def error(id: str, host: str | None, evidence: str, fix: str) -> Finding:

@@ -13,6 +13,8 @@ WEIGHTS = {"error": 0, "warning": 1, "info": 2}
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffd]+")
 # RCCL's warnings name their source file. The last is ROCm's runtime, which speaks even where RCCL logs nothing.
 _OF_ROCM = re.compile(r"rccl|\bHIP (error|failure)|Memory access fault by GPU")
+# How NCCL names the device that failed: after a bad completion, and before an asynchronous event.
+_RDMA_DEVICE = re.compile(r"(?:\bhca |NET/IB ?: (?=\w+:\d+ (?:Got )?async))(\w+)")
 
 
 @dataclass(frozen=True)
@@ -69,4 +71,5 @@ def _finding(rule: Rule, seen: Sighting, facts: set[str]) -> Finding:
     hosts = tuple(sorted({seen.host, *seen.hosts} - {""}))
     is_rccl = "rccl" in facts or _OF_ROCM.search(seen.line)
     id, fix = rule.reported_as or rule.id, f"{rule.cause} {(is_rccl and rule.rccl_fix) or rule.fix}"
-    return LogFinding(id, severity, seen.host or None, seen.line, fix, count=seen.count, hosts=hosts)
+    devices = tuple(_RDMA_DEVICE.findall(seen.line)[:1])
+    return LogFinding(id, severity, seen.host or None, seen.line, fix, devices=devices, count=seen.count, hosts=hosts)

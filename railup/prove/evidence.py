@@ -1,5 +1,6 @@
 """What a run left behind, and a verdict with the checks that it rests on."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from railup.findings import Finding, Severity
@@ -28,6 +29,10 @@ class Check:
     name: str
     ok: bool
     detail: str
+    severity: Severity | None = None  # of its finding, if it is not ok
+
+    def as_json(self) -> dict[str, str | bool]:
+        return {key: value for key, value in vars(self).items() if value is not None}
 
 
 @dataclass
@@ -44,10 +49,19 @@ class Verdict:
         self.checks.append(Check(name, True, detail))
 
     def refute(
-        self, name: str, id: str, detail: str, fix: str, host: str | None = None, severity: Severity = "error"
+        self,
+        name: str,
+        id: str,
+        detail: str,
+        fix: str,
+        host: str | None = None,
+        severity: Severity = "error",
+        devices: Iterable[str] = (),
     ) -> None:
-        self.checks.append(Check(name, False, detail))
-        self.note(id, severity, detail, fix, host)
+        self.checks.append(Check(name, False, detail, severity))
+        self.note(id, severity, detail, fix, host, devices)
 
-    def note(self, id: str, severity: Severity, evidence: str, fix: str, host: str | None = None) -> None:
-        self.findings.append(Finding(id, severity, host, evidence, fix))
+    def note(
+        self, id: str, severity: Severity, evidence: str, fix: str, host: str | None = None, devices: Iterable[str] = ()
+    ) -> None:
+        self.findings.append(Finding(id, severity, host, evidence, fix).about(*devices))

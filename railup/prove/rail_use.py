@@ -44,13 +44,15 @@ def check(verdict: Verdict, job: Job, places: list[Place], observed: Observed, p
         elif job.is_even:
             seen.append(_describe(place, rails, least))
             if sum(rail.most_bytes for rail in rails) < least:
-                verdict.refute("transport", "traffic-unaccounted", f"{seen[-1]}.", ANOTHER_WAY, place.name)
+                detail, devices = f"{seen[-1]}.", [item.rail.device for item in rails]
+                verdict.refute("transport", "traffic-unaccounted", detail, ANOTHER_WAY, place.name, devices=devices)
                 continue
         if job.on_gpus:
             _check_spread(verdict, job, place, places, rails, proofs[place.name])
         elif len(place.rails) > 1:
             evidence = f"The mpi engine uses one rail, {rails[0].rail.device}; {len(place.rails) - 1} more go unproven."
-            verdict.note("rails-unproven", "warning", evidence, "`check-fabric` tests each of them.", place.name)
+            spare = [rail.device for rail in place.rails[1:]]
+            verdict.note("rails-unproven", "warning", evidence, "`check-fabric` tests each of them.", place.name, spare)
     if not job.is_even and all(rail.counter for rail in total):
         sent = sum(rail.most_bytes for rail in total)
         seen.append(f"the rails sent {sent / 1e6:.1f} MB in all ({least / 1e6:.1f} needed)")
@@ -80,29 +82,33 @@ def _check_spread(
             verdict.note("rails-unproven", "info", evidence, "Run the all-reduce with its default sizes.")
         return
     part, due = least_sent(job, places) // len(rails), gpus.rails_in_reach(place, job.ranks_on(place))
-    idle = [
-        f"{item.rail.device} sent {item.most_bytes / 1e6:.1f} MB" if item.counter else f"no channel used {name}"
-        for item in rails
-        if (name := item.rail.device) and (item.most_bytes < part if item.counter else name not in proof.nics)
-    ]
+    idle = [item for item in rails if (item.most_bytes < part if item.counter else item.rail.device not in proof.nics)]
     if len(rails) - len(idle) < due:
-        detail = f"{due} rails of {place.name} should each carry {part / 1e6:.1f} MB or more, but {listed(idle)}."
+        said = listed([_describe_idle(item) for item in idle])
+        detail = f"{due} rails of {place.name} should each carry {part / 1e6:.1f} MB or more, but {said}."
         where = "in their `NET/OFI` lines" if place.nic and place.nic.transport == "efa" else "after `NET/IB : Using`"
         fix = f"See which devices the ranks' logs list {where}, and test the rail with `check-fabric`."
-        verdict.refute("rails", "rail-idle", detail, fix, place.name)
+        verdict.refute("rails", "rail-idle", detail, fix, place.name, devices=[item.rail.device for item in idle])
+
+
+def _describe_idle(item: Traffic) -> str:
+    device = item.rail.device
+    return f"{device} sent {item.most_bytes / 1e6:.1f} MB" if item.counter else f"no channel used {device}"
 
 
 def _note_no_counters(verdict: Verdict, job: Job, place: Place, rails: list[Traffic]) -> None:
-    lacking = f"There is no traffic counter for {listed([item.rail.device for item in rails if not item.counter])}."
+    devices = [item.rail.device for item in rails if not item.counter]
+    lacking = f"There is no traffic counter for {listed(devices)}."
     if not job.on_gpus:
         evidence = f"{lacking} MPI was allowed no other way, but nothing confirms it."
-        verdict.note("no-counters", "warning", evidence, COUNT_IT, place.name)
+        verdict.note("no-counters", "warning", evidence, COUNT_IT, place.name, devices)
     elif environment.forces_rdma(place):
         evidence = f"{lacking} The proof is the ranks' logs alone, with RDMA forced by NCCL_NET."
-        verdict.note("no-counters", "info", evidence, COUNT_IT, place.name)
+        verdict.note("no-counters", "info", evidence, COUNT_IT, place.name, devices)
     else:
         evidence = f"{lacking} The ranks' logs show RDMA, but it was not forced."
-        verdict.note("no-counters", "warning", evidence, "Name the network as NCCL_NET in railup_env.", place.name)
+        fix = "Name the network as NCCL_NET in railup_env."
+        verdict.note("no-counters", "warning", evidence, fix, place.name, devices)
 
 
 def _report_troubles(verdict: Verdict, place: Place, rails: list[Traffic]) -> None:
@@ -114,4 +120,5 @@ def _report_troubles(verdict: Verdict, place: Place, rails: list[Traffic]) -> No
         ]
         if rises:
             evidence = f"{kind.title()} counters rose in the run: {listed(rises)}."
-            verdict.note(id, severity, evidence, fix or place.node.advice.errors, place.name)
+            devices = [item.rail.device for item in rails if item.troubles.get(kind)]
+            verdict.note(id, severity, evidence, fix or place.node.advice.errors, place.name, devices)

@@ -97,7 +97,7 @@ def _check_tcp(verdict: Verdict, job: Job, places: list[Place], observed: Observ
         if (sent[place.name] or 0) < least:
             amount = "an unreadable amount" if sent[place.name] is None else f"{sent[place.name]} bytes"
             detail = f"{place.interface} on {place.name} sent {amount}; this run needs at least {least}."
-            verdict.refute("transport", "traffic-unaccounted", detail, fix, place.name)
+            verdict.refute("transport", "traffic-unaccounted", detail, fix, place.name, devices=[place.interface])
     counts = [count or 0 for count in sent.values()]
     if not job.is_even and sum(counts) < least:
         detail = f"The hosts' interfaces sent {sum(counts)} bytes in all; this run needs at least {least}."

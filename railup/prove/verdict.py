@@ -97,7 +97,8 @@ def _check_end(
         ending = "The connection was lost" if status < 0 else f"The run ended with status {status}"
         cause = next((finding for finding in errors_in(explained) if finding.id != "run-incomplete"), None)
         cause = cause or _unexplained(observed.output)
-        verdict.refute("run", cause.id, f"{ending} after {progress}. {cause.evidence}".strip(), cause.fix, cause.host)
+        detail = f"{ending} after {progress}. {cause.evidence}".strip()
+        verdict.refute("run", cause.id, detail, cause.fix, cause.host, devices=cause.devices)
     elif table.collective not in (None, job.collective):
         detail = f"The program ran {table.collective}, and not {job.collective}."
         verdict.refute("run", "run-incomplete", detail, f"Check what {job.program[0]} is in the container.")

@@ -105,5 +105,5 @@ def of_later_surveys(hosts: Collection[str], surveys: Iterable[Run]) -> Iterator
         for fault in errors_in(survey.findings):
             if fault.host in unseen:
                 evidence = f"The later survey {survey.id} found {fault.id}: {fault.evidence}"
-                yield doubt("later-failure", survey.id, fault.host, evidence, fault.fix)
+                yield replace(doubt("later-failure", survey.id, fault.host, evidence, fault.fix), devices=fault.devices)
         unseen -= set(survey.hosts)

@@ -1,6 +1,5 @@
 """Host-by-rail heat maps: the bandwidth that a fabric check measured, and the traffic of a benchmark."""
 
-import re
 from dataclasses import dataclass
 
 from railup.report.runs import Bench, Fabric, Figure, PathSummary, RailUse
@@ -9,6 +8,7 @@ from railup.report.units import amount, figure
 SHADES = 4
 BANDS = {"full": 0.9, "fair": 0.8, "low": 0.6, "poor": 0.0}  # the least share of each
 IN_SIGHT = 24
+BLAMING = ("rail-idle", "rail-errors")
 
 
 @dataclass(frozen=True)
@@ -69,12 +69,7 @@ def of_bench(run: Bench) -> HeatMap | None:
     by_name = all(set(own) <= set(longest) for own in names.values())
     columns = longest if by_name else [f"rail {position}" for position in range(len(longest))]
     most = max((_count(rail) or 0 for rails in run.rails.values() for rail in rails), default=0)
-    blame = {
-        (finding.host, word)
-        for finding in run.findings
-        if finding.id in ("rail-idle", "rail-errors")
-        for word in re.findall(r"[\w-]+", finding.evidence)
-    }
+    blame = {(finding.host, device) for finding in run.findings if finding.id in BLAMING for device in finding.devices}
     rows = []
     for host, rails in run.rails.items():
         cells = {

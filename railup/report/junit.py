@@ -30,7 +30,7 @@ def _suite(run: Run) -> Element:
     if isinstance(run, Bench):
         for check in dict.fromkeys(check.name for check in run.checks):
             parts = [part for part in run.checks if part.name == check]
-            failed = (part.detail for part in parts if not part.ok and any(part.detail in e.evidence for e in errors))
+            failed = (part.detail for part in parts if errors and part.severity == "error")
             _case(suite, name, check, "\n".join(part.detail for part in parts), next(failed, None))
     if isinstance(run, Fabric):
         _hosts(suite, name, run)

@@ -10,6 +10,7 @@ from railup import secrecy
 from railup.findings import Finding
 from railup.prove import record, refusal
 from railup.prove.evidence import Check
+from railup.report import older_records
 from railup.state import SavedRun
 
 T = TypeVar("T")
@@ -185,7 +186,9 @@ def plain(text: str) -> str:
 
 def read(saved: SavedRun) -> Run:
     result = _plain(saved.result)
-    findings = [_made(Finding, finding) for finding in result["findings"]]
+    if saved.task == BENCH:
+        older_records.complete(result)
+    findings = [Finding.from_json(finding) for finding in result["findings"]]
     if (status := result.get("status", "done")) not in STATUSES:
         raise ValueError(f"the status {status} is unknown")
     is_verdict = status == refusal.status_of(findings) == "done" and not result.get("check")

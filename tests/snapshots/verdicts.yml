@@ -75,7 +75,7 @@ benchmark is slow:
   - *benchmark-passes-evidence-5
   - *benchmark-passes-evidence-6
   - *benchmark-passes-evidence-7
-  - {detail: &benchmark-is-slow-detail '30 GB/s (the best of 30 and 30) under Ring is 30.0% of the ceiling, 100 GB/s from the rails'' rates of a (80% passes).', name: bandwidth, ok: false}
+  - {detail: &benchmark-is-slow-detail '30 GB/s (the best of 30 and 30) under Ring is 30.0% of the ceiling, 100 GB/s from the rails'' rates of a (80% passes).', name: bandwidth, ok: false, severity: error}
   expected: *benchmark-passes-expected
   findings:
   - evidence: *benchmark-is-slow-detail
@@ -122,11 +122,12 @@ benchmark has an idle rail:
   - *benchmark-passes-evidence-2
   - *benchmark-passes-evidence-3
   - *benchmark-passes-evidence-4
-  - {detail: &benchmark-has-an-idle-rail-detail '2 rails of b should each carry 150323.9 MB or more, but b_1 sent 0.0 MB.', name: rails, ok: false}
+  - {detail: &benchmark-has-an-idle-rail-detail '2 rails of b should each carry 150323.9 MB or more, but b_1 sent 0.0 MB.', name: rails, ok: false, severity: error}
   - *benchmark-passes-evidence-6
   expected: *benchmark-passes-expected
   findings:
-  - evidence: *benchmark-has-an-idle-rail-detail
+  - device: b_1
+    evidence: *benchmark-has-an-idle-rail-detail
     fix: 'See which devices the ranks'' logs list after `NET/IB : Using`, and test the rail with `check-fabric`.'
     host: b
     id: rail-idle
@@ -172,7 +173,7 @@ benchmark lacks GPUDirect:
   - *benchmark-passes-evidence-3
   - *benchmark-passes-evidence-4
   - *benchmark-passes-evidence-5
-  - {detail: 'Data passed through host memory on a, b: channels there lack GDRDMA.', name: gpudirect, ok: false}
+  - {detail: 'Data passed through host memory on a, b: channels there lack GDRDMA.', name: gpudirect, ok: false, severity: warning}
   - *benchmark-passes-evidence-7
   - *benchmark-passes-evidence-8
   expected: *benchmark-passes-expected
@@ -224,7 +225,7 @@ benchmark on EFA:
   - *benchmark-passes-evidence-5
   - *benchmark-passes-evidence-6
   - *benchmark-passes-evidence-7
-  - {detail: &benchmark-on-EFA-detail '22 GB/s (the best of 22 and 22) under Ring is 22.0% of the ceiling, 100 GB/s from the rails'' rates of a (80% passes).', name: bandwidth, ok: false}
+  - {detail: &benchmark-on-EFA-detail '22 GB/s (the best of 22 and 22) under Ring is 22.0% of the ceiling, 100 GB/s from the rails'' rates of a (80% passes).', name: bandwidth, ok: false, severity: error}
   expected:
     a: &benchmark-on-EFA-a {gpus: 2, rails: 2, rate_gbps: 400, sources: {gpus: most hosts, rails: most hosts, rate_gbps: its last pass}}
     b: *benchmark-on-EFA-a
@@ -468,7 +469,8 @@ fabric passes:
     gpu04: *fabric-passes-gpu01_
 fabric has a slow rail:
   findings:
-  - evidence: mlx5_1 reached 21.4 GB/s, 44% of the typical 48.8, at best, in 4 tests with gpu01, gpu04, gpu03, the last against a good host on a quiet fabric.
+  - device: mlx5_1
+    evidence: mlx5_1 reached 21.4 GB/s, 44% of the typical 48.8, at best, in 4 tests with gpu01, gpu04, gpu03, the last against a good host on a quiet fabric.
     fix: Check its cable and its switch port. Look at its PCIe link (`survey`) and any traffic shaping (`tc qdisc`).
     host: gpu02
     id: rail-slow
@@ -493,7 +495,8 @@ fabric has a slow rail:
   versions: *fabric-passes-versions
 fabric has a dead rail:
   findings:
-  - evidence: mlx5_0 failed 4 tests with gpu04, gpu01, gpu02, the last against a good host on a quiet fabric. Failed status 12.
+  - device: mlx5_0
+    evidence: mlx5_0 failed 4 tests with gpu04, gpu01, gpu02, the last against a good host on a quiet fabric. Failed status 12.
     fix: Check the cable.
     host: gpu03
     id: retry-exceeded

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from railup import state
@@ -33,7 +33,7 @@ def prove(runner: BenchmarkRunner, request: Request, cluster_id: str) -> tuple[d
         verdict.findings += [*runner.left, *busy.findings]
     except (Exception, KeyboardInterrupt) as failure:
         verdict.findings += [*runner.left, *Result.of_failure(failure).findings]
-    ending: dict[str, Any] = {"verdict": verdict.word, "evidence": [asdict(check) for check in verdict.checks]}
+    ending: dict[str, Any] = {"verdict": verdict.word, "evidence": [check.as_json() for check in verdict.checks]}
     if request.check and verdict.word != "fail":
         ending |= {"verdict": None, "status": "checked"}
     return proving.data | ending, verdict.findings

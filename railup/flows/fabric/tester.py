@@ -48,7 +48,8 @@ class Tester:
             ends = listed([f"{host} {rail}" for host, rail in sorted(self._unechoed)])
             evidence = f"Data flows, but echoes go unanswered, so the full MTU is not proven from: {ends}."
             fix = "Let ICMP echoes pass between the hosts."
-            return [*notes.values(), Finding("mtu-unproven", "warning", None, evidence, fix)]
+            rails = sorted(rail.partition(":")[0] for _, rail in self._unechoed)
+            return [*notes.values(), Finding("mtu-unproven", "warning", None, evidence, fix).about(*rails)]
         return list(notes.values())
 
     def measure_on(self, path: FabricPath) -> Measure:

@@ -51,7 +51,14 @@ def judge(path: FabricPath, found: Found, standards: Standards) -> Judged:
         fix = "Trust neither host until `dmesg` or a repeat explains it."
         findings.append(error("wrong-values", None, evidence, fix))
         status |= dict.fromkeys(reading.hosts, "unproven")
-    return Judged(path, found, findings + _unsteady(path, found), status | dict.fromkeys(found.suspects, "suspect"))
+    findings += _unsteady(path, found)
+    findings = [finding.about(*_devices(path, finding.host)) for finding in findings]
+    return Judged(path, found, findings, status | dict.fromkeys(found.suspects, "suspect"))
+
+
+def _devices(path: FabricPath, host: str | None) -> list[str]:
+    """The rail as this host names it, or as any host does."""
+    return [rail.device for name, rail in path.rails.items() if host in (name, None)]
 
 
 def _suspect(path: FabricPath, found: Found, host: str) -> Finding:
