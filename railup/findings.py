@@ -1,10 +1,13 @@
 """A finding: one thing that railup saw, with its evidence and its fix."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal
 
 from railup.secrecy import redact
+
+if TYPE_CHECKING:  # every task's start imports this module
+    from railup.model.described import FindingJson
 
 Severity = Literal["error", "warning", "info"]
 
@@ -33,11 +36,20 @@ class Finding:
     def about(self, *devices: str) -> "Finding":
         return replace(self, devices=tuple(dict.fromkeys(devices)))
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> "FindingJson":
         """It has `device` for one device, `devices` for several, and neither key for none."""
-        data = asdict(self) | {"evidence": redact(self.evidence), "fix": redact(self.fix)}
-        if devices := list(data.pop("devices")):
-            data |= {"device": self.device} if self.device else {"devices": devices}
+        data: FindingJson = {
+            "id": self.id,
+            "severity": self.severity,
+            "host": self.host,
+            "evidence": redact(self.evidence),
+            "fix": redact(self.fix),
+            "step": self.step,
+        }
+        if self.device:
+            data["device"] = self.device
+        elif self.devices:
+            data["devices"] = list(self.devices)
         return data
 
     @staticmethod

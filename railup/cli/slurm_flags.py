@@ -20,7 +20,7 @@ def with_slurm(flags: "Flags", only_with: str | None, **given: str | None) -> "F
     """`only_with` names what these flags need, if it is missing."""
     from railup import settings
 
-    chosen: settings.Settings = {}
+    chosen: dict[str, object] = {}
     for flag, text in given.items():
         if text is None:
             continue

@@ -96,7 +96,7 @@ def _meeting(work: Work, name: str, address: str) -> dict[str, Any]:
 
 def _object(version: str, kind: str, name: str, work: Work, spec: Object) -> Object:
     namespace = work.settings["railup_kubernetes_namespace"]
-    metadata = {"name": name, **({"namespace": namespace} if namespace else {})}
+    metadata: Object = {"name": name, **({"namespace": namespace} if namespace else {})}
     metadata |= {"annotations": {"railup/name": work.name}}
     return {"apiVersion": version, "kind": kind, "metadata": metadata, "spec": spec}
 

@@ -1,7 +1,7 @@
 """An sbatch script that needs no other file, and runs on however many nodes it is given."""
 
 from railup.exports.work import MARKER, Work
-from railup.plan.run_wide import Agreed
+from railup.settings import run_settings
 from railup.slurm import batch, container, mpi
 from railup.slurm.layout import Layout
 
@@ -45,7 +45,9 @@ def _script(work: Work, runtime: str, layout: Layout | None) -> str:
     )
     box = container.Container(
         image=work.image.name,
-        settings=Agreed({place.name: place.settings | {"railup_slurm_runtime": runtime} for place in work.places}),
+        settings=run_settings.among(
+            {place.name: place.settings | {"railup_slurm_runtime": runtime} for place in work.places}
+        ),
         mounts=order.mounts,
         env=({} if work.torchrun else mpi.IN_CONTAINERS) | work.variables,
         workdir=order.workdir,

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,8 +10,9 @@ from railup.inputs.job import IMAGE, Mount
 from railup.inputs.ranges import folded
 from railup.launch import environment, network_plugin, ranks, torchrun
 from railup.launch.job import Job, Place
-from railup.plan import run_wide
+from railup.model.settings import RunSettings
 from railup.prove.request import Request
+from railup.settings import run_settings
 
 MARKER = "Written by `railup export`"
 # What only railup's own run reads. Without the file, NCCL's lines reach the job's log, where `explain` finds them.
@@ -56,9 +56,9 @@ class Work:
     job: Job | None  # the benchmark, if there is no command
 
     @property
-    def settings(self) -> Mapping[str, Any]:
+    def settings(self) -> RunSettings:
         """One file serves all hosts."""
-        return run_wide.of(self.places)
+        return run_settings.of(self.places)
 
     @property
     def typical(self) -> Place:
@@ -118,13 +118,13 @@ class Work:
 
 
 def plan(order: Order, places: list[Place], cluster_image: Image | None, under_slurm: bool) -> Work:
-    host, settings = _typical(places), run_wide.of(places)
+    host, settings = _typical(places), run_settings.of(places)
     gpus = host.gpus if order.gpus is None else order.gpus
     if gpus > host.gpus:
         raise InputError(f"--gpus is {gpus}, and the hosts have {host.gpus}.", "Ask for no more than a host has.")
     named = order.image or (under_slurm and settings["railup_slurm_image"])
     known = Image(named) if named else cluster_image
-    known = known or (Image(ready) if (ready := settings.get("railup_image")) else None)
+    known = known or (Image(ready) if (ready := settings["railup_image"]) else None)
     image = known or Image(torchrun.IMAGES[host.node.gpu_vendor])
     if not under_slurm and (not re.fullmatch(IMAGE, image.name, re.ASCII) or "://" in image.name):
         raise InputError(f"Kubernetes cannot pull {image.name}.", "Give --image an image's name in a registry.")

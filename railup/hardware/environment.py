@@ -25,7 +25,7 @@ def for_nccl(
     found: Reasoned = {}
     if interface:
         found["NCCL_SOCKET_IFNAME"] = (f"={interface}", "the hosts reach each other over this interface")
-    if facts.setting("nic") == "none" and facts.survey["rdma"]["ports"]:
+    if facts.settings["railup_nic"] == "none" and facts.survey["rdma"]["ports"]:
         found["NCCL_IB_DISABLE"] = ("1", "railup_nic is none")
     if not nic or not rails:
         return found
@@ -39,7 +39,7 @@ def for_nccl(
             str(2 * members),
             "the rails are bonds, and a queue pair uses one member",
         )
-    if (traffic_class := facts.setting("traffic_class")) is not None:
+    if (traffic_class := facts.settings["railup_traffic_class"]) is not None:
         found["NCCL_IB_TC"] = (str(traffic_class), "railup_traffic_class")
     return found | _gid_settings(facts, [rail for rail in rails if rail.gid_index is not None])
 
@@ -72,7 +72,7 @@ def traffic_class(facts: HardwareFacts, site: WithSite) -> int | None:
     """NCCL's, so that perftest and MPI travel in the same one."""
     if text := site.env.get("NCCL_IB_TC", ("", ""))[0]:
         return variables.number_in(text)
-    given: int | None = None if "NCCL_IB_TC" in overrides.given(facts) else facts.setting("traffic_class")
+    given: int | None = None if "NCCL_IB_TC" in overrides.given(facts) else facts.settings["railup_traffic_class"]
     return given
 
 
@@ -97,6 +97,6 @@ def _gid_settings(facts: HardwareFacts, rails: list[Rail]) -> Reasoned:
         found["NCCL_IB_GID_INDEX"] = (str(rails[0].gid_index), "each rail has its routable RoCE v2 GID there just now")
     if rails and all(":" in (rail.address or "") for rail in rails):
         found["NCCL_IB_ADDR_FAMILY"] = ("AF_INET6", "the rails' addresses are IPv6")
-    if rails and facts.setting("rail_network"):
-        found["NCCL_IB_ADDR_RANGE"] = (facts.setting("rail_network"), "railup_rail_network")
+    if rails and facts.settings["railup_rail_network"]:
+        found["NCCL_IB_ADDR_RANGE"] = (facts.settings["railup_rail_network"], "railup_rail_network")
     return found

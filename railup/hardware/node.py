@@ -1,16 +1,17 @@
 """One host as a job sees it: its GPUs, its rails, and the settings that follow from them."""
 
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
-from railup import settings, stacks
+from railup import stacks
 from railup.findings import Finding
 from railup.hardware import advice, environment, health, overrides, severity, vendors
 from railup.hardware.rails import gaps, rail_choice, working
 from railup.hardware.rails.ports import name_of
 from railup.hardware.site.files import SiteFile
-from railup.model.described import OtherPort
+from railup.model.described import HardwareJson, OtherPort
 from railup.model.hardware import GpuDevice, HardwareSurvey, Process
+from railup.model.settings import Settings
 from railup.stacks.base import Gpu, GpuStack, NicStack, Rail
 from railup.stacks.facts import HardwareFacts, Unsupported
 
@@ -82,8 +83,8 @@ class Node:
         off = {name: "0" if name in self.site_env else None for name in switches}
         return replace(self, env=overrides.apply(self.env, off), overrides=self.overrides | off)
 
-    def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+    def as_json(self) -> HardwareJson:
+        return cast(HardwareJson, asdict(self))
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Node":
@@ -93,9 +94,9 @@ class Node:
         return cls(**data | lists)
 
 
-def build(name: str, survey: HardwareSurvey, given: settings.Settings, address: str | None = None) -> Node:
-    """From the hardware's survey and any of the settings. `address` is the cluster address, if the host has one."""
-    facts, faults = HardwareFacts(survey, settings.effective({}, given)), []
+def build(name: str, survey: HardwareSurvey, settings: Settings, address: str | None = None) -> Node:
+    """From the hardware's survey. `address` is the cluster address, if the host has one."""
+    facts, faults = HardwareFacts(survey, settings), []
     gpu = nic = None
     try:
         nic = vendors.nic_of(facts)
@@ -159,7 +160,7 @@ def _gpus(facts: HardwareFacts, stack: GpuStack) -> list[Gpu]:
 
 def _socket(facts: HardwareFacts, address: str | None) -> tuple[str | None, str | None]:
     network = facts.survey["network"]
-    interface = facts.setting("cluster_interface") or network["default_interface"]
+    interface = facts.settings["railup_cluster_interface"] or network["default_interface"]
     offers = [offer for offer in network["addresses"] if offer["address"] == address]
     offers += [offer for offer in network["addresses"] if offer["interface"] == interface]
     return (offers[0]["interface"], offers[0]["address"]) if offers else (interface, None)

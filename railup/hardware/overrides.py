@@ -8,7 +8,7 @@ Overrides = dict[str, str | None]
 
 
 def given(facts: HardwareFacts) -> Overrides:
-    return {name: _text(value) for name, value in facts.setting("env").items()}
+    return {name: _text(value) for name, value in facts.settings["railup_env"].items()}
 
 
 def number(facts: HardwareFacts, name: str) -> int | None:

@@ -47,7 +47,7 @@ def without_displays(gpus: list[PciDevice]) -> list[PciDevice]:
 
 def gpus_due(facts: HardwareFacts) -> int:
     """With those that have left the bus, so that their rails are still taken for rails."""
-    count, stated = len(gpus_of(facts)), facts.setting("gpu_count")
+    count, stated = len(gpus_of(facts)), facts.settings["railup_gpu_count"]
     return count + (0 if stated and stated <= count else boards.modules_missing(facts))
 
 

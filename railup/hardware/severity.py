@@ -3,11 +3,11 @@
 A finding keeps the severity that its check gave it, and an error fails the host. docs/survey.md has the exceptions.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import replace
-from typing import Any
 
 from railup.findings import Finding
+from railup.model.settings import GivenSettings, Settings
 from railup.stacks.base import Note
 
 WAY_ON = "To go on without the host: --exclude {host}, or for a member `set-aside --hosts {host} --reason TEXT`."
@@ -21,19 +21,17 @@ MENDED_BY = {
 }
 
 
-def judge(
-    host: str, notes: Iterable[Note], settings: Mapping[str, Any], to_come: Collection[str] = ()
-) -> list[Finding]:
+def judge(host: str, notes: Iterable[Note], settings: Settings, to_come: Collection[str] = ()) -> list[Finding]:
     """`to_come` has the roles that this run has yet to apply to the host, after which it is read and judged again."""
     found = (Finding(note.id, note.severity, host, note.evidence, note.fix) for note in notes)
     return [_weigh(host, item, settings, to_come) if item.severity == "error" else item for item in found]
 
 
-def is_waived(settings: Mapping[str, Any], host: str, *names: str) -> bool:
+def is_waived(settings: Settings | GivenSettings, host: str, *names: str) -> bool:
     return any({name, f"{host}:{name}"} & set(settings.get("railup_waive") or ()) for name in names)
 
 
-def _weigh(host: str, fault: Finding, settings: Mapping[str, Any], to_come: Collection[str]) -> Finding:
+def _weigh(host: str, fault: Finding, settings: Settings, to_come: Collection[str]) -> Finding:
     if fault.id in WAIVERS and is_waived(settings, host, WAIVERS[fault.id]):
         return replace(fault, severity="warning", evidence=f"{fault.evidence} This is waived.")
     if MENDED_BY.get(fault.id, set()) & set(to_come):

@@ -28,7 +28,7 @@ def _is_built_in(facts: HardwareFacts, card: PciDevice) -> bool:
 
 
 def gpu_of(facts: HardwareFacts) -> GpuStack | None:
-    chosen = facts.setting("gpu")
+    chosen = facts.settings["railup_gpu"]
     if chosen != "auto":
         stack = stacks.gpus().get(chosen)
         if stack and not stack.find(facts):
@@ -39,21 +39,21 @@ def gpu_of(facts: HardwareFacts) -> GpuStack | None:
         raise Unsupported(
             f"The host has both {' and '.join(stack.name for stack in found)} GPUs.", "Set railup_gpu to one."
         )
-    if not found and facts.setting("gpu_count"):
+    if not found and facts.settings["railup_gpu_count"]:
         raise Unsupported("railup_gpu_count is set, and the PCI bus has no GPU.", "Check `lspci`.", "no-gpu")
     return found[0] if found else None
 
 
 def nic_of(facts: HardwareFacts) -> NicStack | None:
     """The vendor of the rails, which need not be that of the front-end NIC."""
-    chosen = facts.setting("nic")
+    chosen = facts.settings["railup_nic"]
     if chosen != "auto":
         return stacks.nics().get(chosen)
 
     ports = facts.survey["rdma"]["ports"]
     weights = {stack: _weight(facts, stack, ports) for stack in stacks.nics().values()}
     best = max(weights, key=weights.__getitem__)
-    if facts.setting("rails") and not any(weights[best]):
+    if facts.settings["railup_rails"] and not any(weights[best]):
         raise Unsupported("railup_rails is set, and the host has no RDMA NIC.", "Check `lspci`.", "no-rdma-device")
     return best if any(weights[best]) else None
 
@@ -87,7 +87,7 @@ def _weight(facts: HardwareFacts, stack: NicStack, ports: list[RdmaPort]) -> tup
 
 
 def _is_named(facts: HardwareFacts, port: RdmaPort) -> bool:
-    if named := facts.setting("rails"):
+    if named := facts.settings["railup_rails"]:
         return port["device"] in named or name_of(port) in named
     listed = overrides.given(facts).get("NCCL_IB_HCA")
     return bool(listed and overrides.selects(listed, port["device"], port["port"]))

@@ -1,6 +1,7 @@
 """YAML files that people write, such as that of the settings."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import yaml
@@ -64,7 +65,7 @@ def read_vars(path: str) -> dict[str, Any]:
     return given
 
 
-def refuse_blank_cluster(given: dict[str, Any], where: str) -> None:
+def refuse_blank_cluster(given: Mapping[str, object], where: str) -> None:
     """A blank setting stands for its default, and the cluster named `default` may be quite another one."""
     name = given.get("railup_cluster", "default")
     if name is None or not str(name).strip():

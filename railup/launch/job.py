@@ -1,8 +1,10 @@
 """One run of a benchmark's program, and the hosts that it runs on."""
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from railup.model.settings import Settings
+from railup.settings import effective
 from railup.stacks.base import NicStack, Rail
 
 if TYPE_CHECKING:
@@ -23,7 +25,7 @@ class Place:
     address: str
     interface: str
     node: "Node"
-    settings: dict[str, Any] = field(default_factory=dict)  # all of them, defaults included
+    settings: Settings = field(default_factory=lambda: effective({}, {}))
     shared_interface: bool = False  # the interface has other addresses too
     only_rail: int | None = None
 

@@ -7,7 +7,7 @@ from railup.hardware.overrides import Overrides
 from railup.launch import environment, job_cleanup, network_plugin, private_variables
 from railup.launch.job import Job, Place
 from railup.launch.launcher import Launcher, Need, Start, program_need
-from railup.plan import run_wide
+from railup.settings import run_settings
 
 PLACEMENT = {"map-by": "slot", "bind-to": "none"}
 
@@ -77,7 +77,7 @@ def _counts(job: Job, places: list[Place]) -> dict[str, int]:
 
 
 def _options(places: list[Place]) -> list[str]:
-    return shlex.split(run_wide.of(places).get("railup_mpirun_args") or "")
+    return shlex.split(run_settings.of(places)["railup_mpirun_args"] or "")
 
 
 def _chosen(places: list[Place]) -> set[str]:

@@ -8,7 +8,7 @@ from railup.errors import InputError
 from railup.launch import environment, job_cleanup, network_plugin, private_variables
 from railup.launch.job import Job, Place
 from railup.launch.launcher import Launcher, Need, Start
-from railup.plan import run_wide
+from railup.settings import run_settings
 
 # Below the ports that Linux hands to outgoing connections, and below Kubernetes' node ports.
 FIRST_PORT, PORTS = 20000, 10000
@@ -63,7 +63,7 @@ LAUNCHER = Torchrun()
 def _nodes(job: Job, places: list[Place], mark: str) -> Iterator[tuple[Place, dict[str, str], list[str]]]:
     """Each with its variables, and what runs there once they are set."""
     rank, first = job_cleanup.limited(program(job), job.seconds), places[0]
-    port = run_wide.of(places).get("railup_torchrun_port") or port_of(mark)
+    port = run_settings.of(places)["railup_torchrun_port"] or port_of(mark)
     entry = network_plugin.before([], places) if job.on_gpus else []
     for number, place in enumerate(places):
         line = command(rank, len(places), number, job.ranks_on(place), first.address, port)

@@ -17,7 +17,8 @@ class FindingJson(TypedDict):
     evidence: str
     fix: str
     step: str | None
-    device: NotRequired[str | None]
+    device: NotRequired[str]
+    devices: NotRequired[list[str]]  # in place of `device`, if there are several
 
 
 class GpuJson(TypedDict):

@@ -3,13 +3,14 @@
 import hashlib
 import json
 import re
-from typing import Any
+from collections.abc import Mapping
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent import work
 from ansible_collections.railup.cluster.plugins.module_utils.probes.site import named_in
 from railup.hardware import node
 from railup.hardware.site import files
 from railup.inputs.job import Mount, parse_mounts
+from railup.model.steps.container import ContainerAccess, ContainerOptions, ContainerSpec, ContainerStep
 from railup.model.survey import Container
 from railup.plan import consent
 from railup.plan.host import Host, folder_of
@@ -57,13 +58,20 @@ def plan(host: Host) -> None:
     labels |= {VARIABLES_LABEL: " ".join(spec["variables"])} if "variables" in spec else {}
     flags = ["--init", "--user=0", "--no-healthcheck", *_flags(spec)]
     flags += [f"--env={variable}={value}" for variable, value in MPI_AS_ROOT.items()]
-    host.steps["container"] = spec | {"labels": labels, "flags": flags, "recreate": bool(stale)}
-    host.steps["container"]["command"] = _passing_on(spec["command"], MPI_AS_ROOT | spec.get("variables", {}))
-    is_customised = "mounts" in spec or "own_flags" in spec
-    host.steps["container"] |= {"site": copies.step, "named": named_in(host.settings), "is_customised": is_customised}
     # A container that the survey could not see, as Docker was stopped, may be replaced too.
     judge = consent.ask if stale else consent.guard
-    host.steps["container"]["guards"] = judge(host, "container-removal", f"Replacing {name} would end")
+    step: ContainerStep = {
+        **spec,
+        "command": _passing_on(spec["command"], MPI_AS_ROOT | spec.get("variables", {})),
+        "labels": labels,
+        "flags": flags,
+        "recreate": bool(stale),
+        "site": copies.step,
+        "named": named_in(host.settings),
+        "is_customised": "mounts" in spec or "own_flags" in spec,
+        "guards": judge(host, "container-removal", f"Replacing {name} would end"),
+    }
+    host.steps["container"] = step
     _check_mounts(host)
     if not current and _named(host):
         evidence = f"A container that railup did not make is named {name}."
@@ -107,13 +115,13 @@ def _named(host: Host) -> Container | None:
     return next((item for item in host.survey["docker"]["containers"] if item["name"] == name_of(host.cluster)), None)
 
 
-def _why_stale(host: Host, current: Container, spec: dict[str, Any], copies: Copies) -> str | None:
+def _why_stale(host: Host, current: Container, spec: ContainerSpec, copies: Copies) -> str | None:
     if names.is_replaced(host) or current["image_id"] != names.id_on(host, host.steps["image"]["tag"]):
         return "its image has changed"
     if lost := copies.lost():
         return f"it lacks the host's {', '.join(lost)}"
     if (digest := current["labels"].get(SPEC_LABEL)) != _digest(spec):
-        if digest == _digest({key: spec[key] for key in spec if key not in ("capabilities", "variables")}):
+        if digest == _digest({key: value for key, value in spec.items() if key not in ("capabilities", "variables")}):
             return f"it lacks {', '.join([*spec.get('capabilities', []), *spec.get('variables', [])])}"
         gone = copies.left_over()
         return f"it no longer needs {', '.join(gone)}" if gone else "its settings have changed"
@@ -127,7 +135,7 @@ def _why_stale(host: Host, current: Container, spec: dict[str, Any], copies: Cop
     return None
 
 
-def _digest(spec: dict[str, Any]) -> str:
+def _digest(spec: Mapping[str, object]) -> str:
     return hashlib.sha256(json.dumps(spec, sort_keys=True).encode()).hexdigest()[:16]
 
 
@@ -139,14 +147,12 @@ def _variables(host: Host) -> dict[str, str]:
     return {name: found.env[name] for name in names if re.fullmatch(r"[\w.,:/+-]+", found.env[name], re.ASCII)}
 
 
-def _spec(host: Host, copies: Copies) -> dict[str, Any]:
+def _spec(host: Host, copies: Copies) -> ContainerSpec:
     folder, access = folder_of(host.cluster), _access(host)
     # Folders, not files: a file that is replaced on the host would stay as it was in the container.
     own_volumes = [f"{folder}/ssh:/root/.ssh:ro", f"{folder}/mpi:/root/.openmpi:ro", f"{folder}/mpi:/root/.prte:ro"]
     listen = f"{host.address}:{host.settings['railup_ssh_port']}"
-    variables = _variables(host)
-    return {
-        **({"variables": variables} if variables else {}),
+    spec: ContainerSpec = {
         "name": name_of(host.cluster),
         "image": host.steps["image"]["tag"],
         "hostname": host.member,
@@ -165,18 +171,15 @@ def _spec(host: Host, copies: Copies) -> dict[str, Any]:
         "volumes": own_volumes + access["volumes"] + copies.volumes,
         "restart_policy": RESTART_POLICY,
     }
+    if variables := _variables(host):
+        spec["variables"] = variables
+    return spec
 
 
-def _access(host: Host) -> dict[str, Any]:
+def _access(host: Host) -> ContainerAccess:
     needs = [stack.access(host.facts) for stack in (host.gpu, host.nic) if stack]
     most = min(host.survey["system"]["open_files"], MOST_OPEN_FILES)
-    optional = {
-        "capabilities": list(dict.fromkeys(name for need in needs for name in need.capabilities)),
-        "mounts": [f"src={m.source},dst={m.target}" + ",readonly" * m.read_only for m in _mounts(host)],
-        "own_flags": host.settings["railup_container_flags"],
-    }
-    return {
-        **{key: value for key, value in optional.items() if value},  # an empty one would change the digest
+    access: ContainerAccess = {
         "volumes": [volume for need in needs for volume in need.volumes],
         "devices": [device for need in needs for device in need.devices],
         "device_requests": [request for need in needs for request in need.device_requests],
@@ -187,21 +190,28 @@ def _access(host: Host) -> dict[str, Any]:
         # railup judges the driver itself: an NVIDIA image's own rule also refuses drivers that CUDA allows.
         "env": {"NVIDIA_DISABLE_REQUIRE": "1"} if any(need.device_requests for need in needs) else {},
     }
+    if capabilities := list(dict.fromkeys(name for need in needs for name in need.capabilities)):
+        access["capabilities"] = capabilities
+    if mounts := [f"src={m.source},dst={m.target}" + ",readonly" * m.read_only for m in _mounts(host)]:
+        access["mounts"] = mounts
+    if own_flags := host.settings["railup_container_flags"]:
+        access["own_flags"] = own_flags
+    return access
 
 
 def run_flags(host: Host) -> list[str]:
     """For `docker run`: what the cluster's container has, without its keys."""
-    named = {"hostname": "check", "etc_hosts": {"check": "127.0.0.1"}}  # Open MPI refuses some names of hosts
-    return _flags(_access(host) | named)
+    # Open MPI refuses some names of hosts.
+    return _flags({**_access(host), "hostname": "check", "etc_hosts": {"check": "127.0.0.1"}})
 
 
-def _flags(spec: dict[str, Any]) -> list[str]:
+def _flags(spec: ContainerOptions) -> list[str]:
     flags = ["--network=host", "--cap-add=IPC_LOCK", f"--shm-size={spec['shm_size']}", f"--hostname={spec['hostname']}"]
     flags += [f"--add-host={name}:{address}" for name, address in spec["etc_hosts"].items()]
     flags += [f"--ulimit={limit.replace(':', '=', 1)}" for limit in spec["ulimits"]]
     flags += [f"--env={name}={value}" for name, value in (spec["env"] | spec.get("variables", {})).items()]
-    for flag, key in (("volume", "volumes"), ("device", "devices"), ("group-add", "groups")):
-        flags += [f"--{flag}={value}" for value in spec[key]]
+    for flag, values in (("volume", spec["volumes"]), ("device", spec["devices"]), ("group-add", spec["groups"])):
+        flags += [f"--{flag}={value}" for value in values]
     for request in spec["device_requests"]:
         beyond = ",".join(name for name in request["capabilities"][0] if name != "gpu")  # Docker adds that one
         flags.append(f'--gpus=driver={request["driver"]},count={request["count"]},"capabilities={beyond}"')

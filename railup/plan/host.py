@@ -4,19 +4,32 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, cast
+from typing import Any, Generic, cast, get_args
 
 from railup import settings
 from railup.findings import CONSENT_IDS, Finding, error, errors_in
 from railup.model.checks import PortsOpened, PortsTried, Proof, SourceCheck
 from railup.model.hardware import HardwareSurvey
+from railup.model.plan import Change, HostPlan, HostStatus
+from railup.model.settings import GivenSettings, Settings
+from railup.model.steps import Role, Steps
+from railup.model.steps.install import InstallRole
+from railup.model.steps.preflight import Sources
 from railup.model.survey import SomeSurvey, Survey, SurveyResult
-from railup.settings import Settings
 from railup.stacks.base import GpuStack, NicStack
 from railup.stacks.facts import Facts, Unsupported
 
-DRIVER_ROLES = ("nic_driver", "gpu_driver", "reboot")
-ROLE_ORDER = (*DRIVER_ROLES, "gpu_services", "docker", "gpu_toolkit", "image", "ssh_trust", "container")
+DRIVER_ROLES: tuple[Role, ...] = ("nic_driver", "gpu_driver", "reboot")
+ROLE_ORDER: tuple[Role, ...] = (
+    *DRIVER_ROLES,
+    "gpu_services",
+    "docker",
+    "gpu_toolkit",
+    "image",
+    "ssh_trust",
+    "container",
+)
+INSTALL_ROLES: tuple[InstallRole, ...] = get_args(InstallRole)
 TOP = "/var/lib/railup"
 
 
@@ -30,9 +43,8 @@ def fault_note_of(cluster: str) -> str:
     return f"{TOP}/faulty/{cluster}"
 
 
-def _no_sources() -> dict[str, Any]:
-    kinds = ("repositories", "files", "packages", "jobs", "pull", "registries", "image", "build_mirrors")
-    return {kind: [] for kind in kinds}
+def _no_sources() -> Sources:
+    return Sources(repositories=[], files=[], packages=[], jobs=[], pull=[], registries=[], image=[], build_mirrors=[])
 
 
 @dataclass
@@ -40,7 +52,7 @@ class Host(Generic[SomeSurvey]):
     """A plain `Host` has the whole survey. Code that needs only the hardware's takes `AnyHost`."""
 
     name: str
-    given: Settings
+    given: GivenSettings
     contact: dict[str, Any]  # what `remote.lock.acquire` said of it
     surveyed: SurveyResult[SomeSurvey]  # the survey task's result, which may be a failure
     listened: PortsOpened = field(default_factory=PortsOpened)
@@ -52,7 +64,7 @@ class Host(Generic[SomeSurvey]):
     dropped_out: bool = False  # it failed in an earlier step of this run
     awaits_drivers: bool = False  # its batch of the drivers has not had its turn yet
 
-    stored: Settings = field(default_factory=dict)
+    stored: GivenSettings = field(default_factory=GivenSettings)  # see `take_stored`
     member: str = ""
     generation: int | None = None  # of its own record, if it has one of this cluster
     is_member_by_address: bool = False  # it is taken for that member only because it has its address
@@ -61,10 +73,10 @@ class Host(Generic[SomeSurvey]):
     gpu: GpuStack | None = None
     nic: NicStack | None = None
     skipped: bool = False
-    sources: dict[str, Any] = field(default_factory=_no_sources)  # what it will have to fetch
+    sources: Sources = field(default_factory=_no_sources)
     findings: list[Finding] = field(default_factory=list)
-    changes: list[dict[str, str]] = field(default_factory=list)
-    steps: dict[str, Any] = field(default_factory=dict)  # each role's input
+    changes: list[Change] = field(default_factory=list)
+    steps: Steps = field(default_factory=Steps)
 
     @property
     def was_read(self) -> bool:
@@ -75,9 +87,13 @@ class Host(Generic[SomeSurvey]):
         """Only of a host that `was_read`."""
         return self.surveyed.get("survey") or cast(SomeSurvey, {})
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
         return settings.effective(self.stored, self.given)
+
+    def take_stored(self, stored: GivenSettings) -> None:
+        """Its settings are resolved again, with those of its record."""
+        self.stored, self.settings = stored, settings.effective(stored, self.given)
 
     @cached_property
     def facts(self: "Host[Survey]") -> Facts:
@@ -85,10 +101,10 @@ class Host(Generic[SomeSurvey]):
 
     @property
     def cluster(self) -> str:
-        return str(self.settings["railup_cluster"])
+        return self.settings["railup_cluster"]
 
     @property
-    def status(self) -> str:
+    def status(self) -> HostStatus:
         ids = {finding.id for finding in errors_in(self.findings)}
         if not ids:
             return "ok"
@@ -98,7 +114,7 @@ class Host(Generic[SomeSurvey]):
     def healthy(self) -> bool:
         return self.status == "ok" and not self.skipped and not self.dropped_out
 
-    def change(self, role: str, what: str) -> None:
+    def change(self, role: Role, what: str) -> None:
         self.changes.append({"role": role, "what": what})
 
     def fault(self, id: str, evidence: str, fix: str) -> None:
@@ -124,7 +140,7 @@ class Host(Generic[SomeSurvey]):
             fix = "Wait until that work has ended, or give --allow-restart (railup_allow_restart) to go ahead."
             self.fault("restart-needs-consent", evidence, fix)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> HostPlan:
         return {
             "status": self.status,
             "skipped": self.skipped,

@@ -1,17 +1,18 @@
 """What every verb's plan starts from, and the shape that it ends in."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
 
 from railup.findings import Finding
 from railup.inputs.ranges import folded
-from railup.plan import rollout, run_wide
+from railup.model.plan import PlanStage, WholePlan
+from railup.plan import rollout
 from railup.plan.host import Host
 from railup.plan.members import identity, member_names, record
 from railup.plan.members.cluster import Cluster
 from railup.plan.preflight import contact
+from railup.settings import run_settings
 
-Stage = Literal["preflight", "after drivers", "converge", "proof", "outcome"]
+Stage = PlanStage
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Context:
     generation: int = 0  # of the newest record that the controller has seen
     oldest_python: tuple[int, int] = (3, 8)
     controller_boot_id: str = ""
-    stage: Stage = "preflight"
+    stage: PlanStage = "preflight"
     id: str = ""  # of the cluster that the controller knows by this name
     new_id: str = ""  # for the cluster, if this run makes it
     stop_for_unknown: bool = False  # the controller will look for members that it does not know, and run again
@@ -57,7 +58,7 @@ class Plan:
                 fix = f"`teardown --hosts {name}` removes it; `provision --hosts {name}` keeps it."
                 self.findings.append(Finding("trust-stale", "warning", None, evidence, fix))
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> WholePlan:
         rounds = rollout.plan([host for host in self.hosts if host.healthy])
         hosts = {host.name: host.as_json() for host in self.hosts}
         return {
@@ -149,7 +150,7 @@ def set_aside(host: str, reason: str) -> Finding:
 def may_go(hosts: list[Host], context: Context) -> bool:
     """Once hosts have been changed, one host's fault no longer stops the others."""
     faulty = sum(host.status != "ok" for host in hosts)
-    tolerable = faulty <= run_wide.of(hosts)["railup_max_failed"] and not is_contended(hosts)
+    tolerable = faulty <= run_settings.of(hosts)["railup_max_failed"] and not is_contended(hosts)
     tolerable = tolerable and not any(map(identity.is_foreign, hosts))  # the wrong cluster may be meant
     return tolerable or context.stage != "preflight"
 

@@ -1,17 +1,11 @@
 """Which hosts begin their image's pull and build in the background, before drivers and other hosts are waited for."""
 
-from typing import TypedDict
-
+from railup.model.steps.image import PrefetchStep
 from railup.plan import rollout
 from railup.plan.host import DRIVER_ROLES, Host
 from railup.stacks.facts import numbers_in
 
 BUILDKIT_FROM = 23  # the first Docker whose `docker build` uses BuildKit, and so its cache
-
-
-class Prefetch(TypedDict):
-    pull: str | None  # the base or the ready-made image
-    build: bool
 
 
 def plan(hosts: list[Host]) -> None:
@@ -20,7 +14,7 @@ def plan(hosts: list[Host]) -> None:
     if not has_drivers and (len(hosts) == 1 or not any(host.steps["image"]["pull"] for host in hosts)):
         return
     for host in filter(_docker_may_go_first, hosts):
-        work = Prefetch(pull=host.steps["image"]["pull"], build=_builds_early(host))
+        work = PrefetchStep(pull=host.steps["image"]["pull"], build=_builds_early(host))
         if work["pull"] or work["build"]:
             host.steps["prefetch"] = work
 

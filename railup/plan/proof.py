@@ -26,7 +26,7 @@ def plan(host: Host, foresee: bool) -> None:
     host.steps["hardware"] = {
         "gpus": {"vendor": host.gpu.name if host.gpu else None, "count": hardware.expected_gpus(host)},
         "nic_stack": host.nic.name if host.nic else None,
-        "rails": [vars(rail) for rail in found],
+        "rails": [rail.as_json() for rail in found],
     }
 
 

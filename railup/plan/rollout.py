@@ -1,23 +1,27 @@
 """In which order hosts are changed: all at once, or in batches where a step disrupts what runs there."""
 
 import math
-from typing import Any
+from typing import Final
 
-from railup.plan import container, run_wide
+from railup.model.plan import Round
+from railup.model.steps import RolledRole
+from railup.plan import container
 from railup.plan.host import DRIVER_ROLES, ROLE_ORDER, Host
+from railup.settings import run_settings
 
-DRIVERS = "drivers"  # the roles that are rolled as one, so that a batch is known to work before the next begins
-ORDER = (DRIVERS, *(role for role in ROLE_ORDER if role not in DRIVER_ROLES))
+DRIVERS: Final = "drivers"  # the roles that are rolled as one, so that a batch is known to work before the next begins
+ORDER: tuple[RolledRole, ...] = (DRIVERS, *(role for role in ROLE_ORDER if role not in DRIVER_ROLES))
 HARMLESS = ("image", "ssh_trust")
 
 
-def plan(hosts: list[Host]) -> list[dict[str, Any]]:
+def plan(hosts: list[Host]) -> list[Round]:
     """The rounds, each one batch of one role. Every host learns its `batch` for each role that has work there.
 
     A round begins only if it finds `least_left` hosts still in the run. Hosts that a role does not disrupt all join
     its first batch.
     """
-    rounds, agreed = [], run_wide.of(hosts)
+    rounds: list[Round] = []
+    agreed = run_settings.of(hosts)
     working = {host.name: _roles(host) for host in hosts}
     for host in hosts:
         host.steps["batch"] = dict.fromkeys(working[host.name], 1)
@@ -36,11 +40,11 @@ def batch_size(given: str, hosts: int) -> int:
     return max(1, hosts * int(given[:-1]) // 100) if given.endswith("%") else int(given)
 
 
-def _roles(host: Host) -> set[str]:
+def _roles(host: Host) -> set[RolledRole]:
     return {DRIVERS if change["role"] in DRIVER_ROLES else change["role"] for change in host.changes}
 
 
-def disrupts(role: str, host: Host) -> bool:
+def disrupts(role: RolledRole, host: Host) -> bool:
     if role == "container":
         own = container.own(host)
         return own is not None and own["state"] == "running"

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from railup.findings import Finding, Severity, error
 from railup.inputs.ranges import folded
-from railup.plan import run_wide
 from railup.plan.host import Host
 from railup.plan.members import identity, member_names, trust
 from railup.plan.outline import Context, Plan, is_contended, may_know_more, read_cluster, unknown_members
+from railup.settings import run_settings
 
 UNTOLD = "It learns of the change at the next `provision`."
 
@@ -16,7 +16,8 @@ def plan(hosts: list[Host], context: Context) -> Plan:
     """No host's fault stands in the way, as the one to be set aside may be down. One member must take the record."""
     cluster = read_cluster(hosts, context, with_aside=True)
     members = {name: member or name for name, member in member_names.meant(hosts, cluster, context.known).items()}
-    reasons, released = (run_wide.of(hosts)[name] for name in ("railup_set_aside", "railup_release"))
+    agreed = run_settings.of(hosts)
+    reasons, released = agreed["railup_set_aside"], agreed["railup_release"]
     aside = cluster.aside | {members.get(name, name): reason for name, reason in reasons.items()}
     back = {members.get(name, name) for name in released}
     wanted = cluster.with_aside({name: reason for name, reason in aside.items() if name not in back})

@@ -4,9 +4,9 @@ The host's own could be gone after a reboot. Docker would then not start the con
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 from railup.hardware.site.files import SiteFile
+from railup.model.steps.container import SiteCopies
 from railup.model.survey import FolderEntry
 from railup.plan.host import Host, folder_of
 
@@ -24,7 +24,7 @@ class Copies:
         return [f"{file.path if file.is_folder else self._place(file)}:{file.path}:ro" for file in self.files]
 
     @property
-    def step(self) -> dict[str, Any]:
+    def step(self) -> SiteCopies:
         sources = {_name(file): file.path for file in self.files if not file.is_folder}
         return {"folder": f"{folder_of(self.host.cluster)}/{FOLDER}", "sources": sources}
 

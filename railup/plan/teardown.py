@@ -6,7 +6,7 @@ from ansible_collections.railup.cluster.plugins.module_utils.consent import work
 from railup.errors import InputError
 from railup.findings import Finding
 from railup.inputs.ranges import folded
-from railup.plan import container, run_wide
+from railup.plan import container
 from railup.plan.host import Host, folder_of
 from railup.plan.members import departures, identity, member_names, trust
 from railup.plan.members.cluster import Cluster
@@ -20,10 +20,11 @@ from railup.plan.outline import (
     set_aside,
     unknown_members,
 )
+from railup.settings import run_settings
 
 
 def plan(hosts: list[Host], context: Context) -> Plan:
-    removed = set(run_wide.of(hosts)["railup_remove"] or ())
+    removed = set(run_settings.of(hosts)["railup_remove"] or ())
     named = [host for host in hosts if not removed or host.name in removed]
     cluster = read_cluster(hosts, replace(context, remembered={}), with_aside=True)
     refuse_absent_id(hosts, cluster, context)

@@ -65,7 +65,7 @@ def _check_member(host: Host, entry: MemberEntry) -> None:
         host.steps["ready"] = {
             "container": own["name"],
             "nic_stack": found.nic_stack,
-            "rails": [vars(rail) for rail in found.rails],
+            "rails": [rail.as_json() for rail in found.rails],
             "has_rdma": bool(host.survey["rdma"]["ports"]),
             "shared_interface": sum(offer["interface"] == host.interface for offer in addresses) > 1,
         }

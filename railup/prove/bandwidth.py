@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from railup.errors import InputError
 from railup.findings import Finding
 from railup.launch.job import Job, Place, over_rdma
-from railup.plan import run_wide
 from railup.prove import fixes, gpus, transport
 from railup.prove.ceiling import Ceiling
 from railup.prove.evidence import Verdict
 from railup.prove.request import GPU_BYTES
 from railup.prove.verdict import Measurement
+from railup.settings import run_settings
 
 # A message is large if it keeps the links busy for long beside the ring's latency, which grows with the ranks.
 LARGE_SECONDS, LARGE_SECONDS_A_RANK = 2.5e-3, 40e-6
@@ -28,17 +28,15 @@ class Limits:
 
     @classmethod
     def of(cls, places: list[Place]) -> "Limits":
-        agreed = run_wide.of(places)
-
-        def setting(name: str) -> float:
-            return float(agreed[f"railup_{name}"] or 0)
-
-        passing, warning = setting("pass_percent"), setting("warn_percent")
+        agreed = run_settings.of(places)
+        passing, warning = agreed["railup_pass_percent"], agreed["railup_warn_percent"]
         if warning > passing:
             cause = f"The share that warns ({warning:g}%) is above the share that passes ({passing:g}%)."
             raise InputError(cause, "Give both --pass-percent and --warn-percent, or both settings.")
-        shares = (percent / 100 for percent in (passing, warning, setting("peer_percent")))
-        return cls(next(shares), next(shares), next(shares), int(setting("retests")), setting("min_busbw"))
+        shares = (percent / 100 for percent in (passing, warning, agreed["railup_peer_percent"]))
+        return cls(
+            next(shares), next(shares), next(shares), agreed["railup_retests"], agreed["railup_min_busbw"] or 0.0
+        )
 
 
 @dataclass

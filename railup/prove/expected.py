@@ -9,6 +9,7 @@ from typing import Any
 from railup.findings import Finding, error, errors_in
 from railup.hardware.severity import is_waived
 from railup.launch.job import Place
+from railup.model.settings import GivenSettings, Settings
 from railup.prove.evidence import Check, Verdict
 
 # The findings that a waiver can cover, and the word for each kind.
@@ -110,7 +111,7 @@ def _shortfalls(place: Place, due: Expected, with_gpus: bool) -> list[Finding]:
     return found
 
 
-def waived(finding: Finding, settings: Mapping[str, Any]) -> Finding:
+def waived(finding: Finding, settings: Settings | GivenSettings) -> Finding:
     """A shortfall becomes a warning if a waiver names it; otherwise its fix says which waiver would."""
     if not (kind := SHORTFALLS.get(finding.id)) or not finding.host:
         return finding

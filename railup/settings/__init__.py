@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import yaml
 
@@ -13,9 +13,8 @@ from railup.findings import redact
 from railup.inputs.quantities import parse_choice
 from railup.inputs.text import nearest
 from railup.inputs.values import as_type, leaves
+from railup.model.settings import GivenSettings, Settings
 from railup.settings import rules
-
-Settings = dict[str, Any]
 
 PREFIX = "railup_"
 SET_BY_RAILUP = {"railup_plan"}
@@ -65,7 +64,7 @@ def is_meant(name: str) -> bool:
     return name.startswith(PREFIX) or name.lower().replace("-", "_") in catalogue()
 
 
-def checked(given: Mapping[str, Any], where: str) -> Settings:
+def checked(given: Mapping[str, object], where: str) -> GivenSettings:
     """The given settings in their proper types. None stands for `back to the default`."""
     settings = {}
     for name, value in given.items():
@@ -74,33 +73,43 @@ def checked(given: Mapping[str, Any], where: str) -> Settings:
         is_empty = value is None or (isinstance(value, str) and not value.strip())
         settings[name] = None if is_empty else _convert(name, value, where)
     secrecy.learn_settings(settings)
-    return settings
+    return as_given(settings)
 
 
-def from_host(stored: Mapping[str, Any]) -> Settings:
+def as_given(settings: Mapping[str, object]) -> GivenSettings:
+    """For settings that have been checked."""
+    return cast(GivenSettings, dict(settings))
+
+
+def from_host(stored: Mapping[str, object]) -> GivenSettings:
     """A record's settings, checked as typed ones are. Consent is the user's to give, whatever the record says.
 
     A later railup's settings pass as they are.
     """
-    return storable(dict(stored), checked({name: stored[name] for name in stored if name in catalogue()}, "as stored"))
+    known = {name: stored[name] for name in stored if name in catalogue()}
+    return storable(as_given(stored), checked(known, "as stored"))
 
 
-def storable(stored: Settings, given: Settings) -> Settings:
+def storable(stored: GivenSettings, given: GivenSettings) -> GivenSettings:
     """What a host keeps: what it had, overridden by what is given now."""
-    return {
-        name: value
-        for name, value in (stored | given).items()
-        if value is not None and name not in rules.marked("RUN_ONLY")
-    }
+    both, passing = (stored | given).items(), rules.marked("RUN_ONLY")
+    return as_given({name: value for name, value in both if value is not None and name not in passing})
 
 
-def effective(stored: Settings, given: Settings) -> Settings:
-    secrecy.learn_settings(stored | given)  # a plan that Ansible made brings them from another process
-    return _defaults() | {name: value for name, value in (stored | given).items() if value is not None}
+def effective(stored: GivenSettings, given: GivenSettings) -> Settings:
+    """The defaults, under what a host has stored, under what it is given. Call it once a host, and keep the result."""
+    chosen = {name: value for name, value in (stored | given).items() if value is not None}
+    secrecy.learn_settings(chosen)  # a plan that Ansible made brings them from another process
+    return cast(Settings, _defaults() | chosen)
+
+
+def cluster_named(name: str | None) -> str:
+    """That name once it is checked, or else the default."""
+    return effective({}, checked({"railup_cluster": name}, "the cluster's name"))["railup_cluster"]
 
 
 @cache
-def _defaults() -> Settings:
+def _defaults() -> dict[str, Any]:
     return {name: option.get("default") for name, option in catalogue().items()}
 
 

@@ -1,30 +1,33 @@
 """The settings that a run gives a host: the inventory's variables, under those of --vars and the flags."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Final
 
 from railup import settings
 from railup.inputs.checksums import in_full
 from railup.inputs.vars_file import refuse_blank_cluster
-from railup.settings import Settings, rules
+from railup.model.setting_values import RegistryLogin
+from railup.model.settings import GivenSettings
+from railup.settings import rules
 
-LOGINS = "railup_registry_logins"
+LOGINS: Final = "railup_registry_logins"
 
 
-def logins(variables: dict[str, Any], over: Settings) -> dict[str, Any]:
+def logins(variables: Mapping[str, object], over: GivenSettings) -> dict[str, RegistryLogin]:
     """A host's logins by registry, which travel apart from its settings."""
     listed = settings.checked({LOGINS: variables.get(LOGINS)}, "the inventory")
     return dict((listed[LOGINS] or {}) | (over.get(LOGINS) or {}))
 
 
-def given_to(host: str, variables: dict[str, Any], over: Settings) -> Settings:
+def given_to(host: str, variables: Mapping[str, object], over: GivenSettings) -> GivenSettings:
     """Paths on the controller are made absolute, and secrets stay out."""
     meant = {name: value for name, value in variables.items() if settings.is_meant(name)}
     refuse_blank_cluster(meant, f"for {host}")
     given = settings.checked(meant, f"for {host}") | over
-    if given.get("railup_nic_file"):
-        given["railup_nic_file"] = in_full(given["railup_nic_file"])
+    if path := given.get("railup_nic_file"):
+        given["railup_nic_file"] = in_full(path)
     if files := given.get("railup_image_files"):
         given["railup_image_files"] = {
             key: file | {"source": in_full(file["source"])} if "source" in file else file for key, file in files.items()
         }
-    return {key: value for key, value in given.items() if key not in rules.marked("SECRET")}
+    return settings.as_given({key: value for key, value in given.items() if key not in rules.marked("SECRET")})

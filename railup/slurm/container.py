@@ -7,12 +7,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from railup.errors import InputError
 from railup.hardware.site.files import SiteFile, lasting, mounts_with
 from railup.inputs.job import Mount
 from railup.launch import private_variables
+from railup.model.settings import HostOrRunSettings
 from railup.plan.image.names import DOCKER_HUB, split
 from railup.secrecy import is_library_setting
 from railup.slurm.batch import assign, quote, words
@@ -25,7 +25,7 @@ CDI_NAMES = {"broadcom": ["bnxt"], "ainic": ["ionic", "pensando"], "mellanox": [
 @dataclass(frozen=True)
 class Container:
     image: str  # a name as Docker takes it, a URI of the runtime's, or an absolute path on the nodes
-    settings: Mapping[str, Any]  # all of them, defaults included
+    settings: HostOrRunSettings
     mounts: Sequence[Mount] = ()
     env: Mapping[str, str] = field(default_factory=dict)
     workdir: str | None = None
@@ -36,18 +36,19 @@ class Container:
 
     @property
     def runtime(self) -> str:
-        return str(self.settings["railup_slurm_runtime"])
+        return self.settings["railup_slurm_runtime"]
 
     @property
     def all_mounts(self) -> list[Mount]:
         return mounts_with(self.settings, self.mounts)
 
 
-def prelude(container: Container) -> str:
+def prelude(container: Container, with_setup: bool = True) -> str:
     """Bash that defines `prepare_image`, to be called once, and `srun_container SRUN_OPTION... -- COMMAND...`."""
     own = _apptainer(container) if container.runtime == "apptainer" else _pyxis(container)
+    setup = container.settings["railup_slurm_setup"] if with_setup else None
     return (
-        f"{container.settings['railup_slurm_setup'] or ''}\n{own}"
+        f"{setup or ''}\n{own}"
         f"site_files=({words([file.path for file in lasting(container.site_files, container.all_mounts)])})\n"
         f"{_entry(container.env)}\n"
         f"{(SCRIPTS / f'{container.runtime}.sh').read_text()}\n{(SCRIPTS / 'image.sh').read_text()}"

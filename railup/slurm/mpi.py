@@ -1,9 +1,7 @@
 """What ranks need in order to find each other under srun."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from railup.launch import torchrun
+from railup.model.settings import HostOrRunSettings
 
 # The container's PMIx is seldom the host's version, and ranks in different containers cannot read each other's memory.
 IN_CONTAINERS = {
@@ -15,11 +13,11 @@ IN_CONTAINERS = {
 }
 
 
-def plugin(settings: Mapping[str, Any]) -> str:
+def plugin(settings: HostOrRunSettings) -> str:
     """A word for bash, as the value of srun's --mpi. Open MPI 5 has no PMI-2."""
     return settings["railup_slurm_mpi"] or '"$(srun --mpi=list 2>&1 | grep -q pmix && echo pmix || echo none)"'
 
 
-def port(settings: Mapping[str, Any]) -> str:
+def port(settings: HostOrRunSettings) -> str:
     """A word for bash. Jobs that share a node do not share a port."""
     return str(settings["railup_torchrun_port"] or f"$(({torchrun.FIRST_PORT} + SLURM_JOB_ID % {torchrun.PORTS}))")

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, cast
 
 from railup.findings import Severity
+from railup.model.described import RailJson
 from railup.model.hardware import PciDevice, Process, RdmaPort
+from railup.model.steps.container import DeviceRequest
 from railup.stacks.facts import Facts, HardwareFacts
 from railup.stacks.recipe import Recipe
 
@@ -18,7 +20,7 @@ class Access:
     """What the container needs in order to use a vendor's hardware."""
 
     devices: list[str] = field(default_factory=list)
-    device_requests: list[dict[str, Any]] = field(default_factory=list)
+    device_requests: list[DeviceRequest] = field(default_factory=list)
     groups: list[str] = field(default_factory=list)
     volumes: list[str] = field(default_factory=list)
     privileged: bool = False
@@ -80,6 +82,9 @@ class Rail:
     bond_members: int = 1  # the wires that its card spreads queue pairs over
     pcie_to_host: float | None = None  # GB/s, of the narrowest link on the way to the host's memory
     data_direct: bool = False  # the GPUs' traffic has a link of its own, which the other figures leave out
+
+    def as_json(self) -> RailJson:
+        return cast(RailJson, vars(self))
 
     @property
     def wire_gbps(self) -> float:

@@ -2,6 +2,7 @@
 
 import copy
 import re
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +10,7 @@ from typing_extensions import Self
 
 from railup.errors import RailupError
 from railup.model.hardware import HardwareSurvey, PciDevice, SystemBasics
+from railup.model.settings import Settings
 from railup.model.survey import Survey, System
 from railup.stacks.distributions import DISTRIBUTIONS, RHEL_FAMILY, Distribution
 
@@ -31,27 +33,29 @@ class Unsupported(RailupError):
 class Configuration:
     """The settings alone, for what is decided with no host too."""
 
-    def __init__(self, settings: dict[str, Any]) -> None:
+    def __init__(self, settings: Settings) -> None:
         self.settings = settings
 
     def setting(self, name: str) -> Any:
-        return self.settings[f"railup_{name}"]
+        """By a name that mypy cannot check, as one of a user's own stack is. Else read `settings`."""
+        settings: Mapping[str, object] = self.settings
+        return settings[f"railup_{name}"]
 
     def required(self, name: str, why: str) -> Any:
         if not self.setting(name):
             raise Unsupported(f"railup_{name} is not set. {why}", f"Set railup_{name}.", "setting-needed")
         return self.setting(name)
 
-    def with_settings(self, changes: dict[str, Any]) -> Self:
+    def with_settings(self, settings: Settings) -> Self:
         changed = copy.copy(self)
-        changed.settings = self.settings | changes
+        changed.settings = settings
         return changed
 
 
 class HardwareFacts(Configuration):
     """With the hardware survey, which is all that `survey`, `export` and a Slurm job have."""
 
-    def __init__(self, survey: HardwareSurvey, settings: dict[str, Any]) -> None:
+    def __init__(self, survey: HardwareSurvey, settings: Settings) -> None:
         super().__init__(settings)
         self.survey = survey
 
@@ -77,7 +81,7 @@ class HardwareFacts(Configuration):
     @property
     def distribution(self) -> Distribution | None:
         """The system whose packages the host takes; None if railup may install nothing on it."""
-        return DISTRIBUTIONS.get("-".join(self._own)) or DISTRIBUTIONS.get(self.settings.get("railup_os_like") or "")
+        return DISTRIBUTIONS.get("-".join(self._own)) or DISTRIBUTIONS.get(self.settings["railup_os_like"] or "")
 
     @property
     def os(self) -> str:
@@ -139,7 +143,7 @@ class Facts(HardwareFacts):
 
     survey: Survey
 
-    def __init__(self, survey: Survey, settings: dict[str, Any]) -> None:
+    def __init__(self, survey: Survey, settings: Settings) -> None:
         super().__init__(survey, settings)
 
     @property

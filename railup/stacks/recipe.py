@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from railup.model.steps.install import FileToInstall, RepositoryToAdd
 from railup.stacks.facts import Facts, Unsupported
 
 FOLLOWED_VERSION = "{version}"
@@ -19,12 +20,23 @@ class Repository:
 
     def for_host(self, facts: Facts) -> "Repository":
         """With the user's overrides. No repository is used without a fingerprint."""
-        chosen = replace(self, **facts.setting("repositories").get(self.name, {}))
+        chosen = replace(self, **facts.settings["railup_repositories"].get(self.name, {}))
         setting = f"{self.name}_key_fingerprint"
         if facts.setting(setting) or not chosen.fingerprints:
             why = f"railup knows no fingerprint for {chosen.key_url}; take it from the vendor."
             chosen = replace(chosen, fingerprints=[facts.required(setting, why).replace(" ", "").upper()])
         return chosen
+
+    def as_json(self) -> RepositoryToAdd:
+        return {
+            "name": self.name,
+            "uri": self.uri,
+            "key_url": self.key_url,
+            "fingerprints": self.fingerprints,
+            "suite": self.suite,
+            "components": self.components,
+            "keyring": self.keyring,
+        }
 
 
 @dataclass(frozen=True)
@@ -39,11 +51,24 @@ class VendorFile:
 
     @classmethod
     def for_nic(cls, facts: Facts, what: str, default: str | None, suffix: str, installer: list[str]) -> "VendorFile":
-        source = facts.setting("nic_file") or default or facts.required("nic_file", f"{what} has no public download.")
+        source = (
+            facts.settings["railup_nic_file"]
+            or default
+            or facts.required("nic_file", f"{what} has no public download.")
+        )
         sha256 = facts.required("nic_file_sha256", f"{what} runs as root, so its file must match a checksum.")
         if "://" in source or source.startswith("host:"):
             return cls(source.removeprefix("host:"), sha256, suffix, installer)
         return cls(f"/var/cache/railup-{sha256[:16]}{suffix}", sha256, suffix, installer, upload=source)
+
+    def as_json(self) -> FileToInstall:
+        return {
+            "source": self.source,
+            "sha256": self.sha256,
+            "suffix": self.suffix,
+            "installer": self.installer,
+            "upload": self.upload,
+        }
 
 
 @dataclass(frozen=True)

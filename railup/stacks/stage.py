@@ -53,7 +53,7 @@ class File:
 
     @classmethod
     def chosen(cls, facts: Facts, default: "File") -> "File":
-        given = facts.setting("image_files").get(default.key, {})
+        given = facts.settings["railup_image_files"].get(default.key, {})
         sha256 = given.get("sha256") or default.sha256
         return replace(default, source=given.get("source") or default.source, sha256=sha256 and sha256.lower())
 
@@ -104,12 +104,12 @@ Maker = Callable[[Facts], Stage]
 
 
 def is_given(facts: Facts, key: str) -> bool:
-    return key in facts.setting("image_files")
+    return key in facts.settings["railup_image_files"]
 
 
 def signed(facts: Facts, repository: Repository) -> Repository:
     """With the user's fingerprint. The other overrides name the host's system, which need not be the base's."""
-    return repository.for_host(facts.with_settings({"railup_repositories": {}}))
+    return repository.for_host(facts.with_settings(facts.settings | {"railup_repositories": {}}))
 
 
 def tests_source(facts: Facts, stage: Stage, project: str) -> Stage:
@@ -117,7 +117,7 @@ def tests_source(facts: Facts, stage: Stage, project: str) -> Stage:
     if is_given(facts, "tests"):
         stage.files = [File.chosen(facts, File("tests", "tests.tar.gz", f"The source archive of {project}"))]
     else:
-        stage.repositories = [f"{str(facts.setting('image_tests_mirror')).rstrip('/')}/{project}.git"]
+        stage.repositories = [f"{str(facts.settings['railup_image_tests_mirror']).rstrip('/')}/{project}.git"]
     return stage
 
 

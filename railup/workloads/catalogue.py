@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import yaml
 
 from railup.errors import InputError
 from railup.inputs.text import nearest
+from railup.model.setting_values import AddedApp
 from railup.stacks.facts import numbers_in
 
 CLUSTER = "cluster"  # the application that is the cluster's own image
@@ -27,7 +27,7 @@ class App:
         return self.name if self.version is None else f"{self.name}:{self.version}"
 
 
-def load(added: dict[str, Any] | None) -> dict[str, list[App]]:
+def load(added: dict[str, str | AddedApp] | None) -> dict[str, list[App]]:
     """Each application's versions, the highest first. Versions that are added to a known one join its own."""
     entries = yaml.safe_load(Path(__file__).with_name("apps.yml").read_text())
     for name, given in (added or {}).items():

@@ -6,8 +6,8 @@ from typing import Any
 from ansible_collections.railup.cluster.plugins.module_utils.consent.work import describe_processes
 from railup.errors import InputError, RailupError
 from railup.findings import Finding
+from railup.model.settings import Settings
 from railup.plan.outline import set_aside
-from railup.settings import Settings
 from railup.workloads import catalogue
 from railup.workloads.catalogue import App
 from railup.workloads.order import Order

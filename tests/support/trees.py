@@ -5,7 +5,7 @@ from pathlib import Path
 
 from railup.hardware import node
 from railup.remote import probes
-from railup.settings import checked
+from railup.settings import checked, effective
 from support.sysroot import put, write_host
 
 
@@ -63,7 +63,7 @@ class Tree:
 
     def node(self, survey=None, **settings):
         given = checked({f"railup_{key}": value for key, value in settings.items()}, "in the test")
-        return node.build(self.root.name, survey or self.survey(), given)
+        return node.build(self.root.name, survey or self.survey(), effective({}, given))
 
 
 def ipv4_gid(address):

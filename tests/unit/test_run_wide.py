@@ -81,8 +81,8 @@ def test_a_blank_value_is_refused(verb, name):
         ("provision", {"readmit": "hh2"}),
         ("provision", {"image_builder": "hh2"}),
         ("image.build", {"image_builder": "hh2"}),
-        ("standing", {"set_aside": {"hh2": "slow"}}),
-        ("standing", {"release": "hh2"}),
+        ("set_aside", {"set_aside": {"hh2": "slow"}}),
+        ("set_aside", {"release": "hh2"}),
         ("use", {"waive": "rates,hh2:gpus"}),
     ],
 )
@@ -93,7 +93,7 @@ def test_an_unknown_host_is_refused_with_the_nearest(verb, given):
 
 @pytest.mark.parametrize(
     ("verb", "given"),
-    [("use", {"waive": "h3:gpus"}), ("provision", {"image_builder": "h3.example"}), ("standing", {"release": "h3"})],
+    [("use", {"waive": "h3:gpus"}), ("provision", {"image_builder": "h3.example"}), ("set_aside", {"release": "h3"})],
 )
 def test_a_member_that_takes_no_part_may_be_named(verb, given):
     assert planned(verb, for_all(**given), members()[:2])["go"]

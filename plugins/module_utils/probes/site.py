@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List, Mapping, Optional
 
 from ..machine import Machine
 
@@ -17,7 +17,7 @@ MOST_CONF_BYTES = 64 << 10
 Named = Dict[str, str]
 
 
-def named_in(settings: Dict[str, Any]) -> Named:
+def named_in(settings: Mapping[str, Any]) -> Named:
     """The host's paths that railup's settings name."""
     named = {mount.split(":")[0]: "mount" for mount in settings.get("railup_container_mounts") or []}
     for variable in FILE_VARIABLES:

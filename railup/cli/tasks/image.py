@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from railup import paths
 from railup.cli.task import task
@@ -21,7 +21,7 @@ LOGIN = {
     "user": f"The user at the image's registry. The password comes from ${PASSWORD}, --password-file, or a prompt.",
     "password_file": "A file that holds the password or token; - reads standard input.",
 }
-NO_HOSTS: dict[str, Any] = {"hosts": {}}
+NO_HOSTS: dict[str, object] = {"hosts": {}}
 
 
 def _gpus() -> list[str]:
@@ -78,7 +78,8 @@ def render_image(
         given["railup_image_gpu"] = parse_choice(gpu, "--gpu", _gpus())
     if nic is not None:
         given["railup_image_nic"] = parse_choice(nic, "--nic", _nics())
-    return flow(given | _checked(base=("railup_image_base", base)), paths.typed(out), nic_only)
+    given |= settings.as_given(_checked(base=("railup_image_base", base)))
+    return flow(given, paths.typed(out), nic_only)
 
 
 @task(
@@ -204,7 +205,7 @@ def pull_image(
     return _work("pull", flags, chosen | _login(str(image), user, password_file), progress, check)
 
 
-def _work(verb: str, flags: "Flags", chosen: dict[str, Any], progress: Progress, check: bool) -> Result:
+def _work(verb: str, flags: "Flags", chosen: dict[str, object], progress: Progress, check: bool) -> Result:
     from railup.flows.images.on_hosts import work_on_images
 
     return work_on_images(verb, replace(flags, settings=chosen), progress, check)
@@ -216,11 +217,11 @@ def _required(image: str | None) -> str:
     return image
 
 
-def _checked(**flags: tuple[str, str | None]) -> dict[str, Any]:
+def _checked(**flags: tuple[str, str | None]) -> dict[str, object]:
     """The settings that the given flags stand for."""
     from railup.settings import rules
 
-    chosen: dict[str, Any] = {}
+    chosen: dict[str, object] = {}
     for flag, (setting, value) in flags.items():
         test, wanted = rules.of(setting) or (bool, "not empty")
         if value is not None and not test(value.strip()):
@@ -229,7 +230,7 @@ def _checked(**flags: tuple[str, str | None]) -> dict[str, Any]:
     return chosen
 
 
-def _login(image: str, user: str | None, file: str | None) -> dict[str, Any]:
+def _login(image: str, user: str | None, file: str | None) -> dict[str, object]:
     from getpass import getpass
 
     from railup.inputs.text import read_text

@@ -1,7 +1,6 @@
 """`bench-allreduce --launcher slurm`: the same proof, on nodes that a job holds, with no root and no `provision`."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent.work import describe_processes
 from railup import state
@@ -17,6 +16,7 @@ from railup.inputs.job import Mount
 from railup.launch import torchrun
 from railup.launch.job import Job, Place
 from railup.launch.launcher import Site
+from railup.model.settings import Settings
 from railup.prove import expected, refusal
 from railup.prove.evidence import verdict_of
 from railup.prove.record import NOTHING_MEASURED
@@ -108,11 +108,11 @@ def _prove(login: Login, wanted: Batch, request: Request, run: state.Run, progre
         result.findings += findings
 
 
-def _container(places: list[Place], settings: dict[str, Any]) -> Container:
+def _container(places: list[Place], settings: Settings) -> Container:
     vendor = next((place.node.gpu_vendor for place in places if place.gpus), None)
     usual = torchrun.IMAGES.get(vendor, torchrun.IMAGES[None])
     return Container(
-        image=settings["railup_slurm_image"] or settings.get("railup_image") or usual,
+        image=settings["railup_slurm_image"] or settings["railup_image"] or usual,
         settings=settings,
         # The ranks' logs outlast their container there. Apptainer mounts it by itself.
         mounts=[Mount("/tmp", "/tmp")] if settings["railup_slurm_runtime"] == "pyxis" else [],

@@ -9,6 +9,7 @@ from railup.errors import InputError
 from railup.findings import Finding
 from railup.flows.result import Result
 from railup.inputs.checksums import checksum_here, in_full
+from railup.model.settings import GivenSettings
 from railup.model.survey import Survey
 from railup.plan.image import choice, context
 from railup.stacks.facts import Facts, Unsupported
@@ -17,7 +18,7 @@ from railup.stacks.stage import File
 MARK = "COPY railup-build /usr/local/sbin/"
 
 
-def render_image(given: settings.Settings, out: Path, nic_only: bool) -> Result:
+def render_image(given: GivenSettings, out: Path, nic_only: bool) -> Result:
     try:
         recipe = choice.choose(choice.Subject(Facts(cast(Survey, {}), settings.effective({}, given))))
         texts = context.render(recipe, nic_only)

@@ -3,7 +3,7 @@
 import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from railup import settings, state
 from railup.errors import InputError
@@ -13,6 +13,7 @@ from railup.inputs.hosts import MAX_HOSTS, HostSpec, check_name, parse_hosts, to
 from railup.inputs.ranges import folded
 from railup.inputs.text import existing, nearest
 from railup.inputs.vars_file import read_vars
+from railup.model.settings import GivenSettings
 from railup.plan.members import identity
 from railup.plan.outline import set_aside
 from railup.remote.ansible.inventory import Inventory, read_inventory
@@ -32,7 +33,9 @@ class Flags:
     ssh_config: str | None = None
     vars: str | None = None
     cluster: str | None = None
-    settings: dict[str, Any] = field(default_factory=dict)  # those that a task's own flags stand for
+    settings: dict[str, object] = field(
+        default_factory=dict
+    )  # those that a task's own flags stand for, yet to be checked
 
 
 @dataclass
@@ -41,7 +44,7 @@ class HostSelection:
     cluster: KnownCluster  # with this run's flags and hosts
     hosts: list[str]  # those that take part
     named: list[str]  # those among them that --hosts or --inventory asked for
-    settings: dict[str, Any]
+    settings: GivenSettings
     findings: list[Finding]
     excluded: set[str]
     displaced: KnownCluster | None = None  # the one that is known by this name, if the run was told another's id
@@ -67,7 +70,7 @@ class Naming:
     """What the flags say before anything that is remembered counts."""
 
     specs: list[HostSpec] | None
-    given: dict[str, Any]
+    given: GivenSettings
     sources: list[str]
     inventory: Inventory | None
     hosts: set[str]  # by name and by address
@@ -88,11 +91,7 @@ def read_naming(flags: Flags) -> Naming:
 def resolve(flags: Flags, verb: Verb) -> HostSelection:
     naming = read_naming(flags)
     specs, given, sources, inventory = naming.specs, naming.given, naming.sources, naming.inventory
-    name = str(
-        settings.effective({}, settings.checked({"railup_cluster": naming.cluster}, "the cluster's name"))[
-            "railup_cluster"
-        ]
-    )
+    name = settings.cluster_named(naming.cluster)
 
     known, findings = _load(name, may_start_anew=verb == "provision" and bool(specs or sources))
     cluster = copy.deepcopy(known) if known else KnownCluster(name)
@@ -152,7 +151,7 @@ def not_a_member(name: str, cluster: KnownCluster) -> InputError:
     return InputError(f"{name} is not a member of the cluster {cluster.name}.", fix)
 
 
-def read_settings(path: str) -> dict[str, Any]:
+def read_settings(path: str) -> GivenSettings:
     return settings.checked(read_vars(path), f"in {path}")
 
 
@@ -166,7 +165,7 @@ def _load(name: str, may_start_anew: bool) -> tuple[KnownCluster | None, list[Fi
         return None, [Finding("state-damaged", "warning", None, damage.finding.evidence, fix)]
 
 
-def _cluster_name(flags: Flags, given: dict[str, Any], inventory: Inventory | None, hosts: list[str]) -> str | None:
+def _cluster_name(flags: Flags, given: GivenSettings, inventory: Inventory | None, hosts: list[str]) -> str | None:
     if flags.cluster is not None and not flags.cluster.strip():
         raise InputError("--cluster is empty.", "Give a name, or leave the flag out.")
     name: str | None = flags.cluster or given.get("railup_cluster")
@@ -180,7 +179,7 @@ def _cluster_name(flags: Flags, given: dict[str, Any], inventory: Inventory | No
     return next((inventory.clusters[host] for host in hosts if host in inventory.clusters), None)
 
 
-def _in_place_of(cluster: KnownCluster, flags: Flags, given: dict[str, Any]) -> tuple[KnownCluster, dict[str, Any]]:
+def _in_place_of(cluster: KnownCluster, flags: Flags, given: GivenSettings) -> tuple[KnownCluster, GivenSettings]:
     """The run was told another id. Of the known cluster, only the way to reach the named hosts carries over."""
     told = given[identity.SETTING]
     if flags.hosts is None and not flags.inventory:

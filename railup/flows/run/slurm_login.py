@@ -10,6 +10,7 @@ from railup.flows.run.reach import reach
 from railup.flows.run.selection import Flags, HostSelection, resolve
 from railup.inputs.hosts import parse_hosts
 from railup.inputs.vars_file import read_vars
+from railup.model.settings import Settings
 from railup.remote.slurm_login import LoginShell
 from railup.remote.ssh import Target
 from railup.slurm.client import Slurm
@@ -22,7 +23,7 @@ class Login:
     name: str
     cluster: str
     target: Target
-    settings: settings.Settings  # all of them, defaults included
+    settings: Settings
     slurm: Slurm
     named: list[str]  # every host that --hosts named; the first is the login host
     excluded: list[str]  # the nodes that --exclude named
@@ -52,8 +53,7 @@ def remembered(flags: Flags) -> KnownCluster | None:
 
 def cluster_name(flags: Flags) -> str:
     name = flags.cluster or (read_vars(flags.vars).get("railup_cluster") if flags.vars else None)
-    chosen = settings.effective({}, settings.checked({"railup_cluster": name}, "the cluster's name"))
-    return str(chosen["railup_cluster"])
+    return settings.cluster_named(name)
 
 
 def _is_meant(last: KnownCluster, flags: Flags) -> bool:

@@ -14,9 +14,11 @@ from railup.hardware import node
 from railup.launch import job_cleanup
 from railup.launch.job import Place
 from railup.model.hardware import HardwareSurvey
+from railup.model.settings import Settings
 from railup.plan.host import Host
 from railup.plan.members import addresses
 from railup.remote import host_code, probes
+from railup.settings import as_given
 from railup.slurm.allocation import AT_ONCE, Allocation, whole_nodes
 from railup.slurm.batch import Batch
 
@@ -27,7 +29,7 @@ _PYTHON = 'exec "$(command -v python3 || echo /usr/libexec/platform-python)" -'
 
 def request(login: Login, name: str, seconds: float) -> Batch:
     """Where --hosts names several hosts, those of them that are Slurm's nodes are the ones to allocate."""
-    settings = dict(login.settings)
+    settings = login.settings.copy()
     if len(login.named) > 1 and not settings["railup_slurm_nodelist"]:
         known = login.slurm.output("sinfo", "--noheader", "--Node", "--format=%N").split()
         if strangers := [host for host in login.named[1:] if host not in known]:
@@ -44,7 +46,7 @@ def request(login: Login, name: str, seconds: float) -> Batch:
     return replace(wanted, options=(*wanted.options, *left_out))
 
 
-def survey(allocation: Allocation, settings: dict[str, Any]) -> tuple[list[Place], list[Finding]]:
+def survey(allocation: Allocation, settings: Settings) -> tuple[list[Place], list[Finding]]:
     """The nodes, and what stands in the way of a job on them."""
     program = probes.script(settings)
     pool = ThreadPoolExecutor(AT_ONCE)
@@ -52,7 +54,10 @@ def survey(allocation: Allocation, settings: dict[str, Any]) -> tuple[list[Place
         surveys = list(pool.map(lambda name: cast(HardwareSurvey, _read(allocation, name, program)), allocation.nodes))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for a node that hangs
-    hosts = [Host(name, settings, {}, {"survey": found}) for name, found in zip(allocation.nodes, surveys, strict=True)]
+    hosts = [
+        Host(name, as_given(settings), {}, {"survey": found})
+        for name, found in zip(allocation.nodes, surveys, strict=True)
+    ]
     addresses.choose(hosts, {})
     places = [
         place_of(node.build(host.name, host.survey, settings, host.address), host.survey, settings) for host in hosts
@@ -61,14 +66,14 @@ def survey(allocation: Allocation, settings: dict[str, Any]) -> tuple[list[Place
     return places, findings + [finding for place in places for finding in place.node.faults + place.node.site_findings]
 
 
-def place_of(found: node.Node, survey: HardwareSurvey, settings: dict[str, Any]) -> Place:
+def place_of(found: node.Node, survey: HardwareSurvey, settings: Settings) -> Place:
     """A scheduler's containers bear their host's name."""
     hostname = survey["system"]["hostname"].partition(".")[0]
     sharing = [offer for offer in survey["network"]["addresses"] if offer["interface"] == found.interface]
     return Place(found.name, hostname, found.address or "", found.interface or "", found, settings, len(sharing) > 1)
 
 
-def look(allocation: Allocation, settings: dict[str, Any], run_id: str) -> busy_gpus.Look:
+def look(allocation: Allocation, settings: Settings, run_id: str) -> busy_gpus.Look:
     """Slurm keeps other jobs off the nodes, but not whoever logs in to one."""
     program = host_code.script(host_code.name_of(gpu_users.look_in_job), {"mark": job_cleanup.mark_of(run_id)})
 

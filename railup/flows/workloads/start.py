@@ -116,9 +116,11 @@ def _start_somewhere(
 def _start(order: Order, app: App, offer: Offer, host: WorkloadHost, progress: Progress) -> DockerPart:
     id, is_jupyter = new_id(order), order.command is None
     about = order.about(id, host.cluster, [offer.member], app=None if order.image else str(app), image=app.image)
-    wanted = {"gpus": order.gpus, "port": is_jupyter, "beside_slurm": offer.settings["railup_allow_busy"]}
+    beside_slurm = offer.settings["railup_allow_busy"]
     found = prepare.survey(host, offer)
-    claimed = host.ask("claim", about=about, user=order.user, **wanted)
+    claimed = host.ask(
+        "claim", about=about, user=order.user, gpus=order.gpus, port=is_jupyter, beside_slurm=beside_slurm
+    )
     env = prepare.variables(found) | ({"RAILUP_PORT": str(claimed["port"])} if is_jupyter else {})
     program = launch.JUPYTER if is_jupyter else launch.COMMAND
     plan = Launch(program, offer.member, env, {}, {offer.member: offer.address}, found.site_files)

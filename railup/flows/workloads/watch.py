@@ -17,7 +17,7 @@ from railup.flows.workloads.hosts import connected, each
 from railup.flows.workloads.parts import Part, Sink, Tail, summary
 from railup.flows.workloads.start import as_warnings
 from railup.inputs.vars_file import read_vars
-from railup.plan import run_wide
+from railup.settings import run_settings
 from railup.workloads import catalogue
 from railup.workloads.order import submitter
 
@@ -79,8 +79,8 @@ def workload_apps(flags: Flags) -> Result:
         with connected(reach(selection), selection.cluster.name) as hosts:
             offered, failures = each(hosts, lambda host: host.offer(count_gpus=False))
         given = {host.name: settings.effective({}, host.reached.settings) for host in hosts}
-        agreed = run_wide.Agreed({offer.host: offer.settings for offer in offered} or given)
-        chosen = {"railup_apps": agreed.get("railup_apps")}
+        agreed = run_settings.among({offer.host: offer.settings for offer in offered} or given)
+        chosen = {"railup_apps": agreed["railup_apps"]}
         findings = selection.findings + as_warnings(failures)
     apps = [asdict(app) for versions in catalogue.load(chosen.get("railup_apps")).values() for app in versions]
     return Result({"apps": apps}, findings)

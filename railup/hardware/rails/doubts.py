@@ -57,7 +57,7 @@ class _Doubts:
     def __init__(self, facts: HardwareFacts, nic: NicStack, choice: Choice) -> None:
         self.facts, self.nic, self.rails = facts, nic, choice.meant
         self.gpus, self.rate = pcie.gpus_due(facts), max(map(rate_of, choice.meant))
-        self.is_settled = 0 < (facts.setting("rail_count") or 0) <= len(self.rails)
+        self.is_settled = 0 < (facts.settings["railup_rail_count"] or 0) <= len(self.rails)
         self.is_short = len(self.rails) < self.gpus
         self.lit_cards = {card_of(port) for port in choice.ports if has_link(port)}
         self.front_cards = {card_of(port) for port in choice.ports if is_front(facts, port)}

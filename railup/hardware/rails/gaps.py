@@ -26,9 +26,9 @@ class Gap:
 
 
 def in_gpus(facts: HardwareFacts, stack: GpuStack | None) -> Gap:
-    gpus, stated = stack.find(facts) if stack else [], facts.setting("gpu_count")
+    gpus, stated = stack.find(facts) if stack else [], facts.settings["railup_gpu_count"]
     count = len(pcie.without_displays(gpus))
-    if facts.setting("gpu") == "none" or (stated and stated <= len(gpus)):
+    if facts.settings["railup_gpu"] == "none" or (stated and stated <= len(gpus)):
         return Gap()
     if not gpus:
         return _without_gpus(facts)
@@ -63,7 +63,7 @@ def _without_gpus(facts: HardwareFacts) -> Gap:
 
 def in_rails(facts: HardwareFacts, nic: NicStack | None, choice: Choice) -> Gap:
     """The user's own list or count of rails settles the matter."""
-    count, stated = len(choice.meant), facts.setting("rail_count")
+    count, stated = len(choice.meant), facts.settings["railup_rail_count"]
     if not nic:
         return _without_rails(facts)
     if not count or choice.is_given or (stated and stated <= count):
@@ -96,7 +96,7 @@ def _by_numbers(facts: HardwareFacts, nic: NicStack, choice: Choice) -> Gap:
 
 def _without_rails(facts: HardwareFacts) -> Gap:
     """A machine that is sold with several rails, and was started with none. A single one is often left off."""
-    for stack in stacks.nics().values() if facts.setting("nic") != "none" else []:
+    for stack in stacks.nics().values() if facts.settings["railup_nic"] != "none" else []:
         if (build := stack.build(facts)) and build.rails > 1:
             evidence = f"A {build.name} has {build.rails} rails, and this one has none."
             fix = f"{advice.on(stack, None, True).missing} railup_nic: none accepts TCP."

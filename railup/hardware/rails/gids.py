@@ -29,7 +29,7 @@ def choose(facts: HardwareFacts, port: RdmaPort) -> Gid | None:
     if (fixed := overrides.number(facts, "NCCL_IB_GID_INDEX")) is not None:
         return next((gid for gid in table(port) if gid.index == fixed), None)
     usable = [gid for gid in table(port) if gid.is_v2 and not (gid.address.version == 6 and gid.address.is_link_local)]
-    if wanted := facts.setting("rail_network"):
+    if wanted := facts.settings["railup_rail_network"]:
         usable = [gid for gid in usable if gid.address in ipaddress.ip_network(wanted, strict=False)]
     front = facts.survey["network"]["default_interface"]
     return min(

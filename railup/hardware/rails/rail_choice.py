@@ -58,11 +58,11 @@ def choose(facts: HardwareFacts, stack: NicStack | None) -> Choice:
     choice = Choice(ports, _in_bus_order(ports))
     choice.drop(lambda port: port["manages_nvlink"], "it manages NVLink")
     if not stack:
-        is_off = facts.setting("nic") == "none"
+        is_off = facts.settings["railup_nic"] == "none"
         choice.drop(lambda _: True, "railup_nic is none" if is_off else "railup does not know its vendor")
         return choice
     choice.drop(lambda port: not stack.owns(port), f"the rails are {stack.name}'s, and it is not")
-    if named := facts.setting("rails"):
+    if named := facts.settings["railup_rails"]:
         choice.drop(lambda port: not {port["device"], name_of(port)} & set(named), "it is not in railup_rails")
         choice.explain("it is in railup_rails")
         choice.is_given = True

@@ -31,7 +31,7 @@ def check(facts: HardwareFacts, nic: NicStack | None, choice: Choice, rails: lis
 
 
 def _no_rails(facts: HardwareFacts) -> Iterator[Note]:
-    if facts.setting("nic") == "none":
+    if facts.settings["railup_nic"] == "none":
         return
     if devices := sorted({port["device"] for port in facts.survey["rdma"]["ports"] if not port["manages_nvlink"]}):
         evidence = f"railup does not know the vendor of {', '.join(devices)}, so jobs between hosts use TCP."
@@ -55,7 +55,7 @@ def _halves_left_out(choice: Choice) -> Iterator[Note]:
 
 def _unknown_rates(facts: HardwareFacts, rails: list[Rail]) -> Iterator[Note]:
     doubted = [rail for rail in rails if rail.port_gbps and not rail.rate_gbps]
-    if doubted and not facts.setting("rail_gbps"):
+    if doubted and not facts.settings["railup_rail_gbps"]:
         evidence = (
             f"The rails say {doubted[0].port_gbps:g} Gb/s, which older drivers say of any device, and railup does not"
             " know this kind of machine. So there is no ceiling to judge by."
@@ -137,7 +137,7 @@ def _bonds(facts: HardwareFacts, nic: NicStack, choice: Choice) -> Iterator[Note
 
 
 def _forced_classes(facts: HardwareFacts, rails: list[Rail]) -> Iterator[Note]:
-    wanted = facts.setting("traffic_class")
+    wanted = facts.settings["railup_traffic_class"]
     forced = [rail for rail in rails if rail.forced_traffic_class not in (None, wanted)]
     if wanted is not None and forced:
         listed = ", ".join(f"{rail.forced_traffic_class} on {rail.device}" for rail in forced)

@@ -56,7 +56,9 @@ def fault(host: str, facts: HardwareFacts, stack: NicStack, port: WiredPort) -> 
         return error("wrong-gid-index", host, f"{rail} has no GID at index {fixed}.", fix)
     if port["is_iwarp"]:
         return error("no-routable-gid", host, f"{rail} runs iWARP.", f"Switch its driver to RoCE v2. {CHOOSE}")
-    where = f"in {facts.setting('rail_network')}" if facts.setting("rail_network") else "beyond link-local"
+    where = (
+        f"in {facts.settings['railup_rail_network']}" if facts.settings["railup_rail_network"] else "beyond link-local"
+    )
     return error("no-routable-gid", host, f"{rail} has no RoCE v2 GID {where}.", f"{UNROUTED} {CHOOSE}")
 
 
@@ -64,7 +66,7 @@ def _absent(host: str, facts: HardwareFacts, meant: list[WiredPort]) -> list[Fin
     present = {name for port in meant for name in (port["device"], name_of(port))}
     findings = [
         error("rail-down", host, f"The rail {name} does not exist.", "Check `rdma link` and railup_rails.")
-        for name in sorted(set(facts.setting("rails")) - present)
+        for name in sorted(set(facts.settings["railup_rails"]) - present)
     ]
     if not meant and not findings:
         evidence = "NCCL_IB_HCA in railup_env matches no RDMA port."

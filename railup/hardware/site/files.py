@@ -2,9 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from ansible_collections.railup.cluster.plugins.module_utils.probes.site import (
     FILE_VARIABLES,
@@ -15,6 +14,7 @@ from ansible_collections.railup.cluster.plugins.module_utils.probes.site import 
 from railup.hardware import overrides, pcie
 from railup.inputs.job import Mount, parse_mounts
 from railup.model.hardware import SitePath
+from railup.model.settings import HostOrRunSettings
 from railup.stacks.base import GpuStack, NicStack, Note, Rail
 from railup.stacks.facts import HardwareFacts
 
@@ -64,7 +64,7 @@ def confs_read(facts: HardwareFacts, gpu: GpuStack | None) -> list[str]:
 def as_told(facts: HardwareFacts, gpu: GpuStack | None) -> HardwareFacts:
     """With the site's variables beneath railup_env, for a stack that asks what its library has been told."""
     told = {name: value for conf in confs_read(facts, gpu)[::-1] for name, value in variables_in(facts, conf).items()}
-    return facts.with_settings({"railup_env": told | facts.setting("env")})
+    return facts.with_settings(facts.settings | {"railup_env": told | facts.settings["railup_env"]})
 
 
 def undoes_a_null(facts: HardwareFacts, conf: str) -> bool:
@@ -92,7 +92,7 @@ def of(facts: HardwareFacts, gpu: GpuStack | None, nic: NicStack | None) -> list
     return [file for file in found.values() if not file.path.startswith(folders)]
 
 
-def mounts_with(settings: Mapping[str, Any], given: Iterable[Mount]) -> list[Mount]:
+def mounts_with(settings: HostOrRunSettings, given: Iterable[Mount]) -> list[Mount]:
     """Those of railup_container_mounts, and a job's own, which take their places."""
     return list(
         {mount.target: mount for mount in [*parse_mounts(settings["railup_container_mounts"]), *given]}.values()

@@ -10,6 +10,7 @@ from ansible_collections.railup.cluster.plugins.module_utils.probes.site import 
 from railup.hardware import overrides
 from railup.hardware.rails import gids
 from railup.hardware.site import files
+from railup.model.settings import SettingName
 from railup.stacks.base import GpuStack, NicStack, Note, Rail, Reasoned
 from railup.stacks.facts import HardwareFacts
 
@@ -20,12 +21,12 @@ _TOO_LATE = re.compile(r"NCCL_CONF_FILE|PATH|HOME|LD_\w+")
 # Quotes, a comment or spaces become part of the value. Only a number ends where its digits do.
 _AS_IN_A_SHELL = re.compile(r"""["'].*|(?!-?\d).*(\s|\s#.*)""")
 # The setting through which the user has said what a variable should be.
-SETTINGS = {
-    "NCCL_IB_HCA": "rails",
-    "NCCL_IB_TC": "traffic_class",
-    "NCCL_SOCKET_IFNAME": "cluster_interface",
-    "NCCL_IB_GID_INDEX": "rail_network",
-    "NCCL_IB_ADDR_RANGE": "rail_network",
+SETTINGS: dict[str, SettingName] = {
+    "NCCL_IB_HCA": "railup_rails",
+    "NCCL_IB_TC": "railup_traffic_class",
+    "NCCL_SOCKET_IFNAME": "railup_cluster_interface",
+    "NCCL_IB_GID_INDEX": "railup_rail_network",
+    "NCCL_IB_ADDR_RANGE": "railup_rail_network",
 }
 CHOOSE_GID = ("-1", "NCCL chooses each rail's GID")
 
@@ -56,9 +57,9 @@ def settle(facts: HardwareFacts, gpu: GpuStack | None, rails: list[Rail], found:
 
 def as_settled(facts: HardwareFacts, gpu: GpuStack | None) -> HardwareFacts:
     """For a stack whose variables follow others: railup_env, and those of the site's that no setting beats."""
-    told, given = files.as_told(facts, gpu).setting("env"), facts.setting("env")
+    told, given = files.as_told(facts, gpu).setting("env"), facts.settings["railup_env"]
     standing = {name: value for name, value in told.items() if name in given or not _setting_behind(facts, name)}
-    return facts.with_settings({"railup_env": standing})
+    return facts.with_settings(facts.settings | {"railup_env": standing})
 
 
 def check_plugin(settled: Settled, nic: NicStack) -> list[Note]:
@@ -106,8 +107,8 @@ def _take(settled: Settled, facts: HardwareFacts, rails: list[Rail], conf: str, 
 def _setting_behind(facts: HardwareFacts, name: str) -> str | None:
     if name == "NCCL_IB_DISABLE":
         return "railup_nic"
-    is_given = name in SETTINGS and facts.setting(SETTINGS[name]) not in (None, [])
-    return f"railup_{SETTINGS[name]}" if is_given else None
+    is_given = name in SETTINGS and facts.settings[SETTINGS[name]] not in (None, [])
+    return SETTINGS[name] if is_given else None
 
 
 def _flaw(facts: HardwareFacts, rails: list[Rail], name: str, value: str) -> str | None:

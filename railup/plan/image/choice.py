@@ -54,40 +54,40 @@ def nic_stages() -> dict[str, Maker]:
 
 
 def choose(subject: Subject) -> Recipe:
-    facts, wanted = subject.facts, subject.facts.setting("image_gpu")
+    facts, wanted = subject.facts, subject.facts.settings["railup_image_gpu"]
     vendor = stage.module_of(subject.gpu) if wanted == "auto" and subject.gpu else collectives().get(wanted)
     nic = _nic(subject, _base(subject, vendor, stage.inbox(facts)))
     base = _base(subject, vendor, nic)
     gpu = vendor.stage(facts, base) if vendor else None
     if gpu:
-        gpu.optional = wanted == "auto" and bool(facts.setting("image_base"))
-    extras = [File(name, name, f"The extra file {name}") for name in facts.setting("image_files")]
+        gpu.optional = wanted == "auto" and bool(facts.settings["railup_image_base"])
+    extras = [File(name, name, f"The extra file {name}") for name in facts.settings["railup_image_files"]]
     return Recipe(
         *(base, _mpi(facts), gpu, nic, _mirrors(facts, base, gpu)),
-        packages=facts.setting("image_packages"),
+        packages=facts.settings["railup_image_packages"],
         extra_files=[File.chosen(facts, file) for file in extras if file.key not in OWN_FILES],
-        steps=facts.setting("image_steps"),
+        steps=facts.settings["railup_image_steps"],
     )
 
 
 def _base(subject: Subject, vendor: ModuleType | None, nic: Stage) -> str:
-    base = subject.facts.setting("image_base")
+    base = subject.facts.settings["railup_image_base"]
     if not base and vendor:
         base = vendor.default_base(subject.peers, nic.newest_ubuntu, subject.kept)
     elif not base and nic.name != "inbox":
         base = f"ubuntu:{nic.newest_ubuntu or '22.04'}"  # what the NICs' vendors all build for
     elif not base and subject.nic and (module := stage.module_of(subject.nic)) and hasattr(module, "plain_base"):
         base = module.plain_base(subject.facts)
-    return names.at_registry(base or PLAIN_BASE, subject.facts.setting("image_registry"))
+    return names.at_registry(base or PLAIN_BASE, subject.facts.settings["railup_image_registry"])
 
 
 def _nic(subject: Subject, base: str) -> Stage:
     facts, vendor = subject.facts, stage.module_of(subject.nic) if subject.nic else None
-    if (wanted := facts.setting("image_nic")) != "auto":
+    if (wanted := facts.settings["railup_image_nic"]) != "auto":
         return nic_stages()[wanted](facts)
     name = vendor.choose(facts, base) if vendor else "inbox"
     is_needed = vendor and hasattr(vendor, "is_needed") and vendor.is_needed(facts)
-    may_have_provider = (subject.is_running and not is_needed) or bool(facts.setting("image_base"))
+    may_have_provider = (subject.is_running and not is_needed) or bool(facts.settings["railup_image_base"])
     if name == "inbox" and vendor and hasattr(vendor, "inbox_on"):
         return cast(Stage, vendor.inbox_on(facts, base, may_have_provider))
     try:
@@ -119,7 +119,7 @@ def lack(file: File) -> Unsupported:
 
 
 def _mpi(facts: Facts) -> Mpi:
-    kind, version = facts.setting("image_mpi"), facts.setting("image_mpi_version")
+    kind, version = facts.settings["railup_image_mpi"], facts.settings["railup_image_mpi_version"]
     if version or stage.is_given(facts, "mpi"):
         if kind in ("base", "package"):
             cause = f"railup_image_mpi is {kind}, and a version or a file of Open MPI is set too."
@@ -128,19 +128,19 @@ def _mpi(facts: Facts) -> Mpi:
     if kind in ("base", "package"):
         return Mpi(kind, None)
     version = version or MPI_VERSION
-    folder = f"{str(facts.setting('image_mpi_mirror')).rstrip('/')}/v{version.rpartition('.')[0]}"
+    folder = f"{str(facts.settings['railup_image_mpi_mirror']).rstrip('/')}/v{version.rpartition('.')[0]}"
     address = f"{folder}/openmpi-{version}.tar.bz2"
     archive = File("mpi", "openmpi.tar.bz2", f"Open MPI's source, {address}", address, MPI_CHECKSUMS.get(version))
     return Mpi(kind, File.chosen(facts, archive))
 
 
 def _mirrors(facts: Facts, base: str, gpu: Stage | None) -> dict[str, str]:
-    mirrors = {DISTRIBUTIONS: facts.setting("image_apt_mirror") or ""}
+    mirrors = {DISTRIBUTIONS: facts.settings["railup_image_apt_mirror"] or ""}
     if mirrors[DISTRIBUTIONS].startswith("https:") and re.match(r"(.*/)?(debian|ubuntu):", base):
         cause = f"railup_image_apt_mirror uses HTTPS, and {base} has no certificates until it has reached a mirror."
         raise Unsupported(cause, "Use its http:// address; apt checks the packages' signatures.", "bad-input")
     if gpu:
         pattern, setting = REPOSITORIES[gpu.name]
-        is_moved = facts.settings[setting] != settings.catalogue()[setting]["default"]
-        mirrors[pattern] = facts.settings[setting] if is_moved else ""
+        address = facts.setting(setting.removeprefix(settings.PREFIX))
+        mirrors[pattern] = address if address != settings.catalogue()[setting]["default"] else ""
     return {pattern: address.rstrip("/") for pattern, address in mirrors.items() if address}

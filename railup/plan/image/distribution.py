@@ -1,9 +1,8 @@
 """How each host comes by its image: it has it, builds it, pulls it, loads it, or gets it from another host."""
 
 import re
-from dataclasses import asdict
-from typing import Any
 
+from railup.model.steps.image import ImageStep, StagedFile
 from railup.plan import container
 from railup.plan.host import Host
 from railup.plan.image import archive, choice, context, names, sharing
@@ -11,6 +10,7 @@ from railup.plan.image.choice import Subject
 from railup.plan.image.context import Recipe
 from railup.plan.preflight import sources
 from railup.stacks import stage
+from railup.stacks.facts import Facts
 from railup.stacks.stage import File
 
 TOOLKIT_IN_NAME = re.compile("cuda|nvidia|rocm")
@@ -44,15 +44,30 @@ def plan(hosts: list[Host], ready_made: bool = True) -> None:
             _vet(host, is_ready_made=not recipe)
 
 
-def blank(tag: str | None) -> dict[str, Any]:
+def blank(tag: str | None) -> ImageStep:
     """The image role's input where it has nothing to do."""
-    idle = dict.fromkeys(("base", "pull", "load", "vet", "send", "receive", "try_pull", "name"))
-    return idle | {"tag": tag or "", "build": False, "rebuild": False, "files": {}, "staged": [], "uploads": []}
+    return {
+        "tag": tag or "",
+        "name": None,
+        "base": None,
+        "try_pull": None,
+        "pull": None,
+        "load": None,
+        "uploads": [],
+        "build": False,
+        "rebuild": False,
+        "files": {},
+        "staged": [],
+        "vet": None,
+        "send": None,
+        "receive": None,
+    }
 
 
 def must_pull(host: Host) -> bool:
     step = host.steps["image"]
-    return bool(step["pull"] or step["try_pull"] or (step["receive"] or step["send"] or {}).get("remote"))
+    shared = step["receive"] or step["send"]
+    return bool(step["pull"] or step["try_pull"] or (shared and shared["remote"]))
 
 
 def fetch(host: Host, hosts: int, renew: bool = False) -> None:
@@ -64,7 +79,7 @@ def fetch(host: Host, hosts: int, renew: bool = False) -> None:
     if names.id_on(host, step["tag"]) and not (renew and archive.is_due(host, step["tag"])):
         return
     if file:
-        step["load"] = _stage(host, file) | {"mark": archive.mark_of(file)}
+        step["load"] = {**_stage(host, file), "mark": archive.mark_of(file)}
         host.change("image", f"Load {step['tag']} from {file.source}")
     else:
         pull(host, step["tag"], "railup_image", hosts)
@@ -80,7 +95,7 @@ def pull(host: Host, image: str, setting: str, hosts: int) -> None:
 def _subjects(hosts: list[Host]) -> list[Subject]:
     running = {host.name: own for host in hosts if (own := container.own(host))}
     kept = sorted({own["base"] for own in running.values() if own["base"]})
-    peers: dict[str | None, list[Any]] = {None: []}
+    peers: dict[str | None, list[Facts]] = {None: []}
     for host in hosts:
         if host.gpu:
             peers.setdefault(host.gpu.name, []).append(host.facts)
@@ -106,20 +121,25 @@ def _build(host: Host, recipe: Recipe, hosts: int) -> None:
         elif "$(" not in file.address:  # else only the build knows the address
             host.sources["image"].append({"source": file.address})
     for part in recipe.stages:
-        host.sources["image"] += [asdict(repository) for repository in part.keys]
+        host.sources["image"] += [repository.as_json() for repository in part.keys]
         if not part.optional or TOOLKIT_IN_NAME.search(recipe.base):
             host.sources["image"] += [
                 {"source": f"{git}/info/refs?service=git-upload-pack"} for git in part.repositories
             ]
 
 
-def _stage(host: Host, file: File) -> dict[str, Any]:
+def _stage(host: Host, file: File) -> StagedFile:
     """Where the host will find a file."""
     with host.noting_faults():
         if not file.is_settled:
             raise choice.lack(file)
     source, sha256 = str(file.source), str(file.sha256)
-    place = {"name": file.name, "source": source.removeprefix("host:"), "sha256": sha256, "is_upload": False}
+    place: StagedFile = {
+        "name": file.name,
+        "source": source.removeprefix("host:"),
+        "sha256": sha256,
+        "is_upload": False,
+    }
     if file.is_settled and (file.address or source.startswith("host:")):
         host.sources["image"].append(place)
     elif file.is_settled:
@@ -138,7 +158,12 @@ def _vet(host: Host, is_ready_made: bool) -> None:
             vendor.judge(driver, step["base"] or step["tag"], {})
     if is_ready_made or (driver and step["build"]):
         gpu = host.gpu.name if host.gpu else None
-        step["vet"] = {"image": step["base"] or step["tag"], "gpu": gpu, "driver": driver, "whole": is_ready_made}
-        step["vet"]["script"] = context.text_of("verify.sh") if is_ready_made else ""
+        step["vet"] = {
+            "image": step["base"] or step["tag"],
+            "gpu": gpu,
+            "driver": driver,
+            "whole": is_ready_made,
+            "script": context.text_of("verify.sh") if is_ready_made else "",
+        }
     if is_ready_made:
         host.change("image", f"Check that {step['tag']} suits the host")

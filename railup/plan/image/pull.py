@@ -11,7 +11,7 @@ from railup.plan.preflight import space
 def plan(hosts: list[Host], context: Context) -> Plan:
     cluster, usable = with_docker(hosts, context)
     for host in usable:
-        host.steps["image"]["tag"] = image = host.settings["railup_image"]
+        host.steps["image"]["tag"] = image = host.settings["railup_image"] or ""
         if not image:
             host.fault("bad-input", "No image is named.", "Give --image.")
             continue

@@ -21,7 +21,7 @@ def plan(hosts: list[Host], context: Context) -> Plan:
     for host in usable:
         host.steps["outcome"] = {"pushed": host.settings["railup_image_name"] if host in holders[:1] else None}
     for host in holders[:1]:
-        remote = host.settings["railup_image_name"]
+        remote = str(host.settings["railup_image_name"])  # `run_wide` has refused a run without it
         host.steps["image"]["send"] = {"remote": remote}
         host.change("image", f"Push {local[host.name]} as {remote}")
         sources.need_registry(host, names.split(remote)[0])
@@ -32,8 +32,8 @@ def plan(hosts: list[Host], context: Context) -> Plan:
     return result
 
 
-def _local(host: Host) -> str | None:
+def _local(host: Host) -> str:
     """The image that is named as the source; else the one that has the new name already; else the cluster's."""
     own, named = container.own(host), host.settings["railup_image_source"]
     choices = [named] if named else [host.settings["railup_image_name"], own["image"] if own else None]
-    return next((image for image in choices if image and names.id_on(host, image)), None)
+    return next((image for image in choices if image and names.id_on(host, image)), "")

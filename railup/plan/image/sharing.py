@@ -2,15 +2,15 @@
 
 from collections import Counter
 
-from railup.plan import run_wide
 from railup.plan.host import Host
 from railup.plan.image import archive, names
 from railup.plan.preflight import sources
+from railup.settings import run_settings
 
 
 def plan(hosts: list[Host]) -> None:
-    groups: dict[tuple[str, ...], list[Host]] = {}
-    way = run_wide.of(hosts)["railup_image_sharing"] if hosts else "none"
+    groups: dict[tuple[str, str, str | None], list[Host]] = {}
+    way = run_settings.of(hosts)["railup_image_sharing"] if hosts else "none"
     for host in hosts:
         repository = host.settings["railup_image_repository"]
         if way == "registry" and not repository:
@@ -30,7 +30,7 @@ def plan(hosts: list[Host]) -> None:
 
 
 def _plan_group(group: list[Host], tag: str, remote: str | None) -> None:
-    agreed = run_wide.of(group)
+    agreed = run_settings.of(group)
     builder, is_ready_made = agreed["railup_image_builder"], not group[0].steps["image"]["base"]
     outdated = is_ready_made and all(archive.is_due(host, tag) for host in group)
     afresh = outdated or (not is_ready_made and agreed["railup_image_rebuild"])
@@ -65,7 +65,7 @@ def _plan_group(group: list[Host], tag: str, remote: str | None) -> None:
 
 def _check_builder(group: list[Host], hosts: list[Host]) -> None:
     """Another host might have no way to the recipe's sources. The builder may be of another recipe, though."""
-    builder, tag = run_wide.of(group)["railup_image_builder"], group[0].steps["image"]["tag"]
+    builder, tag = run_settings.of(group)["railup_image_builder"], group[0].steps["image"]["tag"]
     takes_part = any(builder in (host.name, host.member) for host in hosts)
     if builder and not takes_part and not any(names.id_on(host, tag) for host in group):
         evidence = f"railup_image_builder is {builder}, which takes no part in this run."

@@ -1,7 +1,5 @@
 """The plan for `verify-image`: what to ask of the image in a container on each host, and at the proof, the answers."""
 
-from dataclasses import asdict
-
 from railup.hardware.rails import working
 from railup.plan import container
 from railup.plan.host import Host
@@ -21,7 +19,9 @@ def plan(hosts: list[Host], context: Context) -> Plan:
         found, faults = working.choose(host.name, host.facts, host.nic) if host.nic else ([], [])
         if context.stage == "proof":
             judged = checks.judge(host, image, found, faults)
-            host.steps["checks"] = [asdict(check) for check in judged]
+            host.steps["checks"] = [
+                {"name": check.name, "ok": check.ok, "detail": check.detail, "fix": check.fix} for check in judged
+            ]
         else:
             calls, script = checks.calls(host, found), text_of("verify.sh")
             host.steps["verify"] = {"flags": container.run_flags(host), "script": script, "calls": calls}

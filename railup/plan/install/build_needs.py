@@ -16,7 +16,7 @@ FIRST_WITH_MATCHED = 9
 
 def packages(facts: Facts, recipe: Recipe) -> list[str]:
     """Those that the host lacks. They must be installed in one transaction."""
-    if chosen := facts.setting("build_packages"):
+    if chosen := facts.settings["railup_build_packages"]:
         return [name for name in chosen if name not in facts.packages]
     tools = ["gcc", *compilers.packages(facts), "make", "dkms"]
     tools += ["zstd"] if facts.system.get("zstd_modules") else []  # dkms calls it, and does not depend on it

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
+from railup.model.steps.install import SearchPath
 from railup.stacks.facts import Facts, numbers_in
 from railup.stacks.tables import Source
 
@@ -22,13 +23,6 @@ class SystemGcc(NamedTuple):
 # What the package `gcc` is on each RHEL. A later one is a toolset.
 _KERNELS = Source("published /proc/version lines of kernels built on that release", date(2026, 12, 26))
 RHEL_GCC = {"8": SystemGcc(8, _KERNELS), "9": SystemGcc(11, _KERNELS), "10": SystemGcc(14, _KERNELS)}
-
-
-class SearchPath(TypedDict):
-    """What must come first on PATH, for DKMS to find the compiler under the plain name that it calls."""
-
-    folders: list[str]
-    links: dict[str, str]  # a plain name, and the program that it stands for
 
 
 @dataclass(frozen=True)
@@ -75,7 +69,7 @@ def search_path(facts: Facts) -> SearchPath | None:
 def advice(facts: Facts) -> list[tuple[str, str, str]]:
     kernel, compiler = facts.system["kernel"], of_running_kernel(facts)
     fix = "If the build fails, name the kernel's compiler, make, dkms and the headers in railup_build_packages."
-    if facts.setting("build_packages"):
+    if facts.settings["railup_build_packages"]:
         return []
     if not compiler:
         said = facts.system.get("compiler")

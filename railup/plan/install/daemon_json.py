@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from railup.model.setting_values import DaemonJson
+
 # dockerd takes these on SIGHUP; any other key needs a restart. So does `features`, for CDI.
 RELOADABLE = {"default-runtime", "insecure-registries", "live-restore", "registry-mirrors", "runtimes"}
 # Flags whose key in the file has another name.
@@ -23,7 +25,7 @@ FLAG_KEYS = {
 STOCK_FLAGS = ("H", "containerd")
 
 
-def parse(text: str | None) -> dict[str, Any]:
+def parse(text: str | None) -> DaemonJson:
     config = json.loads((text or "").removeprefix("\ufeff").strip() or "{}")
     if not isinstance(config, dict):
         raise ValueError("it is not a JSON object")

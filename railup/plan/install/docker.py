@@ -1,8 +1,10 @@
 """The Docker engine: install it, adopt it, or bring it to a pinned version."""
 
 import json
-from typing import Any
+from typing import Literal
 
+from railup.model.setting_values import DaemonJson
+from railup.model.steps.install import DaemonConfig
 from railup.plan import consent
 from railup.plan.host import Host
 from railup.plan.image import distribution
@@ -25,18 +27,19 @@ def plan(host: Host) -> None:
     engine, recipe = host.survey["docker"], Recipe()
     with host.noting_faults():
         recipe = _engine(host) or recipe
-    recipes.apply(host, "docker", recipe, defer=False)
+    step = recipes.step_for(host, "docker", recipe, defer=False)
     installs = bool(recipe.packages)
     if installs:  # its package restarts the engine, also one that someone has installed since the survey
         judge = consent.ask if engine["installed"] else consent.guard
         evidence = f"Installing {recipe.what} would stop these containers:"
-        host.steps["docker"]["guards"] = judge(host, "docker-stop", evidence)
+        step["guards"] = judge(host, "docker-stop", evidence)
     elif not engine["running"]:
         host.change("docker", "Start Docker, which is installed but not running")
     elif not engine["enabled"]:
         host.change("docker", "Start Docker at boot, so that the container comes back")
         consent.ask_before_systemd_reloads(host)
-    host.steps["docker"] |= {
+    host.steps["docker"] = {
+        **step,
         "service_manager": host.facts.system["service_manager"],
         "service_guards": consent.guard(host, "systemd-reload", consent.SYSTEMD),
         "config": _plan_config(host, installs),
@@ -106,7 +109,7 @@ def _pinned(name: str, pin: str, manager: str) -> str:
     return f"{name}={pin if ':' in pin else f'5:{pattern}'}"
 
 
-def _wanted_config(host: Host, modern: bool) -> dict[str, Any]:
+def _wanted_config(host: Host, modern: bool) -> DaemonJson:
     wanted = host.gpu.daemon_json(host.facts) if host.gpu else {}
     proxy = sources.proxy_variables(host)
     # The engine pulls the base image itself. One that has a proxy or a mirror of its own keeps it.
@@ -115,7 +118,7 @@ def _wanted_config(host: Host, modern: bool) -> dict[str, Any]:
     return dict(daemon_json.merge(wanted, host.settings["railup_docker_daemon"]))
 
 
-def _plan_config(host: Host, installs: bool) -> dict[str, Any] | None:
+def _plan_config(host: Host, installs: bool) -> DaemonConfig | None:
     engine = host.survey["docker"]
     try:
         current = daemon_json.parse(engine["config"])
@@ -132,7 +135,8 @@ def _plan_config(host: Host, installs: bool) -> dict[str, Any] | None:
         host.fault("daemon-json-conflict", evidence, "Take it out of railup_docker_daemon, or out of Docker's unit.")
     if not keys and not engine["pending"]:
         return None
-    action = "reload" if daemon_json.RELOADABLE.issuperset(keys) and engine["pending"] != "restart" else "restart"
+    reloads = daemon_json.RELOADABLE.issuperset(keys) and engine["pending"] != "restart"
+    action: Literal["reload", "restart"] = "reload" if reloads else "restart"
     doing, ends_all = "Restarting Docker for its new settings", not ENDS_LIVE_RESTORE.isdisjoint(keys)
     guards = consent.ask_before_restarting_docker(host, doing, ends_all) if action == "restart" else []
     what = f"Merge {', '.join(keys)} into daemon.json" if keys else "Finish an earlier change to the engine"

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent import work
+from railup.model.steps.common import Guard
 from railup.plan import consent
 from railup.plan.host import Host
 from railup.plan.install import compilers, recipes
@@ -29,16 +30,18 @@ def plan(host: Host, controller_boot_id: str, second_round: bool) -> None:
         recipe.enable = facts.builder_repositories
     for advice in compilers.advice(facts) if building else []:
         host.warn(*advice)
-    recipes.apply(host, "nic_driver", nic, defer=bool(reboot))
-    recipes.apply(host, "gpu_driver", gpu, defer=bool(reboot))
+    host.steps["nic_driver"] = recipes.step_for(host, "nic_driver", nic, defer=bool(reboot))
+    host.steps["gpu_driver"] = recipes.step_for(host, "gpu_driver", gpu, defer=bool(reboot))
     _plan_reboot(host, reboot, controller_boot_id)
     _guard_drivers(host, nic, gpu, bool(reboot))
-    for role, part in (("gpu_services", "services"), ("gpu_toolkit", "toolkit")):
-        with host.noting_faults():
-            recipe = getattr(host.gpu, part)(facts) if host.gpu else Recipe()
-            recipes.apply(host, role, systems.admit(host, recipe), defer=False)
-            if role == "gpu_services" and recipe.replace and not reboot:
-                host.steps[role]["guards"] += _ask_about_gpus(host, recipe)
+    with host.noting_faults():
+        services = host.gpu.services(facts) if host.gpu else Recipe()
+        host.steps["gpu_services"] = recipes.step_for(host, "gpu_services", systems.admit(host, services), defer=False)
+        if services.replace and not reboot:
+            host.steps["gpu_services"]["guards"] += _ask_about_gpus(host, services)
+    with host.noting_faults():
+        toolkit = systems.admit(host, host.gpu.toolkit(facts) if host.gpu else Recipe())
+        host.steps["gpu_toolkit"] = recipes.step_for(host, "gpu_toolkit", toolkit, defer=False)
     if host.gpu and facts.distribution:
         with host.noting_faults():
             recipes.foresee(host, "gpu_services", host.gpu.services_after(facts, recipes.resolved(host, gpu)))
@@ -51,23 +54,23 @@ def plan(host: Host, controller_boot_id: str, second_round: bool) -> None:
 
 def _guard_drivers(host: Host, nic: Recipe, gpu: Recipe, reboots: bool) -> None:
     """Replacing a loaded driver's files and services may end its users' work as surely as the reboot that follows."""
-    for role, recipe in (("nic_driver", nic), ("gpu_driver", gpu)):
+    for step, recipe in ((host.steps["nic_driver"], nic), (host.steps["gpu_driver"], gpu)):
         if recipe.rebuild:  # it only follows the NIC's driver, and the next survey would not find it due
-            host.steps[role]["guards"] = []
+            step["guards"] = []
         elif reboots:
             evidence = f"Installing {recipe.what}, and the reboot after it, would stop:"
-            host.steps[role]["guards"] += consent.guard(host, "reboot", evidence)
-        elif role == "gpu_driver" and host.steps[role]["job"] and (recipe.packages or recipe.base):
-            host.steps[role]["guards"] += _ask_about_gpus(host, recipe)
+            step["guards"] += consent.guard(host, "reboot", evidence)
+        elif recipe is gpu and step["job"] and (recipe.packages or recipe.base):
+            step["guards"] += _ask_about_gpus(host, recipe)
 
 
-def _ask_about_gpus(host: Host, recipe: Recipe) -> consent.Guards:
+def _ask_about_gpus(host: Host, recipe: Recipe) -> list[Guard]:
     return consent.ask(host, "gpu-driver-change", f"Installing {recipe.what} can take the GPUs from")
 
 
 def _nic_driver(facts: Facts, stack: NicStack) -> Recipe:
     """RDMA devices that work are adopted, unless railup_nic_driver asks for a vendor's driver."""
-    chosen, rdma = facts.setting("nic_driver"), facts.survey["rdma"]
+    chosen, rdma = facts.settings["railup_nic_driver"], facts.survey["rdma"]
     if chosen and chosen not in stack.drivers:
         fix = f"Use {' or '.join(stack.drivers)}, or set railup_nic to the vendor of the rails."
         raise Unsupported(f"railup_nic_driver is {chosen}, and the host's NICs are {stack.name}.", fix)
@@ -88,7 +91,7 @@ def _nic_driver(facts: Facts, stack: NicStack) -> Recipe:
     recipe = stack.vendor_driver(facts, driver)
     # Unloading the old driver would cut the host's links, perhaps the one that this run uses.
     in_use = f"The kernel's own {stack.ethernet_module} is loaded" if stack.ethernet_module in facts.modules else None
-    packages = facts.setting("nic_packages") or recipe.packages
+    packages = facts.settings["railup_nic_packages"] or recipe.packages
     return replace(
         recipe, packages=packages, builds_modules=True, initramfs=True, modules=modules, reboot=recipe.reboot or in_use
     )
@@ -101,7 +104,7 @@ def _plan_reboot(host: Host, why: str | None, controller_boot_id: str) -> None:
     holders = [f"process {pid}" for pid in host.survey["gpu"].get("holders", [])]
     host.steps["reboot"] = {
         "needed": bool(why),
-        "timeout": host.facts.setting("reboot_timeout"),
+        "timeout": host.facts.settings["railup_reboot_timeout"],
         "guards": consent.guard(host, "reboot", "The reboot would stop:"),
         "covered": [id for item in at_stake for id in item.ids] + holders,
     }

@@ -2,9 +2,10 @@
 
 import hashlib
 import re
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
 
+from railup.model.steps.common import FileToWrite, Upload
+from railup.model.steps.install import InstallRole, InstallStep, PackageJob, RepositoryToAdd
 from railup.plan import consent
 from railup.plan.host import Host
 from railup.plan.install import build_needs, compilers
@@ -30,13 +31,13 @@ EPEL = "epel-release"
 ENABLED = ("enabled", "static", "indirect", "generated", "alias")
 
 
-def apply(host: Host, role: str, recipe: Recipe, defer: bool) -> None:
+def step_for(host: Host, role: InstallRole, recipe: Recipe, defer: bool) -> InstallStep:
     """With `defer`, nothing is loaded or started, as the host is about to reboot."""
     facts = host.facts
     _check_secure_boot(host, recipe)
     job = _job(host, recipe)
     files = _files(facts, role, recipe)
-    step: dict[str, Any] = {
+    step: InstallStep = {
         "manager": facts.manager,
         "repositories": [],
         "upload": None,
@@ -49,10 +50,9 @@ def apply(host: Host, role: str, recipe: Recipe, defer: bool) -> None:
         "commands": recipe.at_boot if recipe.run_now and not defer else [],
         "sysctl": recipe.sysctl,
         "services": [name for name in recipe.services if _needs_start(facts, name)],
-        "guards": [],  # for the packages
+        "guards": [],
         "service_guards": [],
     }
-    host.steps[role] = step
     if job:
         step["repositories"] = _add_packages(host, role, recipe, job)
         step["upload"] = _add_file(host, recipe.file) if recipe.file else None
@@ -74,6 +74,7 @@ def apply(host: Host, role: str, recipe: Recipe, defer: bool) -> None:
         step["guards"] = consent.ask_before_systemd_reloads(host)
     if step["services"]:
         step["service_guards"] = consent.ask_before_systemd_reloads(host)
+    return step
 
 
 def resolved(host: Host, recipe: Recipe) -> Recipe:
@@ -82,7 +83,7 @@ def resolved(host: Host, recipe: Recipe) -> Recipe:
     return replace(recipe, base=base, pins=pins, packages=packages)
 
 
-def foresee(host: Host, role: str, recipe: Recipe | None) -> None:
+def foresee(host: Host, role: InstallRole, recipe: Recipe | None) -> None:
     """Have preflight try what the role will install after the drivers, in place of what it would install now."""
     if recipe and (job := _job(host, recipe)):
         host.sources["jobs"] = [other for other in host.sources["jobs"] if other["role"] != role]
@@ -99,7 +100,7 @@ def _check_secure_boot(host: Host, recipe: Recipe) -> None:
         host.fault("secure-boot", evidence, fix)
 
 
-def _job(host: Host, recipe: Recipe) -> dict[str, Any] | None:
+def _job(host: Host, recipe: Recipe) -> PackageJob | None:
     facts = host.facts
     prerequisites = build_needs.packages(facts, recipe) if recipe.builds_modules else []
     # A driver from the distribution comes last, so that the headers are there when its package builds it.
@@ -114,11 +115,11 @@ def _job(host: Host, recipe: Recipe) -> dict[str, Any] | None:
     host.sources["packages"] += [name for name in prerequisites + base if name not in host.sources["packages"]]
     return {
         "stream": recipe.stream,
-        "lock": asdict(recipe.lock) if recipe.lock else None,
+        "lock": {"add": recipe.lock.add, "drop": recipe.lock.drop} if recipe.lock else None,
         "enable": recipe.enable,
         "compiler": compilers.search_path(facts) if recipe.builds_modules else None,
         "stages": stages,
-        "file": asdict(recipe.file) if recipe.file else None,
+        "file": recipe.file.as_json() if recipe.file else None,
         "replace": recipe.replace,
         "dkms": recipe.dkms,
         "kernel": facts.system["kernel"],
@@ -128,7 +129,7 @@ def _job(host: Host, recipe: Recipe) -> dict[str, Any] | None:
 
 
 def _overrides(host: Host) -> dict[str, str]:
-    return dict(host.settings["railup_package_overrides"])
+    return host.settings["railup_package_overrides"]
 
 
 def _bare(name: str) -> str:
@@ -146,29 +147,30 @@ def _overridden(host: Host, names: list[str]) -> list[str]:
     return chosen
 
 
-def _add_packages(host: Host, role: str, recipe: Recipe, job: dict[str, Any]) -> list[dict[str, Any]]:
+def _add_packages(host: Host, role: InstallRole, recipe: Recipe, job: PackageJob) -> list[RepositoryToAdd]:
     """Give preflight the job to go through, and return its repositories."""
     repositories = []
     with host.noting_faults():
-        repositories = [asdict(repository.for_host(host.facts)) for repository in recipe.repositories]
+        repositories = [repository.for_host(host.facts).as_json() for repository in recipe.repositories]
         steering = _overridden(host, [EPEL, *recipe.pins])
-        more = {"role": role, "repositories": repositories, "steering": steering, "follows": recipe.follows}
-        host.sources["jobs"].append(job | more)
+        host.sources["jobs"].append(
+            {**job, "role": role, "repositories": repositories, "steering": steering, "follows": recipe.follows}
+        )
     host.sources["repositories"] += [item for item in repositories if item not in host.sources["repositories"]]
     return repositories
 
 
-def _add_file(host: Host, file: VendorFile) -> dict[str, str] | None:
+def _add_file(host: Host, file: VendorFile) -> Upload | None:
     """Return the upload, if it comes from the controller."""
     if not file.upload:
-        host.sources["files"].append(asdict(file))
+        host.sources["files"].append(file.as_json())
         return None
     fix = "Give railup_nic_file (a path here, host:PATH or an address) and its railup_nic_file_sha256."
     sources.check_upload(host, file.upload, file.sha256, fix)
     return {"from": file.upload, "to": file.source}
 
 
-def _files(facts: Facts, role: str, recipe: Recipe) -> list[dict[str, str]]:
+def _files(facts: Facts, role: InstallRole, recipe: Recipe) -> list[FileToWrite]:
     name, wanted = f"railup-{role.replace('_', '-')}", dict(recipe.files)
     if modules := recipe.modules + recipe.optional_modules:
         wanted[f"/etc/modules-load.d/{name}.conf"] = "".join(f"{module}\n" for module in modules)
@@ -181,7 +183,7 @@ def _files(facts: Facts, role: str, recipe: Recipe) -> list[dict[str, str]]:
         # Enabled by hand: `systemctl enable` reloads systemd, which takes the GPUs from running containers.
         links[f"/etc/systemd/system/multi-user.target.wants/{name}.service"] = unit
     there = facts.system["own_files"]
-    files = [
+    files: list[FileToWrite] = [
         {"path": path, "content": text}
         for path, text in wanted.items()
         if there.get(path) != hashlib.sha256(text.encode()).hexdigest()

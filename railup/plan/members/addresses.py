@@ -46,7 +46,9 @@ def _offers(host: AnyHost) -> list[Address]:
     """The host's addresses that its settings allow."""
     offers = host.survey["network"]["addresses"]
     address, interface, network = (
-        host.settings[f"railup_cluster_{key}"] for key in ("address", "interface", "network")
+        host.settings["railup_cluster_address"],
+        host.settings["railup_cluster_interface"],
+        host.settings["railup_cluster_network"],
     )
     if address:
         return [offer for offer in offers if offer["address"] == address]

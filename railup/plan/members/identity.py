@@ -3,14 +3,15 @@
 import json
 import re
 from collections.abc import Sequence
+from typing import Final
 
 from railup.errors import RailupError
 from railup.findings import Finding, error
+from railup.model.settings import GivenSettings
 from railup.plan.host import AnyHost, Host
 from railup.plan.members.cluster import NOT_MADE_YET, Cluster
-from railup.settings import Settings
 
-SETTING = "railup_cluster_id"
+SETTING: Final = "railup_cluster_id"
 OTHER_CLUSTER = "other-cluster"
 _ID_LINE = re.compile(r'\n  "id": "(\w+)",\n', re.ASCII)
 
@@ -26,7 +27,7 @@ def id_in(record: str | None) -> str:
     return id if isinstance(id, str) else ""
 
 
-def mismatch(host: str, given: Settings, record: str | None) -> Finding | None:
+def mismatch(host: str, given: GivenSettings, record: str | None) -> Finding | None:
     """An error if the host's record is of another cluster than the one that its settings mean."""
     found, meant, name = id_in(record), given.get(SETTING), given.get("railup_cluster") or "default"
     if not found or not meant or meant == found or meant == _drafted_id(record):
@@ -50,7 +51,7 @@ def _drafted_id(record: str | None) -> str:
         return ""
 
 
-def require(host: str, given: Settings, record: str | None) -> None:
+def require(host: str, given: GivenSettings, record: str | None) -> None:
     if found := mismatch(host, given, record):
         raise RailupError(found.id, found.evidence, found.fix, host)
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from railup import settings
 from railup.errors import InputError
 from railup.model.record import ClusterRecord, MemberEntry, OwnRecord, SharedRecord
+from railup.model.settings import GivenSettings
 from railup.plan.host import AnyHost, Host, folder_of
 from railup.plan.members import forks, identity, member_names
 from railup.plan.members.cluster import FORMAT, Cluster
@@ -29,11 +30,12 @@ class _Stored(NamedTuple):
 
     cluster: Cluster
     member: str
-    settings: settings.Settings
+    settings: GivenSettings
 
 
 def own_text(host: Host) -> str:
-    own: OwnRecord = {"name": host.cluster, "self": host.member, "settings": settings.storable(host.stored, host.given)}
+    kept = dict(settings.storable(host.stored, host.given))
+    own: OwnRecord = {"name": host.cluster, "self": host.member, "settings": kept}
     return json.dumps(own, indent=2, sort_keys=True).removeprefix("{") + "\n"
 
 
@@ -54,7 +56,7 @@ def adopt(hosts: Sequence[AnyHost], known: member_names.Known) -> Cluster:
     former = []
     for host in hosts:
         record = records.get(host.name)
-        host.stored = record.settings if record else inherited
+        host.take_stored(record.settings if record else inherited)
         if record and _name_has_passed_on(host, record, cluster):
             former.append(host.name)
         elif record:
@@ -137,10 +139,8 @@ def _is_member(entry: MemberEntry) -> bool:
     return bool(ipaddress.IPv4Address(entry["address"])) and all(map(_KEY.fullmatch, keys))
 
 
-def _common_settings(records: list[_Stored]) -> settings.Settings:
-    first = records[0].settings if records else {}
-    return {
-        name: value
-        for name, value in first.items()
-        if name not in settings.HOST_ONLY and all(record.settings.get(name) == value for record in records)
-    }
+def _common_settings(records: list[_Stored]) -> GivenSettings:
+    stored = [record.settings for record in records]
+    offered = stored[0].items() if stored else ()
+    common = {name: value for name, value in offered if all(own.get(name) == value for own in stored)}
+    return settings.as_given({name: value for name, value in common.items() if name not in settings.HOST_ONLY})

@@ -4,6 +4,8 @@ import hashlib
 
 from railup.inputs.ranges import folded
 from railup.model.record import MemberEntry, MemberKeys
+from railup.model.steps.common import FileToWrite
+from railup.model.steps.members import MemberLogin
 from railup.plan import consent, container
 from railup.plan.host import Host, folder_of
 from railup.plan.members import addresses, record
@@ -83,7 +85,7 @@ def plan_files(hosts: list[Host], cluster: Cluster) -> dict[str, str]:
     needed = set()
     for host in hosts:
         own = {"cluster.json": record.own_text(host), "mpi/mca-params.conf": mpi_settings(host.interface)}
-        files = []
+        files: list[FileToWrite] = []
         for name in shared:
             digest = digests[name].copy()
             digest.update(own.get(name, "").encode())
@@ -113,7 +115,9 @@ def plan_logins(hosts: list[Host], cluster: Cluster) -> None:
     One login each then uses every client key, host key and sshd, at a cost that stays linear.
     """
     entries = [(host.member, cluster.members[host.member]) for host in hosts]
-    members = [{"name": name, "address": entry["address"], "port": entry["port"]} for name, entry in entries]
+    members: list[MemberLogin] = [
+        {"name": name, "address": entry["address"], "port": entry["port"]} for name, entry in entries
+    ]
     is_quiet = len(hosts) > ALWAYS_ALL_PAIRS and not any(host.changes for host in hosts)
     count = 1 if is_quiet else min(len(hosts), MOST_PEERS)
     for at, host in enumerate(hosts):

@@ -1,9 +1,9 @@
 """Whether the hosts reach each other: who tries whom, and who is to blame for a miss."""
 
 from collections import Counter
-from typing import Any
 
 from railup.model.checks import MissedPort
+from railup.model.steps.preflight import PortToTry
 from railup.plan.host import Host
 from railup.plan.members.addresses import HOW_TO_SET
 from railup.plan.preflight import readiness
@@ -49,7 +49,7 @@ def judge(hosts: list[Host]) -> None:
         misses = [(source, miss) for source, miss in misses if blamed not in (source, miss["host"])]
 
 
-def _ports(peer: Host) -> list[dict[str, Any]]:
+def _ports(peer: Host) -> list[PortToTry]:
     listener, port = peer.listened["listener"], peer.settings["railup_ssh_port"]
     expected = {listener["high_port"]: listener["token"]}
     if peer.steps["listen"]["ports"]:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from railup.model.checks import Disk
-from railup.plan.host import ROLE_ORDER, Host
+from railup.plan.host import INSTALL_ROLES, Host
 from railup.plan.install import daemon_json
 from railup.stacks.facts import numbers_in
 
@@ -88,7 +88,7 @@ def _needs(host: Host, hosts: list[Host]) -> list[Need]:
 
 
 def _package_needs(host: Host) -> list[Need]:
-    jobs = [job for role in ROLE_ORDER if (job := host.steps.get(role, {}).get("job"))]
+    jobs = [job for role in INSTALL_ROLES if (step := host.steps.get(role)) and (job := step["job"])]
     if not jobs:
         return []
     sizes = host.fetched.get("packages") or {"download": PACKAGES_BYTES // UNPACKING, "installed": PACKAGES_BYTES}

@@ -16,7 +16,7 @@ def is_supported(host: Host) -> bool:
     if not facts.distribution:
         evidence = f"railup does not know {facts.system_name}. It uses the drivers and the engine that are there."
         host.warn("unknown-os", evidence, "Keep them up to date yourself: railup installs nothing on this host.")
-    elif facts.setting("os_like") and not facts.is_known:
+    elif facts.settings["railup_os_like"] and not facts.is_known:
         evidence = f"railup does not know {facts.system_name}, and treats it as {facts.distribution.name}."
         host.warn("unknown-os", evidence, "Unset railup_os_like to have nothing installed on this host.")
     return True

@@ -9,6 +9,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from railup.model.settings import GivenSettings
+
 VARIABLE = "RAILUP_REQUEST"
 
 
@@ -17,7 +19,7 @@ class Request:
     """Empty when the playbook is run directly."""
 
     folder: str | None = None
-    settings: dict[str, Any] = field(default_factory=dict)
+    settings: GivenSettings = field(default_factory=GivenSettings)
     ssh_config: str | None = None
     # Hosts that were not named, only remembered, and the member that each one was, if any.
     remembered: dict[str, str] = field(default_factory=dict)

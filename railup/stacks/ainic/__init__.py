@@ -65,7 +65,7 @@ def _kernel_has_driver(facts: HardwareFacts) -> bool:
 def _offer(facts: Facts) -> tables.Offer:
     """A user who names the repository knows better than the table."""
     offer = next(offer for offer in tables.OFFERS if offer.os == facts.os)
-    if facts.release in offer.releases or "ainic" in facts.setting("repositories"):
+    if facts.release in offer.releases or "ainic" in facts.settings["railup_repositories"]:
         return offer
     own = (
         "Set railup_nic_driver to inbox, for the kernel's own driver. Or install"

@@ -28,14 +28,14 @@ def environment(facts: HardwareFacts, rails: list[Rail]) -> Reasoned:
     found = {"NCCL_IB_TC": (str(classes.data), "nicctl shows that its DSCP has the lossless priority")}
     if classes.control is not None:
         return found | {"NCCL_IB_FIFO_TC": (str(classes.control), "nicctl shows that its DSCP has the strict priority")}
-    chosen = facts.setting("traffic_class")
-    data = facts.setting("env").get("NCCL_IB_TC", classes.data if chosen is None else chosen)
+    chosen = facts.settings["railup_traffic_class"]
+    data = facts.settings["railup_env"].get("NCCL_IB_TC", classes.data if chosen is None else chosen)
     reason = "the cards have no strict priority, so control messages go with the data"
     return found if data is None else found | {"NCCL_IB_FIFO_TC": (str(data), reason)}
 
 
 def check(facts: HardwareFacts, rails: list[Rail], env: Reasoned) -> Iterator[Note]:
-    is_settled = "NCCL_IB_TC" in env or "NCCL_IB_TC" in facts.setting("env")
+    is_settled = "NCCL_IB_TC" in env or "NCCL_IB_TC" in facts.settings["railup_env"]
     if rails and not is_settled and isinstance(why := _of_rails(facts, rails), str):
         evidence = f"No traffic class is set for Pollara, and {why}. On a fabric with PFC, RCCL's data may be dropped."
         yield Note("traffic-class-unset", "warning", evidence, FIX)

@@ -14,7 +14,7 @@ BUNDLE_WITHOUT_HOST = "1.117.5-a-56"
 def choose(facts: Facts, base: str) -> str:
     """Only a recent rdma-core has a provider for ionic, and that one speaks ABI 1 alone."""
     abis = {port.get("abi_version") or 1 for port in ports_of(facts, STACK.pci_vendor)}
-    speaks_first_abi = abis == {1} or (not abis and facts.setting("nic_driver") == "inbox")
+    speaks_first_abi = abis == {1} or (not abis and facts.settings["railup_nic_driver"] == "inbox")
     return "inbox" if speaks_first_abi and (rdma_core_in(base) or 0) >= tables.UPSTREAM.rdma_core else "ainic"
 
 
@@ -27,7 +27,7 @@ def ainic(facts: Facts) -> Stage:
 
 def _bundle(facts: Facts) -> str:
     """The provider must suit the kernel's driver. The firmware's version is only a hint at that driver's bundle."""
-    if named := facts.setting("image_nic_version") or facts.setting("nic_driver_version"):
+    if named := facts.settings["railup_image_nic_version"] or facts.settings["railup_nic_driver_version"]:
         return str(named)
     if not facts.survey:
         return BUNDLE_WITHOUT_HOST

@@ -42,7 +42,7 @@ class Amd(GpuStack):
     def find(self, facts: HardwareFacts) -> list[PciDevice]:
         """A VGA device is a CPU's or a BMC's graphics, unless the user says that the host has AMD GPUs."""
         instinct = facts.pci("1002", "0380", "1200")
-        return instinct or (facts.pci("1002", "0300") if facts.setting("gpu") == self.name else [])
+        return instinct or (facts.pci("1002", "0300") if facts.settings["railup_gpu"] == self.name else [])
 
     def driver(self, facts: Facts, nic_changes: bool) -> Recipe:
         if "amdgpu" in facts.modules and facts.survey["gpu"]["amd"]["has_kfd"] and _drives_all(self.find(facts)):
@@ -62,7 +62,7 @@ class Amd(GpuStack):
     def services(self, facts: Facts) -> Recipe:
         recipe = Recipe()
         own = "/etc/sysctl.d/90-railup-amdgpu.conf"
-        if not facts.setting("amd_keep_numa_balancing") and (
+        if not facts.settings["railup_amd_keep_numa_balancing"] and (
             facts.system["numa_balancing"] or own in facts.system["own_files"]
         ):
             recipe.files[own] = f"{NUMA_BALANCING} = 0\n"
@@ -74,7 +74,7 @@ class Amd(GpuStack):
     def check(self, facts: HardwareFacts) -> Iterable[Note]:
         if facts.system["command_line"] and "iommu=pt" not in facts.system["command_line"]:
             yield NO_PASSTHROUGH
-        if facts.system["numa_balancing"] and not facts.setting("amd_keep_numa_balancing"):
+        if facts.system["numa_balancing"] and not facts.settings["railup_amd_keep_numa_balancing"]:
             fix = f"`provision` sets {NUMA_BALANCING}=0."
             yield Note("numa-balancing-on", "warning", "The kernel's NUMA balancing is on, which slows RCCL.", fix)
 

@@ -18,7 +18,7 @@ def install(facts: Facts) -> Recipe:
         f"amdgpu-dkms {version}",
         [_repository(facts, version)],
         base=facts.extra_modules("amdgpu"),  # for the helpers that the kernel's own amdgpu comes with
-        packages=facts.setting("gpu_packages") or ["amdgpu-dkms"],
+        packages=facts.settings["railup_gpu_packages"] or ["amdgpu-dkms"],
         builds_modules=True,
         dkms=["amdgpu"],
     )
@@ -38,7 +38,7 @@ def _repository(facts: Facts, version: str) -> Repository:
 
 def _version(facts: Facts) -> str:
     """DKMS builds for every installed kernel, and one failure stops the package."""
-    named, limit = facts.setting("amd_driver_version"), facts.setting("amd_newest_kernel")
+    named, limit = facts.settings["railup_amd_driver_version"], facts.settings["railup_amd_newest_kernel"]
     kernels = sorted({facts.system["kernel"], *facts.system["kernels"]}, key=numbers_in)
     offered = [row for row in tables.DRIVERS if _release(facts) in row.systems.get(facts.os, ())]
     if not named and not offered:

@@ -35,7 +35,7 @@ def environment(facts: HardwareFacts, nic: NicStack | None) -> Reasoned:
     found = {"NCCL_DMABUF_ENABLE": ("1", f"GPUDirect goes through dma-buf, since {ways.no_peer_memory}")}
     if ways.kernel["has_packed_config"]:
         found["RCCL_FORCE_ENABLE_DMABUF"] = ("1", "the kernel has dma-buf, and ROCm 7.2 misreads /proc/config.gz")
-    if image_environment(found, facts.setting("image") or facts.setting("image_base") or "").get(CUMEM):
+    if image_environment(found, facts.settings["railup_image"] or facts.settings["railup_image_base"] or "").get(CUMEM):
         found[CUMEM] = ("1", "the image's RCCL uses dma-buf only for memory of this kind")
     return found
 
@@ -66,7 +66,7 @@ def check(facts: HardwareFacts, nic: NicStack | None) -> Iterator[Note]:
 
 
 def _users_word(facts: HardwareFacts) -> bool | None:
-    given = facts.setting("env")
+    given = facts.settings["railup_env"]
     return given["NCCL_DMABUF_ENABLE"] in (1, "1") if "NCCL_DMABUF_ENABLE" in given else None
 
 
@@ -78,7 +78,9 @@ def _ways(facts: HardwareFacts, nic: NicStack | None) -> Ways | None:
     if not kernel["config"] and nic.rdma_module not in kernel["takes_dma_buf"]:
         return None
     ports = [port for port in facts.survey["rdma"]["ports"] if nic.owns(port)]
-    is_peer_memory_to_come = (facts.setting("nic_driver") or nic.drivers[0]) != "inbox" or _always_has_peer_memory(nic)
+    is_peer_memory_to_come = (
+        facts.settings["railup_nic_driver"] or nic.drivers[0]
+    ) != "inbox" or _always_has_peer_memory(nic)
     if not ports and is_peer_memory_to_come:
         return None
     return Ways(kernel, _no_peer_memory(facts, nic, kernel), _no_dma_buf(facts, nic, kernel))

@@ -39,9 +39,9 @@ def judge(driver: dict[str, Any], name: str, environment: dict[str, str]) -> str
 def stage(facts: Facts, base: str) -> Stage:
     release = tables.rocm_in(base)
     parts = {
-        "rccl": facts.setting("image_nccl_version"),
-        "revision": facts.setting("image_tests_version") or TESTS_COMMIT,
-        "targets": facts.setting("image_gpu_targets") or _targets(facts),
+        "rccl": facts.settings["railup_image_nccl_version"],
+        "revision": facts.settings["railup_image_tests_version"] or TESTS_COMMIT,
+        "targets": facts.settings["railup_image_gpu_targets"] or _targets(facts),
         "may_be_wheels": not release or release >= tables.WHEELS.release,
     }
     advice = list(_advice(facts, base, release)) if release and facts.survey else []
@@ -51,7 +51,7 @@ def stage(facts: Facts, base: str) -> Stage:
 def _advice(facts: Facts, base: str, release: Version) -> Iterator[Advice]:
     driver, suiting = _driver(facts), default_base([facts], None, [])
     fix = f"Unset railup_image_base, or use one with the ROCm of {suiting}."
-    if suiting in base or not facts.setting("image_base"):
+    if suiting in base or not facts.settings["railup_image_base"]:
         fix = f"Give every host amdgpu {tables.DRIVERS[0].version} or later."
     row = next((row for row in tables.BASES if _release(row)[:2] == release[:2]), None)
     if release < (oldest := _oldest_for_gpus(facts)):
@@ -88,7 +88,7 @@ def _oldest_for_gpus(facts: Facts) -> Version:
 
 def _has_pollara(facts: Facts) -> bool:
     has_ports = any(map(ainic.STACK.owns, facts.survey["rdma"]["ports"]))
-    return facts.setting("nic") in ("auto", "ainic") and bool(has_ports or ainic.STACK.find(facts))
+    return facts.settings["railup_nic"] in ("auto", "ainic") and bool(has_ports or ainic.STACK.find(facts))
 
 
 def _targets(facts: Facts) -> list[str]:

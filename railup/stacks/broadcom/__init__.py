@@ -49,7 +49,7 @@ class Broadcom(NicStack):
 
     def vendor_driver(self, facts: Facts, driver: str) -> Recipe:
         facts.only_on("Broadcom's driver", "ubuntu", "debian")
-        top, pins = mirror(facts, "broadcom"), _pins(facts.setting("nic_driver_version"))
+        top, pins = mirror(facts, "broadcom"), _pins(facts.settings["railup_nic_driver_version"])
         key = f"{top}/api/security/keypair/PackagesKey/public"
         uri, keyring = f"{top}/ethernet-nic-debian-public", "/etc/apt/keyrings/broadcom-nic.asc"
         suite = facts.known_distribution("Broadcom's driver").codename

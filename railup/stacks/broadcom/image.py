@@ -11,7 +11,7 @@ from railup.stacks.stage import CODENAME, File, Maker, Stage, inbox, is_given, p
 
 
 def choose(facts: Facts, base: str) -> str:
-    planned = facts.setting("nic_driver") == "broadcom" or STACK.has_vendor_driver(facts, "broadcom")
+    planned = facts.settings["railup_nic_driver"] == "broadcom" or STACK.has_vendor_driver(facts, "broadcom")
     return "broadcom" if planned or _driver_version(facts) or not STACK.runs_kernels_driver(facts) else "inbox"
 
 
@@ -36,8 +36,8 @@ def inbox_on(facts: Facts, base: str, may_have_provider: bool) -> Stage:
 
 def broadcom(facts: Facts) -> Stage:
     _refuse_on_inbox_driver(facts)
-    version = facts.setting("image_nic_version") or _driver_version(facts)
-    if facts.setting("broadcom_key_fingerprint") and not is_given(facts, "nic"):
+    version = facts.settings["railup_image_nic_version"] or _driver_version(facts)
+    if facts.settings["railup_broadcom_key_fingerprint"] and not is_given(facts, "nic"):
         return _from_packages(facts, version)
     about = f"Broadcom's libbnxt_re-{version or 'VERSION'}.tar.gz, of the same release as the host's driver"
     tarball = File.chosen(facts, File("nic", "libbnxt_re.tar.gz", about))
@@ -58,14 +58,14 @@ def _from_packages(facts: Facts, version: str | None) -> Stage:
         "package": f"bnxt-rocelib={version}*" if version else "bnxt-rocelib",
     }
     # The repository need not have the driver's very version. One that the user names is taken at its word.
-    parts["near"] = None if facts.setting("image_nic_version") else version
+    parts["near"] = None if facts.settings["railup_image_nic_version"] else version
     return Stage("broadcom", "broadcom/packages.j2", parts, keys=[repository])
 
 
 def _driver_version(facts: Facts) -> str | None:
     """Only Broadcom's own build states a version."""
     known = (facts.modules.get("bnxt_re") or facts.system["modules_on_disk"].get("bnxt_re")) if facts.survey else None
-    planned = facts.setting("nic_driver_version") if facts.setting("nic_driver") == "broadcom" else None
+    planned = facts.settings["railup_nic_driver_version"] if facts.settings["railup_nic_driver"] == "broadcom" else None
     found = RELEASE.search(known or planned or "")
     return found[0] if found else None
 
@@ -79,7 +79,7 @@ def _refuse_on_inbox_driver(facts: Facts) -> None:
     """Broadcom's provider makes the devices of the kernel's own driver vanish."""
     ports = ports_of(facts, STACK.pci_vendor)
     is_inbox = ports and all(port.get("abi_version") == 1 and not port.get("module_version") for port in ports)
-    if is_inbox and facts.setting("nic_driver") in (None, "inbox"):
+    if is_inbox and facts.settings["railup_nic_driver"] in (None, "inbox"):
         device = ports[0]["device"]
         evidence = f"{device} has the kernel's own driver, of ABI 1, which Broadcom's libbnxt_re does not speak."
         raise Unsupported(evidence, "Leave railup_image_nic unset, or make it inbox.", "provider-abi-mismatch")

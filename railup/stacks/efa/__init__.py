@@ -34,13 +34,13 @@ class Efa(NicStack):
         return bool(facts.survey["rdma"]["efa_installed"])
 
     def vendor_driver(self, facts: Facts, driver: str) -> Recipe:
-        own = facts.setting("nic_file")
-        version = facts.setting("nic_driver_version") or (tables.version_in(own) if own else tables.DEFAULT)
+        own = facts.settings["railup_nic_file"]
+        version = facts.settings["railup_nic_driver_version"] or (tables.version_in(own) if own else tables.DEFAULT)
         if (facts.os, facts.release) == ("ubuntu", "20.04") and not own:
             why = f"Amazon's EFA installer supports Ubuntu 20.04 only before {tables.WITHOUT_UBUNTU_20_04.version}."
             version = facts.required("nic_driver_version", why)
-        sha256 = facts.setting("nic_file_sha256") or tables.checksum_of(version)
-        facts = facts.with_settings({"railup_nic_file_sha256": sha256})
+        sha256 = facts.settings["railup_nic_file_sha256"] or tables.checksum_of(version)
+        facts = facts.with_settings(facts.settings | {"railup_nic_file_sha256": sha256})
         url = f"{mirror(facts, 'efa')}/aws-efa-installer-{version}.tar.gz"
         file = VendorFile.for_nic(facts, "The EFA installer", url, ".tar.gz", ["efa_installer.sh", "-y"])
         return Recipe(f"Amazon's EFA software {version or ''}".strip(), base=["tar"], file=file)

@@ -13,13 +13,13 @@ AMAZONS_DRIVER = "railup_nic_driver to efa, for Amazon's own kernel driver"
 
 def ports(facts: Facts) -> list[RdmaPort]:
     """The EFA devices, if they are the rails. A p6 also has ConnectX cards, which only manage NVLink."""
-    return ports_of(facts, "1d0f") if facts.setting("nic") in ("auto", "efa") else []
+    return ports_of(facts, "1d0f") if facts.settings["railup_nic"] in ("auto", "efa") else []
 
 
 def plan(facts: Facts, result: Recipe, has_dma_buf: bool) -> None:
     """Only Amazon's driver has a `p2p` file. It names NVIDIA while that driver can reach the GPUs' memory."""
-    chosen, said = facts.setting("nvidia_gpudirect"), [port.get("p2p") for port in ports(facts)]
-    has_plugin = facts.setting("image_nic") in ("auto", "efa") or image.may_bring_own_plugin(facts)
+    chosen, said = facts.settings["railup_nvidia_gpudirect"], [port.get("p2p") for port in ports(facts)]
+    has_plugin = facts.settings["railup_image_nic"] in ("auto", "efa") or image.may_bring_own_plugin(facts)
     if not has_plugin:
         evidence = "The image goes without its efa stage, so NCCL has no plugin for EFA, and stops on several hosts."
         fix = "Unset railup_image_nic, or allow TCP with NCCL_NET: Socket in railup_env."
@@ -36,7 +36,7 @@ def plan(facts: Facts, result: Recipe, has_dma_buf: bool) -> None:
         if PEER_MEMORY in facts.modules or not is_linked:
             result.optional_modules.append(PEER_MEMORY)
         return
-    if facts.setting("nic_driver") == "efa" and not facts.survey["rdma"]["efa_installed"]:
+    if facts.settings["railup_nic_driver"] == "efa" and not facts.survey["rdma"]["efa_installed"]:
         return  # the plan is made again once that driver is there
     evidence, fix = _why_off(chosen == "peermem" and takes_dma_buf, old, said, can_link)
     if has_plugin and not (takes_dma_buf or is_linked) and _is_fatal(facts):
@@ -67,14 +67,14 @@ def _is_fatal(facts: Facts) -> bool:
     Some of them have peer memory all the same.
     """
     is_unknown = any(port.get("module_version") and port.get("p2p") is None for port in ports(facts))
-    is_waived = facts.setting("env").get(WAIVER) in (1, "1")
+    is_waived = facts.settings["railup_env"].get(WAIVER) in (1, "1")
     return bool(facts.pci("10de", "0680")) and not is_unknown and not is_waived
 
 
 def _plugin_without_dma_buf(facts: Facts) -> str | None:
     """The version of the installer in railup's own image, if it is known to be too old."""
     version = image.version_of(facts) or ""
-    is_railups = not facts.setting("image") and facts.setting("image_nic") in ("auto", "efa")
+    is_railups = not facts.settings["railup_image"] and facts.settings["railup_image_nic"] in ("auto", "efa")
     if not is_railups or not numbers_in(version) or not tables.PLUGIN.covers(version):
         return None
     is_early = any(port["pci"] and port["pci"]["device"] in tables.EARLY_DEVICES for port in ports(facts))

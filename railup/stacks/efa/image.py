@@ -10,30 +10,30 @@ NEWEST_UBUNTU = "24.04"  # that the plugin's makers list
 
 def choose(facts: Facts, base: str) -> str:
     """Without GPUs, the distribution's libfabric is enough."""
-    wanted = facts.setting("nic_driver") == "efa" or is_given(facts, "nic") or is_needed(facts)
+    wanted = facts.settings["railup_nic_driver"] == "efa" or is_given(facts, "nic") or is_needed(facts)
     return "efa" if wanted else "inbox"
 
 
 def is_needed(facts: Facts) -> bool:
     """Whether the image is for NCCL."""
-    return bool(facts.setting("image_gpu") == "cuda" or (facts.survey and facts.pci("10de", "03")))
+    return bool(facts.settings["railup_image_gpu"] == "cuda" or (facts.survey and facts.pci("10de", "03")))
 
 
 def version_of(facts: Facts) -> str | None:
     """None if the operator's archive does not tell."""
     if _is_like_host(facts):
-        named, source = facts.setting("nic_driver_version"), facts.setting("nic_file")
+        named, source = facts.settings["railup_nic_driver_version"], facts.settings["railup_nic_file"]
     else:
-        named, source = facts.setting("image_nic_version"), None
-    source = facts.setting("image_files").get("nic", {}).get("source") or source
+        named, source = facts.settings["railup_image_nic_version"], None
+    source = facts.settings["railup_image_files"].get("nic", {}).get("source") or source
     return named or (tables.version_in(source) if source else tables.DEFAULT)
 
 
 def efa(facts: Facts) -> Stage:
     version, like_host = version_of(facts), _is_like_host(facts)
     address = f"{mirror(facts, 'efa')}/aws-efa-installer-{version or 'VERSION'}.tar.gz"
-    source = (like_host and facts.setting("nic_file")) or (address if version else None)
-    sha256 = (like_host and facts.setting("nic_file_sha256")) or tables.checksum_of(version)
+    source = (like_host and facts.settings["railup_nic_file"]) or (address if version else None)
+    sha256 = (like_host and facts.settings["railup_nic_file_sha256"]) or tables.checksum_of(version)
     archive = File("nic", "aws-efa-installer.tar.gz", f"Amazon's EFA installer, {address}", source, sha256)
     number = version if numbers_in(version or "") else None  # Amazon also serves `latest`
     has_plugin = not number or tables.PLUGIN.covers(number)
@@ -46,12 +46,12 @@ def efa(facts: Facts) -> Stage:
 
 
 def may_bring_own_plugin(facts: Facts) -> bool:
-    return any(facts.setting(name) for name in ("image", "image_base", "image_steps"))
+    return any(facts.settings[name] for name in ("railup_image", "railup_image_base", "railup_image_steps"))
 
 
 def _is_like_host(facts: Facts) -> bool:
     """One archive serves every distribution, so the host's is used where it has one."""
-    return facts.setting("nic_driver") == "efa" and not facts.setting("image_nic_version")
+    return facts.settings["railup_nic_driver"] == "efa" and not facts.settings["railup_image_nic_version"]
 
 
 STAGES: dict[str, Maker] = {"efa": efa}

@@ -10,7 +10,7 @@ def choose(facts: Facts, base: str) -> str:
 
 def mango(facts: Facts) -> Stage:
     """The package that gave the host its driver serves the image too, so the base follows the host's release."""
-    of_host = facts.setting("nic_file"), facts.setting("nic_file_sha256")
+    of_host = facts.settings["railup_nic_file"], facts.settings["railup_nic_file_sha256"]
     package = File("nic", "mango-repo-rdma.deb", "Mango's mango-repo-rdma_VERSION_amd64.deb", *of_host)
     return Stage("mango", "mango/mango.j2", files=[File.chosen(facts, package)], newest_ubuntu=_ubuntu(facts))
 

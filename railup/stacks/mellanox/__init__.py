@@ -27,7 +27,7 @@ class Mellanox(NicStack):
         if ofed and has_doca != (driver == "doca"):
             fix = "Leave railup_nic_driver unset to keep it, or uninstall it yourself."
             raise Unsupported(f"railup_nic_driver is {driver}, and the host has {ofed}.", fix)
-        version = facts.setting("nic_driver_version") or ""
+        version = facts.settings["railup_nic_driver_version"] or ""
         return has_doca if driver == "doca" else bool(ofed and version in ofed)
 
     def vendor_driver(self, facts: Facts, driver: str) -> Recipe:
@@ -36,7 +36,7 @@ class Mellanox(NicStack):
 
 def _doca(facts: Facts) -> Recipe:
     usual = tables.DOCA[facts.known_distribution("DOCA-OFED").name].version
-    top, version = mirror(facts, "doca"), facts.setting("nic_driver_version") or usual
+    top, version = mirror(facts, "doca"), facts.settings["railup_nic_driver_version"] or usual
     is_by_minor = facts.os == "rhel" and [] < numbers_in(version) < numbers_in(tables.ONE_RHEL_TREE.version)[:2]
     tree = facts.os + (facts.system["version"] if is_by_minor else facts.release)
     uri = f"{top}/{version}/{tree}/{'arm64-sbsa' if facts.is_arm else 'x86_64'}"

@@ -14,13 +14,13 @@ NEWEST_UBUNTU = (([5, 6], "20.04"), ([24, 4], "22.04"))
 
 
 def choose(facts: Facts, base: str) -> str:
-    if "doca-ofed" in facts.packages or facts.setting("nic_driver") == "doca":
+    if "doca-ofed" in facts.packages or facts.settings["railup_nic_driver"] == "doca":
         return "doca" if "ubuntu" in base else "inbox"
     return "mlnx-ofed" if _ofed_of_host(facts) and is_given(facts, "nic") else "inbox"
 
 
 def mlnx_ofed(facts: Facts) -> Stage:
-    version = str(facts.setting("image_nic_version") or _ofed_for(_ofed_of_host(facts))).removesuffix("-LTS")
+    version = str(facts.settings["railup_image_nic_version"] or _ofed_for(_ofed_of_host(facts))).removesuffix("-LTS")
     name = f"MLNX_OFED_LINUX-{version}-{SYSTEM}-$(uname -m).tgz"
     folder = f"{mirror(facts, 'mlnx_ofed')}/MLNX_OFED-{version}"
     about = f"MLNX_OFED {version} for the base's system, from {folder}/"
@@ -30,7 +30,7 @@ def mlnx_ofed(facts: Facts) -> Stage:
 
 
 def doca(facts: Facts) -> Stage:
-    top, version = mirror(facts, "doca"), facts.setting("image_nic_version") or _doca_for(facts)
+    top, version = mirror(facts, "doca"), facts.settings["railup_image_nic_version"] or _doca_for(facts)
     uri = f"{top}/{version}/{SYSTEM}/$(uname -m | sed s/aarch64/arm64-sbsa/)"
     key = f"{top}/public_keys/{tables.DOCA_KEY_FILES['apt']}"
     repository = signed(facts, Repository("doca", uri, key, [tables.DOCA_KEY], "./"))
@@ -39,9 +39,9 @@ def doca(facts: Facts) -> Stage:
 
 def _doca_for(facts: Facts) -> str:
     """The host's own, where railup installs or installed that."""
-    if facts.setting("nic_driver") != "doca":
+    if facts.settings["railup_nic_driver"] != "doca":
         return tables.DOCA_FOR_IMAGES.version
-    if pin := facts.setting("nic_driver_version"):
+    if pin := facts.settings["railup_nic_driver_version"]:
         return str(pin)
     usual = tables.DOCA[facts.distribution.name].version if facts.survey and facts.distribution else None
     is_usual = usual and facts.packages.get("doca-ofed", usual).partition("-")[0] == usual
@@ -49,8 +49,8 @@ def _doca_for(facts: Facts) -> str:
 
 
 def _ofed_of_host(facts: Facts) -> str | None:
-    if facts.setting("nic_driver") == "mlnx-ofed" and facts.setting("nic_driver_version"):
-        return str(facts.setting("nic_driver_version"))
+    if facts.settings["railup_nic_driver"] == "mlnx-ofed" and facts.settings["railup_nic_driver_version"]:
+        return str(facts.settings["railup_nic_driver_version"])
     found = re.match(r"MLNX_OFED_LINUX-([\d.]+-[\d.]+)", (facts.survey and facts.survey["rdma"]["ofed"]) or "")
     return found[1] if found else None
 

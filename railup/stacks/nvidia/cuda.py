@@ -23,7 +23,9 @@ class Driver:
     def of(cls, facts: Facts) -> "Driver":
         """As it will be once the host is provisioned."""
         usual = str(driver.default_branch(facts))
-        version = facts.setting("nvidia_branch") or driver.on_disk(facts) or facts.modules.get("nvidia") or usual
+        version = (
+            facts.settings["railup_nvidia_branch"] or driver.on_disk(facts) or facts.modules.get("nvidia") or usual
+        )
         gpus = driver.find_gpus(facts)
         # Cards with no display output are 3D controllers.
         is_3d = all(gpu["class"].startswith("0302") for gpu in gpus)

@@ -29,13 +29,13 @@ def on_disk(facts: Facts) -> str:
 
 def is_off_branch(facts: Facts) -> bool:
     """Whether the host has a driver that is to give way to railup_nvidia_branch."""
-    have, pin = on_disk(facts) or facts.modules.get("nvidia"), facts.setting("nvidia_branch")
+    have, pin = on_disk(facts) or facts.modules.get("nvidia"), facts.settings["railup_nvidia_branch"]
     return bool(have and pin and not f"{have}.".startswith(f"{pin}."))
 
 
 def recipe(facts: Facts, nic_changes: bool) -> Recipe:
     state, loaded = facts.survey["gpu"]["nvidia"], facts.modules.get("nvidia")
-    have, pin = on_disk(facts) or loaded, facts.setting("nvidia_branch")
+    have, pin = on_disk(facts) or loaded, facts.settings["railup_nvidia_branch"]
     registered = any(name.startswith("nvidia") for name in facts.system["dkms"])
     if is_off_branch(facts):
         result = _install(facts, have)
@@ -83,30 +83,30 @@ def default_branch(facts: Facts) -> int:
     """What a bare host gets. On a system where it would get nothing, what most others get."""
     usual = (offer(facts) if facts.distribution else tables.OFFERS["ubuntu-24.04"]).default
     has_old_gpus = any(int(gpu["device"], 16) < FIRST_TURING for gpu in find_gpus(facts))
-    return min(usual, int(facts.setting("nvidia_last_branch_before_turing"))) if has_old_gpus else usual
+    return min(usual, int(facts.settings["railup_nvidia_last_branch_before_turing"])) if has_old_gpus else usual
 
 
 def _install(facts: Facts, have: str | None = None) -> Recipe:
-    offered, version = offer(facts), facts.setting("nvidia_branch") or str(default_branch(facts))
+    offered, version = offer(facts), facts.settings["railup_nvidia_branch"] or str(default_branch(facts))
     branch = int(version.partition(".")[0])
     is_open = _is_open(facts, branch)
     flavour = "open" if is_open else "proprietary"
     result = Recipe(f"the NVIDIA driver {version} ({flavour})", builds_modules=True, dkms=["nvidia"])
     result.advice = branches.life(version, date.today()) + branches.build(facts, version)
-    if facts.setting("nvidia_source") == "distribution":
+    if facts.settings["railup_nvidia_source"] == "distribution":
         if facts.os == "debian":  # which has a branch of its own choice
             result.what, result.advice = f"Debian's NVIDIA driver ({flavour})", []
-        result.base = facts.setting("gpu_packages") or _distribution_packages(facts, branch, is_open)
+        result.base = facts.settings["railup_gpu_packages"] or _distribution_packages(facts, branch, is_open)
         return result
 
     if offered.lacks_older and branch < offered.default:
         evidence = f"NVIDIA's repository for {facts.system_name} is not known to have branch {branch}."
         fix = f"Set railup_nvidia_source to distribution. From Turing on, branch {offered.default} serves too."
-        if not facts.setting("nvidia_branch"):
+        if not facts.settings["railup_nvidia_branch"]:
             raise Unsupported(f"{evidence} No later one drives these GPUs.", fix)
         result.advice.append(("driver-branch-not-offered", evidence, fix))
     result.repositories = [repository(facts)]
-    if is_open and not facts.setting("build_packages"):
+    if is_open and not facts.settings["railup_build_packages"]:
         result.base = [CXX[facts.manager]]
     package = "nvidia-open" if is_open else "cuda-drivers"
     if facts.os == "rhel":
@@ -120,7 +120,7 @@ def _install(facts: Facts, have: str | None = None) -> Recipe:
         result.pins = [f"nvidia-driver-pinning-{version}"]
     else:
         package += f"-{branch}" + (f"={version}-*" if "." in version else "")
-    result.packages = facts.setting("gpu_packages") or [package]
+    result.packages = facts.settings["railup_gpu_packages"] or [package]
     return result
 
 
@@ -128,7 +128,7 @@ def _distribution_packages(facts: Facts, branch: int, is_open: bool) -> list[str
     facts.only_on("the distribution's NVIDIA driver", "ubuntu", "debian")
     if facts.os == "ubuntu":
         return [f"nvidia-headless-{branch}-server{'-open' if is_open else ''}", f"nvidia-utils-{branch}-server"]
-    if facts.setting("nvidia_branch"):
+    if facts.settings["railup_nvidia_branch"]:
         raise Unsupported(
             "Debian offers one NVIDIA branch only.", "Unset railup_nvidia_branch, or railup_nvidia_source."
         )
@@ -145,7 +145,7 @@ def _is_open(facts: Facts, branch: int) -> bool:
     if not ids or min(ids) < FIRST_MAXWELL:
         raise Unsupported("No current NVIDIA driver suits this host's GPUs.", "Set railup_gpu to none.")
     old, new = min(ids) < FIRST_TURING, max(ids) >= FIRST_BLACKWELL or GRACE_HOPPER in ids
-    chosen = facts.setting("nvidia_modules")
+    chosen = facts.settings["railup_nvidia_modules"]
     is_open = not old if chosen == "auto" else bool(chosen == "open")
     if (is_open and old) or (not is_open and new):
         raise Unsupported(

@@ -26,7 +26,9 @@ def services_after(facts: Facts, driver: Recipe) -> Recipe | None:
         return None  # the host's own Fabric Manager may turn out to fit
     branch = int(named[1]) if named else default_branch(facts)
     version = f"{branch}.0.0"  # stands for the one that the package manager will choose
-    is_open = not packages or "open" in " ".join(packages) or branch > facts.setting("nvidia_last_proprietary_branch")
+    is_open = (
+        not packages or "open" in " ".join(packages) or branch > facts.settings["railup_nvidia_last_proprietary_branch"]
+    )
     later = services.recipe(_with_driver(facts, version, packages, is_open))
     wanted = [name.replace(version, FOLLOWED_VERSION) for name in later.packages]
     # The driver's own step enables the stream.

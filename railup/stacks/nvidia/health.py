@@ -31,7 +31,7 @@ def check(facts: HardwareFacts, gpus: list[PciDevice]) -> Iterator[Note]:
     if 0 < len(lost) < len(gpus) and facts.system["uid"] == 0:
         yield Note("gpu-not-visible", "error", f"nvidia-smi does not list the GPU at {', '.join(lost)}.", DMESG)
     answering = [address for address, said in listed.items() if said.get("index") is not None]
-    yield from _xids(state["xids"] or [], facts.setting("xid_hours") * 3600, answering)
+    yield from _xids(state["xids"] or [], facts.settings["railup_xid_hours"] * 3600, answering)
 
 
 def _xids(xids: list[Xid], seconds: int, answering: list[str]) -> Iterator[Note]:

@@ -40,7 +40,7 @@ def judge(driver: dict[str, Any], name: str, environment: dict[str, str]) -> str
 
 
 def stage(facts: Facts, base: str) -> Stage:
-    pin, nccl = facts.setting("image_tests_version"), facts.setting("image_nccl_version")
+    pin, nccl = facts.settings["railup_image_tests_version"], facts.settings["railup_image_nccl_version"]
     result = tests_source(facts, Stage(NAME, "nvidia/cuda.j2"), "NVIDIA/nccl-tests")
     by_cuda = not pin and not result.files
     release = pin.removeprefix("v") if pin and re.fullmatch(r"v?\d+\.\d+\.\d+", pin) else None
@@ -49,7 +49,7 @@ def stage(facts: Facts, base: str) -> Stage:
         "about": f"nccl-tests {pin or (TESTS_RELEASE + ', or an earlier one for CUDA 11' if by_cuda else '')}".strip(),
         "by_cuda": [TESTS_COMMIT_BEFORE_CUDA_12, TESTS_COMMIT] if by_cuda else None,
         "revision": "$revision" if by_cuda else _revision(pin, release),
-        "targets": [name.removeprefix("sm_") for name in facts.setting("image_gpu_targets")],
+        "targets": [name.removeprefix("sm_") for name in facts.settings["railup_image_gpu_targets"]],
     }
     if release:
         _suit_release(result, facts, release, base)

@@ -48,7 +48,9 @@ def _add_fabric_manager(facts: Facts, result: Recipe, has_nvlink5: bool) -> None
         return
     offered = driver.offer(facts, f"Fabric Manager {version}")
     branch = int(version.partition(".")[0])
-    from_distribution = facts.setting("nvidia_source") == "distribution" or any("-server" in name for name in matching)
+    from_distribution = facts.settings["railup_nvidia_source"] == "distribution" or any(
+        "-server" in name for name in matching
+    )
     if from_distribution and facts.os != "ubuntu":
         raise Unsupported(
             "This NVSwitch host needs Fabric Manager, which its distribution lacks.", "Unset railup_nvidia_source."
@@ -65,7 +67,9 @@ def _add_fabric_manager(facts: Facts, result: Recipe, has_nvlink5: bool) -> None
     result.enable = facts.builder_repositories
     # dnf hides the package until a stream is enabled, which a driver from NVIDIA's runfile does not do.
     if offered.has_streams and "nvidia-driver" not in facts.system.get("streams", {}):
-        is_open = "kmod-nvidia-open-dkms" in matching or branch > facts.setting("nvidia_last_proprietary_branch")
+        is_open = (
+            "kmod-nvidia-open-dkms" in matching or branch > facts.settings["railup_nvidia_last_proprietary_branch"]
+        )
         result.stream = f"nvidia-driver:{branch}-{'open' if is_open else 'dkms'}"
 
 
@@ -76,7 +80,7 @@ def _is_active(facts: Facts) -> bool:
 def _check_kernel_for_nvlink5(facts: Facts, result: Recipe) -> None:
     """OFED brings what an older kernel lacks, and the number of a RHEL kernel says nothing of its backports."""
     kernel, first = facts.system["kernel"], tables.NVLINK5.first_kernel
-    has_ofed = facts.survey["rdma"]["ofed"] or facts.setting("nic_driver") in ("doca", "mlnx-ofed")
+    has_ofed = facts.survey["rdma"]["ofed"] or facts.settings["railup_nic_driver"] in ("doca", "mlnx-ofed")
     if numbers_in(kernel) < numbers_in(first) and not (has_ofed or ".el" in kernel or _is_active(facts)):
         evidence = f"Fabric Manager needs Linux {first} or its patches on NVLink 5, and the host runs {kernel}."
         fix = "Boot a later kernel (on Ubuntu, the HWE one), or set railup_nic_driver to doca."
@@ -84,7 +88,7 @@ def _check_kernel_for_nvlink5(facts: Facts, result: Recipe) -> None:
 
 
 def _add_gpudirect(facts: Facts, result: Recipe) -> None:
-    chosen = facts.setting("nvidia_gpudirect")
+    chosen = facts.settings["railup_nvidia_gpudirect"]
     kernel = numbers_in(facts.system["kernel"])[:2]
     has_dma_buf = facts.survey["gpu"]["nvidia"]["open"] and kernel >= DMA_BUF_KERNEL
     has_peer_memory = facts.survey["rdma"]["ofed"] or "mango-drivers-dkms" in facts.packages

@@ -21,7 +21,7 @@ CDI_OPT_IN = range(25, 29)  # Docker's versions that have CDI, and may have it o
 
 
 def recipe(facts: Facts) -> Recipe:
-    state, pin = facts.survey["gpu"]["nvidia"], facts.setting("toolkit_version")
+    state, pin = facts.survey["gpu"]["nvidia"], facts.settings["railup_toolkit_version"]
     have = facts.packages.get(PACKAGES[0], "").partition("-")[0]
     result = Recipe(f"the NVIDIA Container Toolkit {pin or ''}".strip())
     if not state["has_toolkit"] or (pin and have != pin):
@@ -31,7 +31,7 @@ def recipe(facts: Facts) -> Recipe:
     elif have and numbers_in(have) < FIRST_SAFE:
         evidence = f"The container toolkit is {have}, which lets a container escape (CVE-2025-23266)."
         result.advice.append(("toolkit-outdated", evidence, "Set railup_toolkit_version to 1.17.8 or later."))
-    if facts.setting("nvidia_docker2") and "nvidia-docker2" not in facts.packages:
+    if facts.settings["railup_nvidia_docker2"] and "nvidia-docker2" not in facts.packages:
         result.packages.append("nvidia-docker2")
     result.repositories = [_repository(facts)] if result.packages else []
     if not any(spec.startswith("/etc/") for spec in state["cdi_specs"]):  # a second spec would conflict with the site's

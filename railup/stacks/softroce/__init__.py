@@ -27,7 +27,7 @@ class SoftRoce(NicStack):
 
     def devices(self, facts: Facts) -> Recipe:
         ports = facts.survey["rdma"]["ports"]
-        if not facts.setting("softroce_interface") and any(map(self.owns, ports)):
+        if not facts.settings["railup_softroce_interface"] and any(map(self.owns, ports)):
             return Recipe()
         interface = facts.required("softroce_interface", "Soft-RoCE needs an Ethernet interface to run on.")
         if interface not in facts.survey["network"]["interfaces"]:

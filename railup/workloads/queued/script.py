@@ -2,12 +2,11 @@
 
 import math
 import shlex
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from railup.inputs.job import Mount
+from railup.model.settings import Settings
 from railup.slurm import batch, container
 from railup.slurm.batch import Share, quote
 from railup.workloads import launch
@@ -28,7 +27,7 @@ class Submission:
     folder: str
     work_top: str
     apps: dict[str, App]  # by the GPUs' vendor, which only the node knows
-    settings: Mapping[str, Any]
+    settings: Settings
     in_docker: bool = False
     share: Share = field(default_factory=Share)
 
@@ -95,7 +94,7 @@ class Submission:
         mounts += [mount for mount in self.order.mounts if mount.target != WORK]
         box = container.Container(
             app.image,
-            {**self.settings, "railup_slurm_cdi_device": None},  # that is for the NICs, and this is one node
+            self.settings | {"railup_slurm_cdi_device": None},  # that is for the NICs, and this is one node
             mounts,
             workdir=self.order.workdir or WORK,
             gpus=bool(self.order.gpus),

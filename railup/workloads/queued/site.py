@@ -1,9 +1,7 @@
 """The site's files, and the GPUs' variables, for a workload whose node is not known until it starts."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ansible_collections.railup.cluster.plugins.module_utils.probes import nvidia as nvidia_probe
 from ansible_collections.railup.cluster.plugins.module_utils.probes import site as site_probe
@@ -19,8 +17,8 @@ FUNCTIONS = Path(__file__).with_name("site.sh")
 def prelude(box: Container, vendor: str) -> str:
     """As `container.prelude`. It stands after FUNCTIONS."""
     stack = stacks.gpus()[vendor]
-    told: Mapping[str, Any] = box.settings["railup_env"]
-    named = {name: told[name] for name in site_probe.FILE_VARIABLES if isinstance(told.get(name), str)}
+    told = box.settings["railup_env"]
+    named = {name: path for name in site_probe.FILE_VARIABLES if isinstance(path := told.get(name), str)}
     needed = {name: value for name, value in stack.one_host_environment.items() if box.gpus and name not in told}
     confs = [stack.conf, *([named["NCCL_CONF_FILE"]] if "NCCL_CONF_FILE" in named else [])]
     paths = [*confs, site_probe.TOPOLOGY_FOLDER, nvidia_probe.TOPOLOGY, *named.values()]

@@ -73,9 +73,10 @@ def places(hosts, **given):
     """The hosts as a launch sees them."""
     found = []
     for host in hosts:
-        own, address = host.given | _given(given), host.survey["network"]["addresses"][0]["address"]
+        own = settings.effective(host.given, _given(given))
+        address = host.survey["network"]["addresses"][0]["address"]
         hardware = node.build(host.name, host.survey, own, address)
-        found.append(slurm_nodes.place_of(hardware, host.survey, settings.effective({}, own)))
+        found.append(slurm_nodes.place_of(hardware, host.survey, own))
     return found
 
 

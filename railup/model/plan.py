@@ -1,0 +1,77 @@
+"""The plan as JSON: what the playbooks read as `railup_plan`, and what the tasks read of a run."""
+
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from railup.model.described import FindingJson
+from railup.model.record import MemberEntry
+from railup.model.steps import Role, RolledRole, Steps
+
+PlanVerb = Literal[
+    "provision",
+    "teardown",
+    "outcome",
+    "set_aside",
+    "use",
+    "image.build",
+    "image.cdi",
+    "image.commit",
+    "image.pull",
+    "image.push",
+    "image.verify",
+]
+PlanStage = Literal["preflight", "after drivers", "converge", "proof", "outcome"]
+HostStatus = Literal["ok", "failed", "unreachable", "blocked"]
+
+
+class Change(TypedDict):
+    role: Role
+    what: str
+
+
+class HostPlan(Steps):
+    status: HostStatus
+    skipped: bool
+    member: str | None
+    was_read: bool
+    generation: int | None  # of its own record, if it has one of this cluster
+    address: str | None
+    interface: str | None
+    findings: list[FindingJson]
+    changes: list[Change]
+    roles: list[Role]  # those that have work, in their order
+
+
+class PlannedCluster(TypedDict):
+    """As it is to be."""
+
+    name: str
+    id: str
+    generation: int
+    seen: int  # the newest generation that a host of this run has stored
+    members: dict[str, MemberEntry]
+    aside: dict[str, str]
+    left: list[str]
+
+
+class Round(TypedDict):
+    """One batch of one role."""
+
+    role: RolledRole
+    batch: int
+    of: int
+    least_left: int  # it begins only if so many hosts are still in the run
+
+
+class WholePlan(TypedDict):
+    go: bool  # whether the healthy hosts may be changed
+    cluster: PlannedCluster
+    unknown: list[str]  # the members that neither take part nor are known to the controller
+    leaving: list[str]
+    rounds: list[Round]
+    driver_rounds: list[Round]
+    shared: dict[str, str]  # the texts with which the hosts' files begin
+    has_hardware: bool
+    findings: list[FindingJson]
+    hosts: dict[str, HostPlan]
