@@ -15,6 +15,8 @@ from railup.model.settings import Settings
 from railup.stacks.base import Gpu, GpuStack, NicStack, Rail
 from railup.stacks.facts import HardwareFacts, Unsupported
 
+FINDINGS = ("faults", "health", "site_findings")
+
 
 @dataclass(frozen=True)
 class Node:
@@ -84,13 +86,14 @@ class Node:
         return replace(self, env=overrides.apply(self.env, off), overrides=self.overrides | off)
 
     def as_json(self) -> HardwareJson:
-        return cast(HardwareJson, asdict(self))
+        findings = {key: [finding.as_json() for finding in getattr(self, key)] for key in FINDINGS}
+        return cast(HardwareJson, asdict(self) | findings)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Node":
-        kinds: dict[str, Any] = {"gpus": Gpu, "rails": Rail, "faults": Finding, "health": Finding}
-        kinds |= {"site_files": SiteFile, "site_findings": Finding}
+        kinds: dict[str, Any] = {"gpus": Gpu, "rails": Rail, "site_files": SiteFile}
         lists: dict[str, Any] = {key: [kind(**item) for item in data.get(key, [])] for key, kind in kinds.items()}
+        lists |= {key: [Finding.from_json(item) for item in data.get(key, [])] for key in FINDINGS}
         return cls(**data | lists)
 
 

@@ -1459,8 +1459,7 @@ use plain:
         gpus_due: 0
         gpus_on_bus: 0
         health:
-        - devices: []
-          evidence: The host has no RDMA NIC, so jobs between hosts use TCP.
+        - evidence: The host has no RDMA NIC, so jobs between hosts use TCP.
           fix: If it should have one, look for it in `lspci`.
           host: h1
           id: no-rdma-device
@@ -2435,8 +2434,7 @@ use amd-ainic:
         gpus_due: 0
         gpus_on_bus: 2
         health:
-        - devices: []
-          evidence: 'No traffic class is set for Pollara, and `nicctl show qos` gave no answer: it must be installed, and needs root and a physical function. On a fabric with PFC, RCCL''s data may be dropped.'
+        - evidence: 'No traffic class is set for Pollara, and `nicctl show qos` gave no answer: it must be installed, and needs root and a physical function. On a fabric with PFC, RCCL''s data may be dropped.'
           fix: Set railup_traffic_class to four times the DSCP of the fabric's lossless priority, often 104, and NCCL_IB_FIFO_TC in railup_env to four times that of its strict one, often 192. On a fabric
             without PFC, set the class to 0.
           host: h1
