@@ -8,7 +8,7 @@
 - name: Plan and check every host
   ansible.builtin.include_role:
     name: railup.cluster.preflight
-    tasks_from: sources
+    tasks_from: checks
     rolespec_validate: false
 
 - name: Plan the changes

@@ -1,9 +1,14 @@
-"""The bridge to the plan: gather what the play has learnt about its hosts, and have `railup.plan` decide."""
+"""The bridge to the plan: gather what the play has learnt about its hosts, and have `railup.plan` decide.
+
+With `checks`, the result is not the plan, but what that role needs to run its checks.
+"""
 
 from typing import Any
 
 from railup.flows.run import planning
-from railup.remote.ansible.plugin import Action, plain
+from railup.plan import checks
+from railup.plan.host import Host
+from railup.remote.ansible.plugin import Action, answers_in, plain
 from railup.remote.ansible.request import Request
 
 
@@ -17,14 +22,36 @@ class ActionModule(Action):
             if name in contacts
         }
         stage = args.get("stage", "preflight")
+        if "checks" in args:
+            return _draft(
+                args["checks"], args["verb"], planning.decide(args["verb"], stage, contacts, learnt, request).hosts
+            )
         plan = planning.make(args["verb"], stage, contacts, learnt, request)
         if args.get("report"):
             request.put(stage, plan)
         return plan
 
 
+def _draft(role: checks.CheckRole, verb: str, hosts: list[Host]) -> dict[str, Any]:
+    """Each item of the schedule names a file of the role's tasks."""
+    schedule = checks.schedule(role, verb, hosts)
+    return {
+        "schedule": [
+            {"tasks": "draft", "title": "Plan again"}
+            if step == "plan"
+            else {"tasks": "check", "title": step.title, "name": step.name}
+            for step in schedule
+        ],
+        "calls": checks.calls(role, verb, hosts),
+        "has_proof_to_judge": checks.has_proof_to_judge(hosts) if role == "proof" else False,
+        "faulty": [host.name for host in hosts if host.status != "ok"],
+    }
+
+
 def _results(variables: Any, in_play: bool, batch: int) -> dict[str, Any]:
     found = {name: plain(variables.get(f"__railup_{name}", {})) for name in planning.RESULTS}
+    for role in ("preflight", "proof"):
+        found |= answers_in(variables.get(f"__railup_{role}", {}))
     return {name: result for name, result in found.items() if result and not result.get("skipped")} | {
         "given": plain(variables["__railup_resolved"]["settings"]),
         "dropped_out": not in_play,

@@ -1,7 +1,13 @@
-"""Runs `module_utils/steps/survey.py` on the host."""
+"""Read a host, with all the state that railup manages. Nothing is changed."""
 
-from railup.remote.ansible.plugin import Step
+from typing import Any
+
+from ansible.plugins.action import ActionBase
+
+from railup.plan import checks
+from railup.remote.ansible.plugin import call_on_host, plain
 
 
-class ActionModule(Step):
-    pass
+class ActionModule(ActionBase):
+    def run(self, tmp: Any = None, task_vars: Any = None) -> dict[str, Any]:
+        return call_on_host(self, checks.SURVEY, plain(self._task.args), task_vars)

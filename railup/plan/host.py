@@ -59,6 +59,7 @@ class Host(Generic[SomeSurvey]):
     tried: PortsTried = field(default_factory=PortsTried)
     fetched: SourceCheck = field(default_factory=SourceCheck)
     probed: Proof = field(default_factory=Proof)
+    answers: dict[str, dict[str, Any]] = field(default_factory=dict)  # to each of `checks.CHECKS`, by its name
     checksum_here: Callable[[str], str | None] = lambda path: None  # of a file on the controller, if it is there
     fresh_keys: dict[str, str] = field(default_factory=dict)
     dropped_out: bool = False  # it failed in an earlier step of this run

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from railup.findings import Finding
 from railup.inputs.ranges import folded
-from railup.plan import container, hardware, prefetch, proof, rotate_keys, run_wide
+from railup.plan import checks, container, hardware, prefetch, proof, rotate_keys, run_wide
 from railup.plan.host import Host
 from railup.plan.image import distribution
 from railup.plan.install import docker, drivers
@@ -36,6 +36,7 @@ def plan(hosts: list[Host], context: Context) -> Plan:
         return Plan(hosts, cluster, go=False, unknown=unknown)
     _check_names(usable, hosts, cluster, context)
     if run_wide.of(hosts)["railup_rotate_keys"]:
+        checks.judge(usable, context.stage)
         result = rotate_keys.plan(hosts, cluster, context)
         result.warn_of_unfinished_removals(context)
         return result
@@ -60,6 +61,7 @@ def plan(hosts: list[Host], context: Context) -> Plan:
         reach.plan_attempts(addressed)
         reach.judge(addressed)
 
+    checks.judge(usable, context.stage)
     healthy = [host for host in hosts if host.healthy]
     if context.stage == "preflight":
         prefetch.plan(healthy)

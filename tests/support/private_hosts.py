@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+from ansible_collections.railup.cluster.plugins.module_utils.checks import source_check
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
-from ansible_collections.railup.cluster.plugins.module_utils.steps import source_check
 from support.repositories import run, write
 from support.surveys import again, ids, plan
 

@@ -3,10 +3,10 @@
 from contextlib import ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler
 
+from ansible_collections.railup.cluster.plugins.module_utils.checks import source_check
 from ansible_collections.railup.cluster.plugins.module_utils.fetch import registry_access
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
-from ansible_collections.railup.cluster.plugins.module_utils.steps import source_check
-from railup.plan.preflight import sources
+from railup.plan import checks
 from support.private_hosts import serving
 from support.surveys import again, fresh, ids, plan
 
@@ -25,7 +25,8 @@ def asker(tmp_path, monkeypatch):
         plan(host)
         asked, judged = host.steps["sources"]["sources"], again(host, **{setting: image}, **settings)
         route = registry_access.RegistryAccess(Machine(tmp_path / "host"), asked["engine"], host.steps["proxy"])
-        login = sources.logins_for(asked, dict(logins)).get(asked["pull"][0]["registry"])
+        sent = checks.with_logins(checks.named("fetched").arguments(host), dict(logins))
+        login = sent["logins"].get(asked["pull"][0]["registry"])
         judged.fetched = source_check.try_image(route, asked["pull"][0], login)
         plan(judged)
         return judged

@@ -10,9 +10,9 @@ from support.private_hosts import CARDS, after_dry_run, only_fault, serving_file
 from support.repositories import Key, build_deb, index, run, write
 from support.surveys import fresh, ids, install, plan, with_engine
 
+from ansible_collections.railup.cluster.plugins.module_utils.checks import source_check
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from ansible_collections.railup.cluster.plugins.module_utils.packages import dry_run
-from ansible_collections.railup.cluster.plugins.module_utils.steps import source_check
 
 pytestmark = pytest.mark.skipif(not all(map(shutil.which, ("apt-ftparchive", "gpg"))), reason="needs apt-utils and gpg")
 

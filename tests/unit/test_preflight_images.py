@@ -10,10 +10,10 @@ from support.registries import LOGIN, OCI, asker, fixed_answers, outcome, said
 from support.repositories import write
 from support.surveys import fresh, plan
 
+from ansible_collections.railup.cluster.plugins.module_utils.checks import source_check
 from ansible_collections.railup.cluster.plugins.module_utils.fetch import registry_access
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
-from ansible_collections.railup.cluster.plugins.module_utils.steps import source_check
-from railup.plan.preflight import sources
+from railup.plan import checks
 
 
 @pytest.fixture
@@ -75,7 +75,7 @@ def test_a_host_gets_only_the_login_that_it_needs_and_the_plan_has_none():
     host = fresh(image_base="a.example.com/base:1")
     plan(host)
     logins = {"a.example.com": LOGIN, "b.example.com": LOGIN}
-    assert sources.logins_for(host.steps["sources"]["sources"], logins) == {"a.example.com": LOGIN}
+    assert checks.with_logins(checks.named("fetched").arguments(host), logins)["logins"] == {"a.example.com": LOGIN}
 
 
 def test_a_cache_that_answers_only_a_get_has_the_image(ask):

@@ -8,6 +8,7 @@ import sys
 import pytest
 from support.controller import ROOT
 
+from ansible_collections.railup.cluster.plugins.module_utils.checks import source_check
 from ansible_collections.railup.cluster.plugins.module_utils.containers import copies
 from railup.remote import host_code
 from railup.remote.ansible.plugin import STEPS
@@ -50,7 +51,8 @@ def test_a_path_on_the_host_may_start_at_the_login_users_folder(tmp_path):
     sources = {"repositories": [], "jobs": [], "pull": [], "registries": [], "image": [], "folders": []}
     sources["build_mirrors"] = []
     file = {"source": "file", "sha256": hashlib.sha256().hexdigest()}
-    result = step(tmp_path, "source_check", manager="apt", sources=sources | {"files": [file]}, proxy={}, check=False)
+    arguments = {"manager": "apt", "sources": sources | {"files": [file]}, "proxy": {}, "logins": {}}
+    result = run_module(tmp_path, host_code.script(host_code.name_of(source_check.try_all), arguments))
     assert result["faults"] == []
 
 

@@ -183,7 +183,7 @@ class ClusterRun:
             self.changed[event.host] += 1
         if event.state in ("ok", "changed"):
             self.finished.add((event.host, event.action))
-            self.proven |= {event.host} if (event.role, event.action) == ("proof", "trust_check") else set()
+            self.proven |= {event.host} if (event.role, event.kind) == ("proof", "trust_check") else set()
             self.findings += failures.warnings(event)
         if event.action == "image_build" and event.result.get("done"):
             self.building.discard(event.host)
@@ -202,14 +202,16 @@ class ClusterRun:
                 # A host that failed has left the run, and what later plans make of it is no news.
                 if stage == "preflight" or (entry is self.last_planned(host) and host not in self.failures):
                     for finding in entry["findings"]:
-                        found.setdefault(Finding(**finding), STAGES[stage])
+                        found.setdefault(Finding.from_json(finding), STAGES[stage])
         self.findings += [replace(finding, step=step) for finding, step in found.items()]
-        self.findings += [Finding(**finding) for plan in list(self.plans.values())[-1:] for finding in plan["findings"]]
+        self.findings += [
+            Finding.from_json(finding) for plan in list(self.plans.values())[-1:] for finding in plan["findings"]
+        ]
         self._excuse_held_back()
         self.findings += self.failures.values()
         self.findings += map(failures.build_goes_on, sorted(self.building))
         if error:
-            self.findings.append(Finding(**error))
+            self.findings.append(Finding.from_json(error))
         if self.interrupted:
             self.findings.append(INTERRUPTED)
         elif (status or not self.plan) and not errors_in(self.findings):

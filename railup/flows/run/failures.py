@@ -141,7 +141,7 @@ BY_MODULE = {
 def explain(event: Event) -> Finding:
     failed = next((item for item in event.result.get("results", []) if item.get("failed")), event.result)
     if "finding" in failed:
-        return replace(Finding(**failed["finding"]), host=event.host, step=event.step)
+        return replace(Finding.from_json(failed["finding"]), host=event.host, step=event.step)
     message = str(failed.get("msg") or "").strip()
     details = [str(failed.get(key) or "").strip() for key in ("stderr", "module_stderr")]
     lines = "\n".join([message, *(detail for detail in details if detail not in message)]).strip().splitlines()
@@ -156,7 +156,7 @@ def explain(event: Event) -> Finding:
             ((id, fix) for pattern, id, fix in rows if re.search(pattern, said)),
             ((cause.id, cause.fix) for cause in (causes_in(said) if event.action == "container" else [])),
         )
-        id, fix = next(by_text, BY_MODULE.get(event.action, ("step-failed", f"Remove the cause, {AGAIN}")))
+        id, fix = next(by_text, BY_MODULE.get(event.kind, ("step-failed", f"Remove the cause, {AGAIN}")))
     return Finding(id, "error", event.host, said or "The step gave no reason.", fix, event.step)
 
 

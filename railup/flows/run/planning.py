@@ -10,24 +10,28 @@ from ansible.release import __version__ as ansible_version
 from railup import state
 from railup.errors import InputError
 from railup.inputs.checksums import checksum_here
-from railup.plan import provision, run_wide
+from railup.plan import checks, provision, run_wide
 from railup.plan.host import Host
 from railup.plan.members import identity
-from railup.plan.outline import Context, Stage
+from railup.plan.outline import Context, Plan, Stage
 from railup.plan.preflight import ansibles
 from railup.remote.ansible.request import Request
 
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 OLDEST_PYTHON = ansibles.oldest_python(ansible_version)
-# The modules' results that a plan takes; a playbook registers each as __railup_NAME.
-RESULTS = ("surveyed", "listened", "tried", "fetched", "probed", "keys")
+# What a plan takes besides the checks' answers; a playbook registers each as __railup_NAME.
+RESULTS = ("surveyed", "probed", "keys")
 
-Learnt = dict[str, Any]  # of one host, by the names of `Host`: what it is `given`, its RESULTS, and where it stands
+Learnt = dict[str, Any]  # of one host, by the names of `Host`: what it is `given`, each result, and where it stands
 
 
 def make(
     verb: str, stage: Stage, contacts: dict[str, Any], learnt: dict[str, Learnt], request: Request
 ) -> dict[str, Any]:
+    return decide(verb, stage, contacts, learnt, request).as_json()
+
+
+def decide(verb: str, stage: Stage, contacts: dict[str, Any], learnt: dict[str, Learnt], request: Request) -> Plan:
     boot_id = BOOT_ID.read_text().strip() if BOOT_ID.exists() else ""
     # The usual planner is imported above, so that Ansible's workers inherit it.
     planner = provision if verb == "provision" else importlib.import_module(f"railup.plan.{verb}")
@@ -46,11 +50,10 @@ def make(
         request.stop_for_unknown,
         request.leaving,
     )
-    made = planner.plan(hosts, context)
+    made: Plan = planner.plan(hosts, context)
     if stage == "preflight":
         run_wide.check_names(verb, hosts, made.cluster.members, context.known)
-    plan: dict[str, Any] = made.as_json()
-    return plan
+    return made
 
 
 def _as_known_here(hosts: list[Host]) -> Request:
@@ -77,6 +80,7 @@ def _host(name: str, contact: dict[str, Any], learnt: Learnt) -> Host:
         tried=learnt.get("tried", {}),
         fetched=learnt.get("fetched", {}),
         probed=learnt.get("probed", {}),
+        answers={check.name: learnt[check.name] for check in checks.CHECKS if check.name in learnt},
         checksum_here=checksum_here,
         fresh_keys=learnt.get("keys", {}).get("made", {}),
         dropped_out=learnt.get("dropped_out", False),

@@ -1,6 +1,6 @@
 """What the plans of the image tasks share. They work on any host that runs Docker, member or not."""
 
-from railup.plan import container, hardware
+from railup.plan import checks, container, hardware
 from railup.plan.host import Host
 from railup.plan.image import distribution, names
 from railup.plan.members.cluster import Cluster
@@ -35,5 +35,6 @@ def conclude(hosts: list[Host], cluster: Cluster, context: Context) -> Plan:
         step["id"] = names.id_on(host, step["name"] or step["tag"]) if step["name"] or step["tag"] else None
         if context.stage == "proof" and host.healthy and not step["id"]:
             host.fault("image-missing", f"It does not have {step['name'] or step['tag']}.", "Run the command again.")
+    checks.judge(hosts, context.stage)
     all_well = all(host.status == "ok" for host in hosts) and not is_contended(hosts)
     return Plan(hosts, cluster, go=all_well or context.stage == "proof")

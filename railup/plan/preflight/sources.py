@@ -1,7 +1,5 @@
 """What a host must be able to fetch. Preflight tries it all, and `source_faults` judges the answers."""
 
-from typing import Any
-
 from railup.plan.host import ROLE_ORDER, Host
 from railup.plan.image import names
 from railup.plan.preflight import source_faults, space
@@ -36,11 +34,6 @@ def need_build_mirror(host: Host, base: str, is_pulled: bool) -> None:
     usual = DEBIAN if base.startswith("debian:") else UBUNTU_PORTS if host.facts.is_arm else UBUNTU
     if url := host.settings["railup_image_apt_mirror"] or (usual if is_known else None):
         host.sources["build_mirrors"].append({"url": url, "is_needed": is_known})
-
-
-def logins_for(sources: dict[str, Any], logins: dict[str, Any]) -> dict[str, Any]:
-    """A login is never part of a plan, and a host gets only those of the registries that it pulls from."""
-    return {image["registry"]: logins[image["registry"]] for image in sources["pull"] if image["registry"] in logins}
 
 
 def check_upload(host: Host, path: str, sha256: str, fix: str) -> None:

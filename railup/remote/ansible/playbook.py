@@ -13,7 +13,18 @@ from railup.remote.ansible import programs
 from railup.remote.ansible.request import Request
 
 # Tasks that only steer the play or think on the controller; they are no steps of a host's.
-STEERING = ("set_fact", "include_role", "include_tasks", "debug", "meta", "resolve", "lock", "plan", "remember")
+STEERING = (
+    "set_fact",
+    "include_role",
+    "include_tasks",
+    "debug",
+    "meta",
+    "resolve",
+    "lock",
+    "plan",
+    "newcomers",
+    "remember",
+)
 
 State = Literal["started", "running", "ok", "changed", "skipped", "failed", "unreachable"]
 STATES: dict[str, State] = {
@@ -34,6 +45,11 @@ class Event:
     action: str
     state: State
     result: dict[str, Any]
+
+    @property
+    def kind(self) -> str:
+        """The check's name if it is one of `railup.plan.checks`, and else the action."""
+        return str(self.result.get("check", self.action))
 
     @property
     def steering(self) -> bool:

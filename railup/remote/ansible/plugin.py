@@ -49,6 +49,19 @@ def call_on_host(action: ActionBase, function: str, arguments: Mapping[str, obje
     return dict(action._execute_module("railup.cluster.step", {"script": script}, task_vars=variables))
 
 
+def with_answers(result: dict[str, Any], check: str, earlier: dict[str, Any]) -> dict[str, Any]:
+    """A role's checks all register one variable, so each result carries the answers that came before it."""
+    return result | {"check": check, "earlier_answers": earlier}
+
+
+def answers_in(registered: Any) -> dict[str, Any]:
+    """By the check's name."""
+    result = plain(registered)
+    answers: dict[str, Any] = result.pop("earlier_answers", {})
+    name = result.pop("check", None)
+    return answers | {name: result} if name and not result.get("skipped") else answers
+
+
 def plain(value: Any) -> Any:
     """A value without Ansible's tags and lazy containers."""
     if isinstance(value, Mapping):

@@ -1,9 +1,11 @@
 ---
-- name: Try the hosts' sources
-  ansible.builtin.import_tasks: sources.yml
-  vars:
-    __railup_verb: provision
+# railup/plan/checks.py says which checks there are.
+- name: List the checks
+  ansible.builtin.import_tasks: draft.yml
 
-- name: Check that the hosts reach each other
-  ansible.builtin.include_tasks: ports.yml
-  when: ansible_play_hosts | length > 1
+- name: Run the checks
+  ansible.builtin.include_tasks: "{{ __railup_check.tasks }}.yml"
+  loop: "{{ __railup_draft.schedule }}"
+  loop_control:
+    loop_var: __railup_check
+    label: "{{ __railup_check.title }}"

@@ -4,9 +4,11 @@
     name: railup.cluster.survey
     rolespec_validate: false
 
-- name: Try the hosts' sources, and that they reach each other
+- name: Check the hosts
   ansible.builtin.include_tasks: checks.yml
-  when: "'tried' not in __railup_lock.done"
+  vars:
+    __railup_verb: provision
+  when: "'checked' not in __railup_lock.done"
 
 - name: Plan the changes
   ansible.builtin.include_role:

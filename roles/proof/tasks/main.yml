@@ -1,25 +1,17 @@
 ---
-- name: List the members that are still in the run
-  railup.cluster.plan:
-    verb: provision
-    stage: converge
-  register: __railup_proving
-  run_once: true
+# railup/plan/checks.py says which checks there are.
+- name: List the checks
+  ansible.builtin.import_tasks: draft.yml
 
-- name: Log in to the members' containers
-  railup.cluster.trust_check:
-    container: "{{ railup_plan.container.name }}"
-    members: "{{ __railup_proving.hosts[inventory_hostname].logins }}"
+- name: Run the checks
+  ansible.builtin.include_tasks: "{{ __railup_check.tasks }}.yml"
+  loop: "{{ __railup_draft.schedule }}"
+  loop_control:
+    loop_var: __railup_check
+    label: "{{ __railup_check.title }}"
   when: not ansible_check_mode
 
-- name: Look at the GPUs and the rails from inside the container
-  railup.cluster.container_check:
-    container: "{{ railup_plan.container.name }}"
-    address: "{{ railup_plan.address }}"
-    commands: "{{ railup_plan.proof.commands }}"
-  register: __railup_probed
-  when: railup_plan.proof.commands | length > 0 and not ansible_check_mode
-
+# A host with a fault has had no check, and must not pass for that.
 - name: Check what the containers see
   ansible.builtin.include_role:
     name: railup.cluster.survey
@@ -28,4 +20,4 @@
   vars:
     __railup_verb: provision
     __railup_stage: proof
-  when: __railup_proving.has_hardware and not ansible_check_mode
+  when: (__railup_draft.has_proof_to_judge or inventory_hostname in __railup_draft.faulty) and not ansible_check_mode

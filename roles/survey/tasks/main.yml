@@ -22,8 +22,11 @@
         __railup_become: "{{ __railup_contact.uid != 0 }}"
         __railup_keys: {}
         __railup_trusted: {}
+        __railup_preflight: {}
+        __railup_proof: {}
+        __railup_newcomers: {named: {}}
         ansible_ssh_timeout: 60 # also the time that sudo may take on a loaded host
 
     - name: Read the host
-      ansible.builtin.import_tasks: read.yml
+      ansible.builtin.include_tasks: first_read.yml
       when: "'surveyed' not in __railup_lock.done"

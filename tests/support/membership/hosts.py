@@ -129,9 +129,6 @@ class Machine:
     def stop(self, listener):
         return {}
 
-    def port_check(self, state, **arguments):
-        return {"listening": self.listen, "tried": self.try_peers, "stopped": self.stop}[state](**arguments)
-
     def container_keys(self, folder, folders, names, reload=None, **_):
         made = {name: f"ssh-ed25519 {self.name}+{self._next()}" for name in names}
         files = dict.fromkeys(posixpath.normpath(f"{folder}/{name}") for name in folders)

@@ -8,11 +8,14 @@ import json
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
 
 import jinja2
 import jinja2.meta
 import yaml
 
+from ansible_collections.railup.cluster.plugins.action import check as check_action
 from railup import paths
 from railup.errors import RailupError
 from railup.remote.ansible.playbook import Event
@@ -22,7 +25,7 @@ KEYWORDS = {
     *("changed_when", "ignore_errors", "ignore_unreachable", "any_errors_fatal"),
     *("until", "retries", "delay", "failed_when"),
 }
-ACTION_PLUGINS = ("plan", "lock", "remember")
+ACTION_PLUGINS = ("plan", "lock", "newcomers", "remember")
 OMIT = object()
 
 
@@ -139,7 +142,7 @@ class Play:
             self._has_failed = True
             self._left[:] = [name for name in self._left if name not in sharing and not task.get("any_errors_fatal")]
         if action != "meta":
-            self._hear(Event(host, place.role, task["name"], action, state, result))
+            self._hear(Event(host, place.role, self._value(task["name"], host, place), action, state, result))
 
     def _act(self, action, arguments, host, place):
         if action == "meta":
@@ -164,11 +167,22 @@ class Play:
         return {}
 
     def _plugin(self, action, arguments, host):
+        if action == "check":
+            return self._check(arguments, host)
         if action not in ACTION_PLUGINS:
             return self._call(host, action, arguments)
         plugin = importlib.import_module(f"ansible_collections.railup.cluster.plugins.action.{action}").ActionModule
         variables = self._magic | self._facts[host]
         return json.loads(json.dumps(plugin.__new__(plugin).act(arguments, variables, self._request)))
+
+    def _check(self, arguments, host):
+        def call_on_host(action, function, arguments, variables):
+            return self._call(host, function.rpartition(":")[2], arguments)
+
+        plugin = check_action.ActionModule.__new__(check_action.ActionModule)
+        plugin._task, plugin._templar = SimpleNamespace(args=arguments), SimpleNamespace(template=lambda value: value)
+        with mock.patch.object(check_action, "call_on_host", call_on_host):
+            return plugin.run(task_vars=self._magic | self._facts[host])
 
     def _is_due(self, host, place):
         return all(self._value(f"{{{{ {condition} }}}}", host, place) for condition in place.conditions)

@@ -179,17 +179,18 @@ class Site:
         result, plans = Result({"hosts": {}}), []
 
         def hear(event):
+            is_judged = event.action == "survey" or (event.role, event.action) == ("preflight", "check")
             if event.action == "plan" and event.state == "ok":
                 plans.append(event.result)
             elif event.action == "remember" and event.state == "ok":
                 result.findings += [Finding("", "warning", None, text, "") for text in event.result.get("warnings", [])]
             elif event.action == "fail" and event.state == "failed":
-                result.findings += [Finding(**item) for item in plans[-1]["hosts"][event.host]["findings"]]
-            elif event.state in ("failed", "unreachable") and event.action not in ("survey", "port_check"):
+                result.findings += [Finding.from_json(item) for item in plans[-1]["hosts"][event.host]["findings"]]
+            elif event.state in ("failed", "unreachable") and not is_judged:
                 result.findings.append(error("failed", event.host, event.result["msg"], ""))
             elif event.action == "debug" and isinstance(event.result.get("msg"), list):
-                result.findings += [Finding(**item) for item in event.result["msg"]]
-            elif (event.role, event.action, event.state) == ("proof", "trust_check", "ok"):
+                result.findings += [Finding.from_json(item) for item in event.result["msg"]]
+            elif (event.role, event.kind, event.state) == ("proof", "trust_check", "ok"):
                 result.data["hosts"][event.host] = {"ready": True}
 
         hosts = [host for host in command.inventory if host not in command.exclude]

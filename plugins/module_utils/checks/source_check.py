@@ -104,9 +104,7 @@ def merged(answers: List[Answer]) -> Answer:
     return whole
 
 
-def run(
-    manager: str, sources: Dict[str, Any], proxy: Dict[str, str], check: bool, logins: Optional[Dict[str, Any]] = None
-) -> Dict[str, Any]:
+def try_all(manager: str, sources: Dict[str, Any], proxy: Dict[str, str], logins: Dict[str, Any]) -> Dict[str, Any]:
     """`sources` has `repositories` and the `jobs` that use them, `files`, images to `pull`, `registries` to push to,
     what is planned for the `engine`, the `image`'s downloads and its `build_mirrors`, and the `folders` to measure.
     `logins` are by registry.
@@ -120,7 +118,7 @@ def run(
     if sources["pull"] or sources["registries"] or sources["build_mirrors"]:
         access = RegistryAccess(machine, sources["engine"], proxy)
         for image in sources["pull"]:
-            tries.append(("pull", partial(try_image, access, image, (logins or {}).get(image["registry"]))))
+            tries.append(("pull", partial(try_image, access, image, logins.get(image["registry"]))))
         tries += [("registry", partial(registry.reach, access, name)) for name in sources["registries"]]
         tries += [("build-mirror", partial(try_build_mirror, access, mirror)) for mirror in sources["build_mirrors"]]
     for item in sources["image"]:

@@ -1,0 +1,15 @@
+"""List the hosts that must be surveyed again, each with the paths to look at."""
+
+from typing import Any
+
+from railup.plan.members import newcomers
+from railup.remote.ansible.plugin import Action, plain
+from railup.remote.ansible.request import Request
+
+
+class ActionModule(Action):
+    def act(self, args: dict[str, Any], variables: Any, request: Request) -> dict[str, Any]:
+        hosts = {name: variables["hostvars"][name] for name in plain(variables["ansible_play_hosts"])}
+        surveyed = {name: plain(own.get("__railup_surveyed", {})) for name, own in hosts.items()}
+        named = {name: plain(own["__railup_resolved"]["named"]) for name, own in hosts.items()}
+        return {"named": newcomers.to_survey_again(surveyed, named)}
