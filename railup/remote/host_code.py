@@ -16,7 +16,7 @@ from ansible_collections.railup.cluster.plugins.module_utils import loader
 from railup.errors import RailupError
 
 HOST_PYTHON = (3, 6)
-_OWN = ("railup.", "ansible_collections.railup.")
+_COLLECTION = "ansible_collections.railup."
 
 
 def name_of(function: Callable[..., object]) -> str:
@@ -62,11 +62,14 @@ def _find(name: str) -> Path | None:
 
 @cache
 def _imports(name: str, source: str) -> list[str]:
+    # Each of Ansible's workers comes here anew. Tests check the syntax of our own code, so its imports will do.
+    head, _, rest = source.partition("\n\n\n")
+    is_head_enough = name.startswith(_COLLECTION) and "import " not in rest
     try:
-        tree = ast.parse(source, feature_version=HOST_PYTHON)
+        tree = ast.parse(head if is_head_enough else source, feature_version=HOST_PYTHON)
     except SyntaxError as error:
         raise _unfit(name, f"has an error in line {error.lineno}: {error.msg}") from None
-    travelling = (*_OWN, name.partition(".")[0] + ".")
+    travelling = ("railup.", _COLLECTION, name.partition(".")[0] + ".")
     found = []
     for statement in _statements(tree.body):
         if isinstance(statement, ast.Import):

@@ -103,7 +103,7 @@ def test_a_claim_that_was_given_up_does_not_start(host):
     assert benchmark_starts(host)
     with pytest.raises(Refusal, match="given up"):
         made.start(LAUNCH)
-    assert claims.standing() == []
+    assert claims.active() == []
 
 
 @pytest.mark.parametrize(("cluster", "check", "ends"), [("c", False, True), ("c", True, False), ("d", False, False)])
@@ -117,7 +117,7 @@ def test_a_claim_that_teardown_ends_before_it_has_a_container_does_not_start(hos
             made.start(LAUNCH)
     else:
         hand_over_and_die(made, monkeypatch)
-    assert bool(claims.standing()) is not ends
+    assert bool(claims.active()) is not ends
 
 
 def left_behind(**changes):
@@ -143,14 +143,14 @@ def left_behind(**changes):
 def test_a_claim_whose_keepers_died_stands_for_as_long_as_it_may_run(host, record, stands):
     left_behind(**record())
     before = Workload("wl-1").read("record.json")
-    assert [claimed.id for claimed in claims.standing()] == ["wl-1"] * stands
+    assert [claimed.id for claimed in claims.active()] == ["wl-1"] * stands
     assert Workload("wl-1").read("record.json") == before
 
 
 def test_an_end_that_a_full_disk_kept_out_of_the_record_counts(host):
     left_behind(started="then")
     Workload("wl-1").keep_outcome({"status": "failed", "reason": "No room.", "exit_code": 1, "ended": "now"})
-    assert claims.standing() == []
+    assert claims.active() == []
 
 
 @pytest.mark.parametrize("text", ["{", "[]", '{"format": 2, "status": "running"}'])

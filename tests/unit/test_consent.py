@@ -58,7 +58,7 @@ def look(monkeypatch):
         monkeypatch.setattr(guards.docker_probe, "running", lambda machine: now["docker"])
         monkeypatch.setattr(guards.gpu_probe, "probe", lambda machine: now["gpu"])
         covered = host.steps.get("reboot", {}).get("covered")
-        return guards.reporting(lambda: guards.look(wanted, covered) or {})().get("finding")
+        return guards.reporting(lambda: guards.stop_if_busy(wanted, covered) or {})().get("finding")
 
     return at
 
@@ -177,7 +177,7 @@ def test_live_restore_is_judged_at_the_step_and_does_not_outlast_its_own_end(loo
 def test_an_engine_that_does_not_answer_is_not_taken_for_an_idle_one(monkeypatch):
     monkeypatch.setattr(guards.claims, "close_host", list)
     monkeypatch.setattr(Machine, "run", lambda *command: (124, "", "no answer"))
-    result = guards.reporting(guards.look)([{"harm": "docker-stop", "cluster": "default", "evidence": ""}])
+    result = guards.reporting(guards.stop_if_busy)([{"harm": "docker-stop", "cluster": "default", "evidence": ""}])
     assert result == {"failed": True, "msg": "Docker does not say which containers it runs: no answer"}
 
 

@@ -10,7 +10,8 @@ from support import conda, pythons
 from support.controller import PROGRAMS, ROOT
 from support.sysroot import write_host
 
-from railup.remote import probes
+from ansible_collections.railup.cluster.plugins.module_utils import loader
+from railup.remote import host_code, probes
 
 CASES = json.loads((ROOT / "tests/support/hosts.json").read_text())
 ON_ANSIBLE = ["test_ansible_internals.py", "test_reach.py"]
@@ -49,6 +50,15 @@ def test_python_3_6_imports_all_host_code(python36, tmp_path):
         (tmp_path / file.relative_to(ROOT)).symlink_to(file)
     names = [module_of(file) for file in pythons.host_files()]
     assert subprocess.check_output([python36, "-EBc", IMPORT, *names], cwd=tmp_path, text=True) == "3 6\n"
+
+
+@pytest.mark.slow
+def test_python_3_6_loads_all_host_code_from_memory(python36, tmp_path):
+    files = [file for file in pythons.host_files() if file.stem != "__init__" and file.parent.name != "library"]
+    names = [module_of(file) for file in files if file.parent.name != "scripts"]
+    every = {"every": "".join(f"import {name}\n" for name in names) + "import sys\nversion = lambda: sys.version[:3]"}
+    script = loader.script(host_code.gather(*names) | every, "every:version", {})
+    assert json.loads(subprocess.check_output([python36, "-IS", "-"], input=script.encode(), cwd=tmp_path)) == "3.6"
 
 
 @pytest.mark.slow

@@ -10,12 +10,12 @@ from urllib.error import HTTPError
 from ..errors import Failure
 from ..fetch import downloads, registry, web
 from ..fetch.registry_access import RegistryAccess
+from ..fetch.web import use_proxy
 from ..machine import Machine
 from ..packages import repositories
 from ..packages.dry_run import Inconclusive, try_jobs
 from ..packages.dry_run_apt import AptDryRun
 from ..packages.dry_run_dnf import DnfDryRun
-from ..packages.managers import use_proxy
 from ..probes import disks
 
 Answer = Dict[str, Any]  # any of `faults`, `doubts`, the `packages`' sizes, and the `images`' layers

@@ -36,7 +36,7 @@ class Claimed(NamedTuple):
     started: bool
 
 
-def standing() -> List[Claimed]:
+def active() -> List[Claimed]:
     """It waits for a claim that is being made, and changes nothing."""
     if not os.path.isdir(TOP):
         return []
@@ -49,12 +49,12 @@ def close_host() -> List[Claimed]:
     """Admit no workload while this process or its run's lock lives. Returns those that came first."""
     closer = {"locks": locks(), "pid": os.getpid(), "birth": birth(os.getpid())}
     atomic.write(CLOSED, json.dumps(closer).encode(), 0o600)
-    return standing()
+    return active()
 
 
 def cancel_pending(cluster: str, reason: str) -> None:
     """Ask the cluster's workloads that have not started, and may have no container to remove, never to."""
-    for claimed in standing():
+    for claimed in active():
         if claimed.cluster == cluster and not claimed.started:
             with contextlib.suppress(FileExistsError):
                 os.symlink(f"failed {reason}", os.path.join(TOP, claimed.id, "stop"))

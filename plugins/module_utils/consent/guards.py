@@ -31,7 +31,7 @@ class Blocked(Exception):
         self.finding = {"id": id, "severity": "error", "host": None, "evidence": evidence, "fix": fix}
 
 
-def look(guards: Guards, covered: Optional[List[str]] = None) -> None:
+def stop_if_busy(guards: Guards, covered: Optional[List[str]] = None) -> None:
     """Raise `Blocked` if work is in the way. `covered` has the ids of the work that a reboot may end.
 
     From here to the end of the run, no workload starts on the host.

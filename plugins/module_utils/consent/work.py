@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 CLUSTER_LABEL, WORKLOAD_LABEL = "railup.cluster", "railup.workload.cluster"
 
 
-class Work(NamedTuple):
+class RunningWork(NamedTuple):
     name: str  # for people
     ids: List[str]  # its containers and processes, by which later work is told from earlier
 
@@ -46,7 +46,7 @@ def workloads(engine: "DockerWork", cluster: str) -> List[str]:
     return [item.name for item in _running(engine) if item.labels.get(WORKLOAD_LABEL) == cluster]
 
 
-def at_stake(found: "HostWork", harm: str, cluster: str) -> List[Work]:
+def at_stake(found: "HostWork", harm: str, cluster: str) -> List[RunningWork]:
     return HARMS[harm](found, cluster)
 
 
@@ -68,54 +68,54 @@ def _running(engine: "DockerWork") -> List[_Running]:
     return list(running.values())
 
 
-def _processes(processes: Sequence["Process"], place: str = "") -> List[Work]:
+def _processes(processes: Sequence["Process"], place: str = "") -> List[RunningWork]:
     ids = [f"process {item['pid']}" for item in processes]
-    return [Work(place + describe_processes(processes), ids)] if processes else []
+    return [RunningWork(place + describe_processes(processes), ids)] if processes else []
 
 
-def _container(item: _Running) -> Work:
+def _container(item: _Running) -> RunningWork:
     """Another cluster's container is there all along, so its jobs count too."""
     jobs = _processes(item.jobs) if CLUSTER_LABEL in item.labels else []
-    return Work(item.name, [f"container {item.name}", *(id for job in jobs for id in job.ids)])
+    return RunningWork(item.name, [f"container {item.name}", *(id for job in jobs for id in job.ids)])
 
 
-def _jobs(found: "HostWork", cluster: str) -> List[Work]:
+def _jobs(found: "HostWork", cluster: str) -> List[RunningWork]:
     container = own(found["docker"], cluster)
     return _processes(container["jobs"]) if container else []
 
 
-def _workloads(found: "HostWork", cluster: str) -> List[Work]:
-    return [Work(name, [f"container {name}"]) for name in workloads(found["docker"], cluster)]
+def _workloads(found: "HostWork", cluster: str) -> List[RunningWork]:
+    return [RunningWork(name, [f"container {name}"]) for name in workloads(found["docker"], cluster)]
 
 
-def _containers(found: "HostWork", cluster: str) -> List[Work]:
+def _containers(found: "HostWork", cluster: str) -> List[RunningWork]:
     """The cluster's own counts only while a job runs in it."""
     container = own(found["docker"], cluster)
     others = [_container(item) for item in _running(found["docker"]) if not container or item.name != container["name"]]
     return others + (_processes(container["jobs"], f"{container['name']} with ") if container else [])
 
 
-def _containers_without_live_restore(found: "HostWork", cluster: str) -> List[Work]:
+def _containers_without_live_restore(found: "HostWork", cluster: str) -> List[RunningWork]:
     return [] if found["docker"]["live_restore"] else _containers(found, cluster)
 
 
-def _gpus_of_containers(found: "HostWork", cluster: str) -> List[Work]:
+def _gpus_of_containers(found: "HostWork", cluster: str) -> List[RunningWork]:
     """A cluster's container names its GPUs' nodes, and so keeps them when systemd reloads."""
     engine = found["docker"]
     theirs = [item for item in _running(engine) if item.has_gpus and "railup.spec" not in item.labels]
     return [_container(item) for item in theirs] if engine["cgroup_driver"] == "systemd" else []
 
 
-def _gpu_users(found: "HostWork", cluster: str) -> List[Work]:
+def _gpu_users(found: "HostWork", cluster: str) -> List[RunningWork]:
     claimed = [claim["container"] for claim in found["docker"]["claims"] if claim["gpus"]]
-    return [Work(name, [f"container {name}"]) for name in claimed] + _processes(found["gpu"]["users"])
+    return [RunningWork(name, [f"container {name}"]) for name in claimed] + _processes(found["gpu"]["users"])
 
 
-def _everything(found: "HostWork", cluster: str) -> List[Work]:
+def _everything(found: "HostWork", cluster: str) -> List[RunningWork]:
     return _containers(found, cluster) + _processes(found["gpu"]["users"])
 
 
-HARMS: Dict[str, Callable[["HostWork", str], List[Work]]] = {
+HARMS: Dict[str, Callable[["HostWork", str], List[RunningWork]]] = {
     "container-removal": _jobs,
     "workload-removal": _workloads,
     "docker-restart": _containers_without_live_restore,

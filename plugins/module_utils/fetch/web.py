@@ -7,7 +7,7 @@ import gzip
 import netrc
 import os
 import ssl
-from typing import Any, Optional
+from typing import Any, Dict, Optional
 from urllib import request
 from urllib.parse import unquote, urlsplit
 
@@ -18,6 +18,11 @@ class Redirects(request.HTTPRedirectHandler):
     def http_error_308(self, req: Any, fp: Any, code: int, msg: str, headers: Any) -> Any:
         """Python follows it only from 3.11 on."""
         return self.http_error_302(req, fp, 307, msg, headers)
+
+
+def use_proxy(proxy: Optional[Dict[str, str]]) -> None:
+    """Passed as an argument, since a task's `environment` would put its password on a command line."""
+    os.environ.update(proxy or {})
 
 
 def open_url(url: str, seconds: float, method: str = "GET") -> Any:

@@ -20,11 +20,6 @@ VERSION_LOCK = "python3-dnf-plugin-versionlock"
 BeforeChange = Callable[[], None]  # it may forbid the change by raising
 
 
-def use_proxy(proxy: Optional[Dict[str, str]]) -> None:
-    """Passed as an argument, since a task's `environment` would put its password on a command line."""
-    os.environ.update(proxy or {})
-
-
 def run(command: List[str], seconds: float = INSTALL_SECONDS, before_change: Optional[BeforeChange] = None) -> str:
     """Run a command, waiting while another package manager works; raise Failure with its last lines."""
     deadline = time.monotonic() + LOCK_SECONDS

@@ -66,7 +66,7 @@ def _running(machine: Machine, info: Dict[str, Any]) -> Dict[str, Any]:
         "live_restore": bool(info.get("LiveRestoreEnabled")),
         "cgroup_driver": info.get("CgroupDriver"),
         "containers": _containers(machine) if info.get("ServerVersion") else [],
-        "claims": [claim._asdict() for claim in claims.standing()] if machine.live else [],
+        "claims": [claim._asdict() for claim in claims.active()] if machine.live else [],
     }
 
 

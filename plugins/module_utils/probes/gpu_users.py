@@ -29,7 +29,7 @@ def look_in_job(mark: str) -> Dict[str, Any]:
 
 def workloads() -> List[Dict[str, str]]:
     """A workload has its GPUs from its claim on, and also while it computes nothing."""
-    claimed = [{"id": one.id, "user": one.submitted_by} for one in claims.standing() if one.gpus]
+    claimed = [{"id": one.id, "user": one.submitted_by} for one in claims.active() if one.gpus]
     return claimed + _queued(claims.MACHINE)
 
 

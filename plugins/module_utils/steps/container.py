@@ -5,7 +5,7 @@ import time
 from typing import Any, Dict, List, Optional
 
 from .. import background
-from ..consent.guards import Guards, look, reporting
+from ..consent.guards import Guards, reporting, stop_if_busy
 from ..containers import copies
 from ..containers.engine import docker, id_of
 from ..errors import Failure
@@ -70,7 +70,7 @@ def start(
         if found and is_customised:
             try_out(name, image, flags)
         if found:
-            look(guards)
+            stop_if_busy(guards)
             remove(name)
         own = [f"--name={name}", f"--restart={restart}", f"--entrypoint={command[0]}"]
         own += [f"--label={key}={value}" for key, value in labels.items()]
@@ -101,7 +101,7 @@ def run(
             return {"changed": any(changes)}
         found = inspect(name)
         if found:
-            look(guards)
+            stop_if_busy(guards)
             remove(name)
     except Failure as failure:
         return {"failed": True, "msg": str(failure)}

@@ -9,7 +9,7 @@ import socket
 import tempfile
 from typing import Any, Dict, List
 
-from ..consent.guards import Guards, look, reporting
+from ..consent.guards import Guards, reporting, stop_if_busy
 from ..machine import Machine, execute
 
 
@@ -45,7 +45,7 @@ def run(
     if check:
         return {"changed": True, "made": {}}
     if reload and guards and not survives_reload(reload):
-        look(guards)
+        stop_if_busy(guards)
     os.umask(0o077)
     try:
         for path in (os.path.normpath(os.path.join(folder, name)) for name in folders):

@@ -10,7 +10,7 @@ import time
 from typing import Any, Dict, List
 
 from .. import atomic, background
-from ..consent.guards import Guards, look, reporting
+from ..consent.guards import Guards, reporting, stop_if_busy
 from ..machine import Machine, execute
 from ..probes.docker import CONFIG, PENDING
 
@@ -79,7 +79,7 @@ def run(
     try:
         refusal = complaint_about(content.encode()) if validate else ""
         if action == "restart" and not refusal:
-            look(guards)
+            stop_if_busy(guards)
         refusal = refusal or change(content.encode(), int(mode, 8), action, service_manager)
     except OSError as error:
         return {"failed": True, "msg": f"Could not write {CONFIG}: {error}"}

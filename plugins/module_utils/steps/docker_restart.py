@@ -5,7 +5,7 @@ import time
 from typing import Any, Dict
 
 from .. import background
-from ..consent.guards import Guards, look, reporting
+from ..consent.guards import Guards, reporting, stop_if_busy
 from ..probes.docker import PENDING
 from .daemon_json import STARTS, tell_docker
 
@@ -16,7 +16,7 @@ def run(service_manager: str, guards: Guards, check: bool) -> Dict[str, Any]:
     if check:
         return {"changed": True}
     for left in reversed(range(STARTS)):  # systemd refuses a fourth start within a minute
-        look(guards)
+        stop_if_busy(guards)
         complaint = tell_docker("restart", service_manager)
         if not complaint:
             os.unlink(PENDING)

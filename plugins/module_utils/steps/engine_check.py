@@ -2,7 +2,7 @@
 
 from typing import Any, Dict
 
-from ..consent.guards import Guards, look, reporting
+from ..consent.guards import Guards, reporting, stop_if_busy
 from ..machine import Machine, execute
 from ..probes.docker import is_enabled
 
@@ -12,5 +12,5 @@ def run(guards: Guards, check: bool) -> Dict[str, Any]:
     """`guards` are for enabling it, which follows if it is not."""
     enabled = is_enabled(Machine())
     if guards and not (enabled or check):
-        look(guards)
+        stop_if_busy(guards)
     return {"is_up": enabled and not execute(["docker", "version"])[0]}

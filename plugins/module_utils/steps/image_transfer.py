@@ -15,7 +15,7 @@ from ..containers import builds
 from ..containers.engine import content_of, described, docker, id_of
 from ..errors import Failure
 from ..fetch import downloads
-from ..packages.managers import use_proxy
+from ..fetch.web import use_proxy
 
 Login = Optional[Dict[str, str]]  # `server`, `user` and `password`
 

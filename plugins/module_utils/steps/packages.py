@@ -13,11 +13,12 @@ from functools import partial
 from typing import Any, Dict, List, Optional
 
 from .. import background
-from ..consent.guards import Guards, look, reporting
+from ..consent.guards import Guards, reporting, stop_if_busy
 from ..errors import Failure
 from ..fetch import downloads
+from ..fetch.web import use_proxy
 from ..packages import branch_lock, dkms, managers
-from ..packages.managers import MANAGERS, BeforeChange, use_proxy
+from ..packages.managers import MANAGERS, BeforeChange
 
 
 def install_file(manager: Any, file: Dict[str, Any], before_change: Optional[BeforeChange]) -> None:
@@ -87,11 +88,11 @@ def run(
         packages.wait_until_sound()
     except Failure as failure:
         return {"failed": True, "msg": str(failure)}
-    look(guards, covered)
+    stop_if_busy(guards, covered)
     before = packages.installed()
     try:
         with dkms.kernels_compiler(job.get("compiler")), branch_lock.locked(packages, job.get("lock")):
-            did_more = install(packages, job, partial(look, guards, covered) if guards else None)
+            did_more = install(packages, job, partial(stop_if_busy, guards, covered) if guards else None)
     except (Failure, OSError) as failure:
         cause = dkms.compiler_errors(started) or f"{complaint}\n{failure}".strip()
         return {"failed": True, "msg": f"{cause}\n{take_back(packages, before)}", "output": str(failure)}

@@ -9,9 +9,10 @@ from typing import Any, Dict, Optional
 from .. import atomic, background
 from ..errors import Failure
 from ..fetch import downloads
+from ..fetch.web import use_proxy
 from ..machine import Machine, execute
 from ..packages import repositories
-from ..packages.managers import Apt, Dnf, use_proxy
+from ..packages.managers import Apt, Dnf
 
 
 def write(files: Dict[str, Optional[bytes]]) -> None:

@@ -2,11 +2,11 @@
 
 from typing import Any, Dict, List, Optional
 
-from ..consent.guards import Guards, look, reporting
+from ..consent.guards import Guards, reporting, stop_if_busy
 
 
 @reporting
 def run(guards: Guards, check: bool, covered: Optional[List[str]] = None) -> Dict[str, Any]:
     if not check:
-        look(guards, covered)
+        stop_if_busy(guards, covered)
     return {"changed": False}

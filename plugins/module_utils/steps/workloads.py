@@ -4,7 +4,7 @@ from typing import Any, Dict
 
 from .. import background
 from ..consent import claims, work
-from ..consent.guards import Guards, look, reporting
+from ..consent.guards import Guards, reporting, stop_if_busy
 from ..errors import Failure
 from ..machine import Machine
 from ..probes import docker as docker_probe
@@ -15,7 +15,7 @@ from .container import remove
 @reporting
 def run(cluster: str, guards: Guards, check: bool) -> Dict[str, Any]:
     if not check:
-        look(guards)
+        stop_if_busy(guards)
         claims.cancel_pending(cluster, "Its host left the cluster.")
     names = work.workloads(docker_probe.running(Machine()), cluster)
     try:
