@@ -16,7 +16,7 @@ class ActionModule(Action):
     def act(self, args: dict[str, Any], variables: Any, request: Request) -> dict[str, Any]:
         if request.folder:
             return {} if args.get("release") else dict(request.get("lock"))
-        held = plain(variables.get("__railup_lock", {})).get("keeper")
+        held = plain(variables.get("__railup_lock", {})).get("holder")
         if held:
             lock.release(held)
         if args.get("release"):
@@ -26,6 +26,6 @@ class ActionModule(Action):
             for name in variables["ansible_play_hosts"]
         }
         wait = run_wide.lock_wait({name: host["settings"] for name, host in resolved.items()})
-        # An action runs in a child of ansible-playbook.
-        keeper, hosts = lock.acquire({name: host["target"] for name, host in resolved.items()}, os.getppid(), wait)
-        return {"keeper": keeper, "hosts": hosts, "done": []}
+        routes = {name: host["target"] | {"socket": None} for name, host in resolved.items()}
+        holder, hosts = lock.acquire_for(os.getppid(), routes, wait)  # an action runs in a child of ansible-playbook
+        return {"holder": holder, "hosts": hosts, "done": []}

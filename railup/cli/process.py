@@ -41,6 +41,7 @@ def attempt(call: Callable[["Progress"], "Result"], as_json: bool, verbose: bool
     """The task's result, however it ends."""
     from railup.cli.progress import open_progress
     from railup.flows.result import Result
+    from railup.remote import connection
 
     if verbose:
         handler = logging.StreamHandler()
@@ -54,6 +55,7 @@ def attempt(call: Callable[["Progress"], "Result"], as_json: bool, verbose: bool
                 result = call(progress)
             finally:
                 interrupts.hold()
+                connection.close_all()
     except (Exception, KeyboardInterrupt) as failure:
         interrupts.hold()
         return result or Result.of_failure(failure)

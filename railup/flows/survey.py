@@ -1,6 +1,5 @@
 """`survey`: read hosts, provisioned or not, or copies of their files. It takes no lock, and needs no Docker."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -16,10 +15,11 @@ from railup.launch import host_environments
 from railup.login_faults import ssh, sudo
 from railup.plan import fleet
 from railup.plan.host import AnyHost, Host, folder_of
-from railup.remote import probes
+from railup.remote import parallel, probes
+from railup.remote.agent import CallFailed
+from railup.remote.session import Lost
 from railup.state import starts
 
-AT_ONCE = 8  # a jump host's sshd drops connections beyond ten that are still logging in
 UNREAD = "ACS, Xids, the NICs' product data and the cluster's stored settings may have gone unread"
 
 
@@ -62,21 +62,17 @@ def read_hosts(selection: HostSelection, progress: Progress) -> list[AnyHost]:
         host, folder = AnyHost(reached.name, reached.settings, {}, {}), folder_of(selection.cluster.name)
         progress.step(host.name, "Survey", "started")
         try:
-            login = (reached.target, reached.python, reached.sudo_password)
-            host.surveyed = {"survey": probes.read_host(*login, folder, reached.settings)}
+            host.surveyed = {"survey": probes.read_host(reached.connection, folder, reached.settings)}
             host.contact |= {"uid": host.survey["system"]["uid"], "user": reached.target.setting("user")}
-        except probes.Unreached as failure:
+        except CallFailed as failure:
+            said = " ".join(str(failure).splitlines()[-3:])
+            host.fault("survey-failed", f"The host could not be read: {said}", "It needs Python 3.6 or later.")
+        except Lost as failure:
             host.fault(*ssh.fault_in(str(failure)))
-        except probes.Unread as failure:
-            host.fault("survey-failed", f"The host could not be read: {failure}", "It needs Python 3.6 or later.")
         progress.step(host.name, "Survey", host.status)
         return host
 
-    pool = ThreadPoolExecutor(AT_ONCE)
-    try:
-        return list(pool.map(read, reach(selection)))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    return parallel.each(reach(selection), read)
 
 
 def _read_folders(flags: Flags, roots: dict[str, Path]) -> list[AnyHost]:

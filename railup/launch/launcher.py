@@ -6,7 +6,7 @@ from typing import Protocol
 
 from railup.launch import job_cleanup, private_variables
 from railup.launch.job import Job, Place
-from railup.remote.shell import Outcome
+from railup.remote.outcome import Outcome
 
 Hear = Callable[[str], None]
 

@@ -26,7 +26,7 @@ FAULTS = (
         "unreachable",
         "Check the user name, and that your key is in its authorized_keys. Load a key with a passphrase by `ssh-add`.",
     ),
-    (r"channel 0: open failed", "unreachable", "Raise MaxSessions in the host's sshd_config; `sshd -T` shows it."),
+    (r"connect failed: open failed", "unreachable", "Raise MaxSessions in the host's sshd_config; `sshd -T` shows it."),
     (r"Could not resolve", "unreachable", "Check the name's spelling, or give its address or an --ssh-config."),
     (r"", "unreachable", "Check that the host is up, and that `ssh HOST` works from here with the same settings."),
 )

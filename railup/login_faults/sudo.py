@@ -5,6 +5,7 @@ import re
 from railup.login_faults import Fault
 
 USUAL_FIX = "Give the login user sudo without a password, set ansible_become_password, or log in as root."
+OTHER_METHOD_FIX = "Check the host's ansible_become settings: the method must work with no terminal. Or log in as root."
 # What sudo, sudo-rs, the shell or Ansible says, and the fix. The first match wins.
 REFUSALS = (
     (
@@ -50,6 +51,14 @@ def refusal_in(said: str, user: str | None) -> Fault | None:
     said = _HARMLESS.sub("", said)
     for pattern, fix in REFUSALS:
         if re.search(pattern, said, re.I | re.M):
-            evidence = f"The login user cannot become root: {' '.join(said.split())[-400:]}"
-            return Fault("sudo-failed", evidence, fix.format(user=user or "USER"))
+            return _fault(said, fix.format(user=user or "USER"))
     return None
+
+
+def why_not_root(said: str, user: str | None) -> Fault:
+    """Where it is known that the login was refused, by sudo or by another become method."""
+    return refusal_in(said, user) or _fault(said, OTHER_METHOD_FIX)
+
+
+def _fault(said: str, fix: str) -> Fault:
+    return Fault("sudo-failed", f"The login user cannot become root: {' '.join(said.split())[-400:]}", fix)

@@ -1,70 +1,92 @@
-"""One run at a time on a host, whichever controller it comes from."""
+"""One run at a time on a host, whichever controller it comes from. `lock_holder.py` is the process that holds them."""
 
 import getpass
 import json
 import os
-import resource
 import signal
 import socket
 import subprocess
 import sys
 import time
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
 
 from railup import paths
 from railup.errors import RailupError
+from railup.model.contact import Contact, Route
+from railup.remote import connection, host_code, parallel
+from railup.remote.connection import Connection
+from railup.remote.lock_holder import Order
+from railup.remote.session import Lost
 
-MOST_FILES = 65536
+PROGRAM = "railup.remote.host.lock:serve"
+_HOLD = f"import sys; sys.path[0] = {str(paths.IMPORT_ROOT)!r}; from railup.remote.lock_holder import main; main()"
 
 
-def acquire(
-    hosts: dict[str, dict[str, Any]], owner: int, wait: float, litter: str | None = None
-) -> tuple[int, dict[str, dict[str, Any]]]:
-    """Connect to the hosts and lock them until `release`, or until the process `owner` ends.
+def acquire(connections: Sequence[Connection], wait: float, litter: str) -> tuple[int, dict[str, Contact]]:
+    """Log in and lock the hosts, until `release` or this process's end. Returns the holder's process id too.
 
-    Each host has `host`, `options` and `python`. Returns the keeper's process id, and for each host one of:
-    `python`, `version`, `uid` and `ssh_args`; `error`; `held_by`; or `same_as`, another name of the same machine.
-    The folder `litter` is removed if the owner is killed.
+    Of two names of one machine, the first is locked. The folder `litter` is removed if this process is killed.
     """
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError, OSError):  # two pipes for each host
-        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, MOST_FILES), most_files))
-    since = time.strftime("%Y-%m-%d %H:%M:%S %Z")
-    holder = f"{_user()}@{socket.gethostname()} (process {owner}, since {since})"
-    keeper = subprocess.Popen(
-        [sys.executable, "-c", f"import sys; sys.path[0] = {str(paths.IMPORT_ROOT)!r}; {_RUN_KEEPER}"],
+    holder = _start_holder()
+    failures = dict(zip(connections, parallel.each(connections, _log_in), strict=True))
+    routes = {
+        one.name: Route(host=one.target.host, options=one.target.options, python=one.python, socket=str(one.socket))
+        for one, failure in failures.items()
+        if not failure
+    }
+    contacts = _order(holder, routes, os.getpid(), wait, [litter, str(connection.socket_folder())])
+    return holder.pid, {one.name: failure or contacts[one.name] for one, failure in failures.items()}
+
+
+def acquire_for(playbook: int, routes: Mapping[str, Route], wait: float) -> tuple[int, dict[str, Contact]]:
+    """The same for a playbook that is run directly, given its process id. The holder logs in itself."""
+    holder = _start_holder()
+    return holder.pid, _order(holder, routes, playbook, wait, [])
+
+
+def release(holder: int) -> None:
+    with suppress(ProcessLookupError):
+        os.kill(holder, signal.SIGTERM)
+
+
+def _log_in(one: Connection) -> Contact | None:
+    try:
+        one.open()
+    except Lost as lost:
+        return {"error": str(lost)}
+    except RailupError as error:
+        return {"error": error.finding.evidence}
+    return None
+
+
+def _start_holder() -> "subprocess.Popen[str]":
+    return subprocess.Popen(
+        [sys.executable, "-c", _HOLD],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
         start_new_session=True,
     )
-    assert keeper.stdin
-    assert keeper.stdout
-    with keeper.stdin:
-        json.dump({"hosts": hosts, "owner": owner, "wait": wait, "holder": holder, "litter": litter}, keeper.stdin)
-    answer = keeper.stdout.readline()
+
+
+def _order(
+    holder: "subprocess.Popen[str]", routes: Mapping[str, Route], owner: int, wait: float, litter: list[str]
+) -> dict[str, Contact]:
+    name = f"{_user()}@{socket.gethostname()} (process {owner}, since {time.strftime('%Y-%m-%d %H:%M:%S %Z')})"
+    program = host_code.script(PROGRAM, {})
+    order = Order(routes=dict(routes), owner=owner, wait=wait, name=name, litter=litter, program=program)
+    assert holder.stdin
+    assert holder.stdout
+    with suppress(BrokenPipeError), holder.stdin:
+        json.dump(order, holder.stdin)
+    answer = holder.stdout.readline()
     if not answer.startswith("{"):
-        cause = f"The hosts could not be locked: {(answer + keeper.stdout.read())[-500:]}"
+        cause = f"The hosts could not be locked: {(answer + holder.stdout.read())[-500:]}"
         raise RailupError("lock-failed", cause, "Check that /tmp is writable and that `ulimit -n` suits the fleet.")
-    return keeper.pid, json.loads(answer)
-
-
-def release(keeper: int) -> None:
-    with suppress(ProcessLookupError):
-        os.kill(keeper, signal.SIGTERM)
-
-
-def is_running(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)
-    except OSError:
-        return False
-    with suppress(OSError):  # a process that has ended but was not yet reaped
-        return Path(f"/proc/{pid}/stat").read_text(errors="replace").rpartition(")")[2].split()[0] != "Z"
-    return True
+    contacts: dict[str, Contact] = json.loads(answer)
+    return contacts
 
 
 def _user() -> str:
@@ -72,6 +94,3 @@ def _user() -> str:
         return getpass.getuser()
     except (KeyError, OSError):
         return f"uid {os.getuid()}"
-
-
-_RUN_KEEPER = "from railup.remote.keeper import main; main()"

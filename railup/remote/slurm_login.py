@@ -2,6 +2,7 @@
 
 import base64
 import shlex
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -10,13 +11,13 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from railup.remote.session import Lost
-from railup.remote.shell import BEGIN, Outcome
-from railup.remote.ssh import Target
+from railup.remote.outcome import LOST, Outcome
+from railup.remote.session import SSH_FAILED, Lost
+from railup.remote.ssh import PLAIN, Target, make_socket_folder
 
 # The user's shell may be csh, so the command travels on standard input. Sites put Slurm on the PATH in a profile.
 LOADER = """bash -lc 'read -r script; eval "$(echo $script | base64 -d)"'"""
-SSH_FAILED = 255
+BEGIN = "railup: the command begins"  # what the login says comes before this line
 
 
 class Command:
@@ -39,13 +40,13 @@ class Command:
             self._began |= line.endswith(BEGIN)
 
     def wait(self) -> int:
-        """Its status, or -1 if the connection was lost on the way."""
+        """Its status, or LOST if the connection was lost on the way."""
         status = self._process.wait()
         self._said.seek(0)
         said = self._said.read().decode(errors="replace").strip()
         if not self._began and status >= 0:
             raise Lost(said or "The login ended before the command began.")
-        return -1 if status == SSH_FAILED else status
+        return LOST if status == SSH_FAILED else status
 
     def stop(self) -> None:
         self._process.kill()
@@ -68,15 +69,19 @@ class Command:
 
 
 class LoginShell:
-    """`setup` is shell text that runs before each command. A connection that fails raises `Lost`."""
+    """`setup` is shell text that runs before each command. A connection that fails raises `Lost`.
 
-    def __init__(self, target: Target, setup: str = "") -> None:
+    `master` is the socket of the task's connection to the same host, if it has one.
+    """
+
+    def __init__(self, target: Target, setup: str = "", master: Path | None = None) -> None:
         self._target, self._setup = target, setup
-        self._folder = tempfile.TemporaryDirectory(prefix="railup-")
-        self._socket = Path(self._folder.name, "ssh")
+        self._socket = make_socket_folder() / "ssh"
         # A master of the user's own may have passed a second factor, so it is used and left open.
         own = ["-oControlMaster=auto", f"-oControlPath={self._socket}", "-oControlPersist=30"]
         self._sharing = [] if target.setting("controlpath") else own
+        if master:
+            self._sharing = ["-oControlMaster=no", f"-oControlPath={master}"]
 
     @contextmanager
     def start(
@@ -87,7 +92,7 @@ class LoginShell:
         script = f"echo {BEGIN}; exec 2>&1\n{{ :\n{self._setup}\n}} </dev/null >/dev/null\n"
         script += f"{exports}exec {shlex.join(command)}"
         sent = base64.b64encode(_bytes(script)) + b"\n" + _bytes(stdin or "")
-        ssh = self._target.command("-T", "-oRemoteCommand=none", "-oClearAllForwardings=yes", *self._sharing)
+        ssh = self._target.command(*PLAIN, "-oClearAllForwardings=yes", *self._sharing)
         running = Command([*ssh, LOADER], sent, keep_open=stdin is None)
         try:
             yield running
@@ -122,7 +127,7 @@ class LoginShell:
         if self._socket.exists():
             ending = self._target.command("-O", "exit", *self._sharing)
             subprocess.run(ending, stdin=subprocess.DEVNULL, capture_output=True, start_new_session=True)
-        self._folder.cleanup()
+        shutil.rmtree(self._socket.parent, ignore_errors=True)
 
 
 def _bytes(text: str) -> bytes:

@@ -2,14 +2,16 @@
 
 import shlex
 import subprocess
+import tempfile
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from railup.errors import RailupError
 
 MAX_JUMPS = 8
-# For a connection that must end with its `ssh`, and run just the command that it is given.
-UNSHARED = ("-oControlMaster=no", "-oControlPath=none", "-oRemoteCommand=none")
+# The session runs just the command that it is given, and ssh says why if it cannot.
+PLAIN = ("-T", "-oRemoteCommand=none", "-oLogLevel=INFO")
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,20 @@ class Target:
             policy.append("-oProxyCommand=" + self.proxy().replace("%", "%%"))
         return ["ssh", *first, *policy, *self._arguments, "-oConnectTimeout=20", "--", self.host]
 
+    def sharing(self, socket: Path) -> list[str]:
+        """The same over the master at this socket. It logs in itself if there is none, and is then the master.
+
+        It also logs in if the master's sshd allows no further session.
+        """
+        master = ("-oControlMaster=auto", f"-oControlPath={socket}", "-oControlPersist=no")
+        return self.command(*PLAIN, *master, "-oClearAllForwardings=yes")
+
     def _config_file(self) -> list[str]:
         words = iter(self.options)
         files = [word[2:] or next(words, "") for word in words if word.startswith("-F")]
         return ["-F", files[-1]] if files else []
+
+
+def make_socket_folder() -> Path:
+    """Not under $TMPDIR: a socket's path must be short."""
+    return Path(tempfile.mkdtemp(prefix="railup-", dir="/tmp"))

@@ -8,9 +8,10 @@ import tempfile
 from contextlib import suppress
 
 from railup.errors import InputError
-from railup.remote.ssh import UNSHARED, Target
+from railup.remote.ssh import PLAIN, Target
 
 LOOPBACK = "127.0.0.1"
+_OWN_LOGIN = ("-oControlMaster=no", "-oControlPath=none", "-oClearAllForwardings=no")  # it may outlive the task
 # The far end waits for the port to open and then to close, so the tunnel ends with what it leads to.
 # Its empty lines go nowhere; they end it once this side has gone.
 _WHILE_OPEN = (
@@ -26,7 +27,7 @@ class Tunnel:
         far_end = shlex.join(["sh", "-c", _WHILE_OPEN, "sh", f"{remote_port:04X}"])
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (ssh may outlive this process)
         self.process = subprocess.Popen(
-            [*target.command("-T", *UNSHARED, "-oClearAllForwardings=no", "-oLogLevel=INFO", *forward), far_end],
+            [*target.command(*PLAIN, *_OWN_LOGIN, *forward), far_end],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=self._errors,

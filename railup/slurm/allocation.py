@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from railup.errors import InputError, RailupError
-from railup.remote.shell import Outcome
+from railup.remote.outcome import Outcome
 from railup.slurm import batch, container, jobs
 from railup.slurm.client import Slurm
 from railup.slurm.container import Container

@@ -7,8 +7,8 @@ from railup import interrupts
 from railup.errors import RailupError
 from railup.findings import Finding
 from railup.login_faults import ssh
+from railup.remote.outcome import Outcome
 from railup.remote.session import Lost
-from railup.remote.shell import Outcome
 from railup.remote.slurm_login import LoginShell
 from railup.slurm import batch, jobs, layout
 from railup.slurm.jobs import JobState

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from railup.launch import environment, network_plugin, private_variables, ranks, torchrun
 from railup.launch.job import Job, Place
 from railup.launch.launcher import Hear, Launcher, Need, Site, Start, program_need
-from railup.remote.shell import Outcome
+from railup.remote.outcome import Outcome
 from railup.slurm import mpi
 from railup.slurm.allocation import Allocation
 from railup.slurm.container import Container

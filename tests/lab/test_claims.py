@@ -7,14 +7,13 @@ from contextlib import closing, contextmanager
 
 import pytest
 from support import workloads
+from support.connections import reached
 from support.controller import Controller, finish, wait_until
 from support.gpu_hosts import inside
 
 from railup.errors import RailupError
-from railup.flows.run.reach import Reached
 from railup.flows.workloads import hosts
 from railup.remote import host_code
-from railup.remote.ssh import Target
 from railup.workloads.host import admission
 from railup.workloads.order import Order
 
@@ -48,8 +47,7 @@ def agent(cluster, monkeypatch):
     """The real agent on n2, except that it does not wait for a run to end."""
     source, added = host_code._source, {admission.__name__: "LOCK_SECONDS = 0\n"}
     monkeypatch.setattr(host_code, "_source", lambda name: source(name) + added.get(name, ""))
-    reached = Reached("n2", Target("n2", ["-F", str(cluster.ssh_config)]), None, None, {})
-    with closing(hosts.WorkloadHost(reached, "default")) as host:
+    with closing(hosts.WorkloadHost(reached("n2", cluster.ssh_config), "default")) as host:
         yield host
 
 
@@ -122,8 +120,8 @@ def test_a_benchmark_keeps_claims_out_and_does_not_retest_beside_a_process_that_
 @pytest.mark.slow
 def test_a_benchmark_that_loses_its_lock_keeps_the_gpus_for_its_launch_and_makes_no_other(cluster, railup, agent):
     with held_in_its_first_launch(cluster, railup) as process:
-        keeper = subprocess.check_output(["pgrep", "-P", str(process.pid), "-f", "railup.remote.keeper"])
-        os.kill(int(keeper), signal.SIGTERM)
+        holder = subprocess.check_output(["pgrep", "-P", str(process.pid), "-f", "railup.remote.lock_holder"])
+        os.kill(int(holder), signal.SIGTERM)
         wait_until(lambda: cluster.ssh("n2", "grep @railup.lock /proc/net/unix").returncode)
         assert "ranks of a benchmark" in refusal_of(agent, "workload").evidence
 

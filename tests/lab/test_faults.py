@@ -4,13 +4,12 @@ import re
 from pathlib import Path
 
 import pytest
+from support.connections import connected
 from support.controller import Controller, finish, wait_until
 from support.faults import Run, assert_recovers
 from support.labs import running_lab
 
 from railup.errors import RailupError
-from railup.remote.shell import Shell
-from railup.remote.ssh import Target
 
 pytestmark = pytest.mark.slow
 
@@ -46,9 +45,8 @@ def lab(tmp_path_factory):
             flags = ("--hosts", "n1,n2", "--ssh-config", lab.ssh_config, "--vars", lab.first_settings)
             lab.first_run = lab.railup("provision", *flags, "--verbose")
             lab.railup("bench-allreduce", "--max-bytes", "1M")
-        shell = Shell("n1", Target("n1", ["-F", lab.ssh_config]), True, SUDO)
-        shell.run(["sh", "-c", "echo 'ops ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/lab"], 60)
-        shell.close()
+        with connected("n1", lab.ssh_config, become_password=SUDO) as connection:
+            connection.run(["sh", "-c", "echo 'ops ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/lab"], 60)
         lab.railup("provision", "--vars", lab.settings(proxy=None))
         yield lab
 
@@ -112,8 +110,8 @@ def test_a_changed_host_key_is_refused_on_every_path(lab, tmp_path):
             assert lab.railup(task, status=1).errors == {("n2", "ssh-host-key")}
         done = Controller(tmp_path).playbook("-i", lab.inventory, "playbooks/provision.yml")
         assert (done.returncode, "HAS CHANGED" in done.stdout) == (2, True)
-        with pytest.raises(RailupError) as refusal:
-            Shell("n2", Target("n2", ["-F", lab.ssh_config]), sudo=False).run(["true"], 30)
+        with connected("n2", lab.ssh_config) as connection, pytest.raises(RailupError) as refusal:
+            connection.run(["true"], 30)
         assert refusal.value.finding.id == "ssh-host-key"
     finally:
         asked.touch()

@@ -1,12 +1,11 @@
 """Runs on fresh hosts that must change nothing, or must take back what they changed."""
 
 import pytest
+from support.connections import connected
 from support.labs import running_lab
 from support.repositories import SHARE, Key
 
 from railup.errors import RailupError
-from railup.remote.shell import Shell
-from railup.remote.ssh import Target
 
 
 @pytest.fixture(scope="module")
@@ -169,6 +168,6 @@ def test_a_changed_host_key_is_refused_even_if_the_user_turned_checking_off(lab,
     flags = ("--cluster", "keys", "--hosts", "n1,n4", "--ssh-config", config, "--vars", lab.vars)
     answer = lab.railup("provision", *flags, "--check", status=1)
     assert answer.errors == {("n1", "ssh-host-key")}
-    with pytest.raises(RailupError) as refusal:
-        Shell("n1", Target("n1", ["-F", str(config)]), sudo=False).run(["true"], 30)
+    with connected("n1", config) as connection, pytest.raises(RailupError) as refusal:
+        connection.run(["true"], 30)
     assert refusal.value.finding.id == "ssh-host-key"

@@ -2,15 +2,15 @@
 
 import os
 import subprocess
-from contextlib import closing
 
 import pexpect
 import pytest
 from support import logins
+from support.connections import connected
 from support.controller import PROGRAMS, ROOT, Controller
 
-from railup.remote.shell import Outcome, Shell
-from railup.remote.ssh import Target
+from railup.errors import RailupError
+from railup.remote.outcome import Outcome
 
 DRIFT = "rm -f /var/lib/railup/clusters/default/mpi/mca-params.conf"
 
@@ -38,12 +38,11 @@ def test_the_login_is_as_awkward_as_it_is_meant_to_be(lab, tmp_path):
 
 
 def test_a_commands_output_is_its_own_and_sudos_refusal_is_kept(lab, tmp_path):
-    options = ["-F", str(logins.ssh_config(lab, tmp_path)), "-oUser=anna", f"-oPort={logins.PORT}"]
-    target = Target(logins.address("n2"), options)
-    with closing(Shell("n2", target, True, logins.PASSWORD)) as shell:
-        assert shell.run(["sh", "-c", "id -u; echo $LC_ALL >&2; exit 3"], 120) == Outcome(3, "0\nC\n")
-    with closing(Shell("n2", target, True)) as shell:
-        assert "Passwort" in shell.run(["true"], 120).output
+    host, config, login = logins.address("n2"), logins.ssh_config(lab, tmp_path), {"user": "anna", "port": logins.PORT}
+    with connected(host, config, become_password=logins.PASSWORD, **login) as connection:
+        assert connection.run(["sh", "-c", "id -u; echo $LC_ALL >&2; exit 3"], 120) == Outcome(3, "0\nC\n")
+    with connected(host, config, **login) as connection, pytest.raises(RailupError, match="a password is required"):
+        connection.run(["true"], 120)
 
 
 def test_vault_a_jump_host_ipv6_another_port_a_sudo_password_banners_and_german(lab, railup, tmp_path):

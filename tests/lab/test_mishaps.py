@@ -7,16 +7,16 @@ import shutil
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 import pytest
 from support import workloads
+from support.connections import connected
 from support.controller import PROGRAMS, Controller, finish, wait_until
 from support.workloads import containers
 
 from railup.errors import RailupError
-from railup.remote.shell import Outcome, Shell
-from railup.remote.ssh import Target
+from railup.remote.outcome import Outcome
 
 TICKING = "while :; do echo tick; sleep 0.2; done"
 HOSTS = ("n1", "n2")
@@ -145,9 +145,9 @@ def max_sessions(lab, most):
 
 def test_one_session_a_connection_is_enough(cluster):
     meet = "touch /run/met$1; until [ -e /run/met0 -a -e /run/met1 -a -e /run/met2 ]; do sleep 0.1; done; echo $1"
-    with max_sessions(cluster, 1), closing(Shell("n1", Target("n1", ["-F", cluster.ssh_config]), True)) as shell:
+    with max_sessions(cluster, 1), connected("n1", cluster.ssh_config) as connection:
         with ThreadPoolExecutor(3) as pool:
-            outcomes = list(pool.map(lambda number: shell.run(["sh", "-c", meet, "sh", number], 120), "012"))
+            outcomes = list(pool.map(lambda number: connection.run(["sh", "-c", meet, "sh", number], 120), "012"))
         cluster.sh("n1", "rm /run/met?")
         assert outcomes == [Outcome(0, f"{number}\n") for number in "012"]
         bench = cluster.railup("bench-allreduce", "--hosts", "n1,n2", "--max-bytes", "1K")
@@ -157,11 +157,13 @@ def test_one_session_a_connection_is_enough(cluster):
 
 
 def test_an_sshd_that_gives_no_session_is_named(cluster):
-    target = Target(
-        "n1", ["-F", cluster.ssh_config, "-oProxyCommand=ssh -F " + cluster.ssh_config + " -W 127.0.0.1:2201 n1"]
-    )
-    with max_sessions(cluster, 0), closing(Shell("n1", target, False)) as shell, pytest.raises(RailupError) as refusal:
-        shell.run(["true"], 60)
+    proxy = f"-oProxyCommand='ssh -F {cluster.ssh_config} -W 127.0.0.1:2201 n1'"
+    with (
+        max_sessions(cluster, 0),
+        connected("n1", cluster.ssh_config, ssh_args=proxy) as connection,
+        pytest.raises(RailupError) as refusal,
+    ):
+        connection.run(["true"], 60)
     assert "MaxSessions" in refusal.value.finding.fix
 
 

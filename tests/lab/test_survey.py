@@ -17,13 +17,13 @@ def test_members_are_read_while_another_run_holds_them(cluster):
     stored = json.loads(cluster.sh("n1", f"cp -p {RECORD} /run/record; cat {RECORD}"))
     stored["settings"]["railup_env"] = {"NCCL_STORED": "private"}
     cluster.sh("n1", f"echo '{json.dumps(stored)}' >{RECORD}")
-    target = {"host": "n1", "options": ["-F", cluster.ssh_config], "python": None}
+    target = {"host": "n1", "options": ["-F", cluster.ssh_config], "python": None, "socket": None}
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as owner:
-        keeper, held = lock.acquire({"n1": target}, owner.pid, 30)
+        holder, held = lock.acquire_for(owner.pid, {"n1": target}, 30)
         try:
             answer = cluster.railup("survey")
         finally:
-            lock.release(keeper)
+            lock.release(holder)
             cluster.sh("n1", f"cp -p /run/record {RECORD}")
     assert "uid" in held["n1"]
     assert answer.of_hosts("address") == cluster.first_run.of_hosts("address")

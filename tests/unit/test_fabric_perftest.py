@@ -15,7 +15,7 @@ from railup.hardware.node import Node
 from railup.launch.job import Place
 from railup.launch.launcher import Site
 from railup.prove.fabric import perftest, reach
-from railup.remote.shell import Outcome
+from railup.remote.outcome import Outcome
 from railup.stacks.base import Rail
 from railup.state import Run
 

@@ -65,7 +65,7 @@ def test_inline_vault_needs_its_password_and_says_so(tmp_path, monkeypatch):
     with pytest.raises(RailupError, match="ANSIBLE_VAULT_PASSWORD_FILE"):
         reached(tmp_path / "hosts.yml", content)
     monkeypatch.setenv("ANSIBLE_VAULT_PASSWORD_FILE", str(tmp_path / "key"))
-    assert reached(tmp_path / "hosts.yml", content)[0].sudo_password == "hunter2"
+    assert reached(tmp_path / "hosts.yml", content)[0].become.password == "hunter2"
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from railup.errors import RailupError
 from railup.flows.result import EndedEarly, Progress, Result
 from railup.flows.workloads import ending, job, prepare
 from railup.interrupts import HangUp
-from railup.remote.shell import Outcome
+from railup.remote.outcome import Outcome
 from railup.slurm.client import Slurm
 from railup.workloads.order import Order
 
@@ -61,6 +61,10 @@ class Host:
         polled = {"record": record, "chunks": {"stdout": base64.b64encode(b"tick\n")}}
         return {"claim": {"port": 1, "user": "anna", "public_key": ""}, "poll": polled}.get(method, record)
 
+    def anew(self):
+        self.is_lost, self.is_cut_off_by = self.is_lost and not self.takes_new_connection, None
+        return self
+
     def close(self):
         pass
 
@@ -85,11 +89,6 @@ class Terminal(Progress):
 
 @pytest.fixture(autouse=True)
 def constructed(monkeypatch):
-    def anew(host, cluster):
-        host.is_lost, host.is_cut_off_by = host.is_lost and not host.takes_new_connection, None
-        return host
-
-    monkeypatch.setattr(ending, "WorkloadHost", anew)
     monkeypatch.setattr(prepare, "check_image", lambda *_: [])
 
 

@@ -11,7 +11,7 @@ from railup.errors import Exit, RailupError
 from railup.flows.bench import busy_gpus
 from railup.flows.result import Result
 from railup.flows.run import slurm_nodes
-from railup.remote.shell import Outcome
+from railup.remote.outcome import Outcome
 
 FREE = {"is_locked": True, "workloads": [], "processes": []}
 CLAIMED = FREE | {"workloads": [{"id": "wl-1", "user": "ann"}]}
@@ -19,37 +19,29 @@ IN_USE = FREE | {"processes": [{"pid": 7, "program": "python3", "user": "bo"}]}
 LOST = {"unreachable": True, "msg": "Connection timed out"}
 
 
-@pytest.fixture
-def over(monkeypatch):
+def over(consenting=(), **answers):
     """Each host gives its answers in turn."""
 
-    def begin(consenting=(), **answers):
-        def reader(target, contact, password):
-            return SimpleNamespace(call=lambda *_: answers[target.host].pop(0), close=lambda: None)
+    def member(host):
+        connection = SimpleNamespace(name=host, call=lambda *_: answers[host].pop(0))
+        return SimpleNamespace(name=host, settings={"railup_allow_busy": host in consenting}, connection=connection)
 
-        monkeypatch.setattr(busy_gpus, "Reader", reader)
-        handed = {f"target.{h}": {"host": h, "options": [], "python": None, "sudo_password": None} for h in answers}
-        cluster_run = SimpleNamespace(
-            handed=handed | {"lock": {"hosts": dict.fromkeys(answers)}}, run=SimpleNamespace(id="r")
-        )
-        members = [SimpleNamespace(name=host, settings={"railup_allow_busy": host in consenting}) for host in answers]
-        return busy_gpus.over(cluster_run, members)
-
-    return begin
+    return busy_gpus.over([member(host) for host in answers], "r")
 
 
-def test_each_launch_has_its_own_look_and_every_busy_host_is_named(over):
-    with over(a=[FREE, CLAIMED], b=[FREE, FREE], c=[IN_USE]) as look:
-        look(["a", "b"])
-        with pytest.raises(busy_gpus.Busy) as busy:
-            look(["a", "b", "c"])
+def test_each_launch_has_its_own_look_and_every_busy_host_is_named():
+    look = over(a=[FREE, CLAIMED], b=[FREE, FREE], c=[IN_USE])
+    look(["a", "b"])
+    with pytest.raises(busy_gpus.Busy) as busy:
+        look(["a", "b", "c"])
     assert Result(findings=busy.value.findings).status == Exit.BLOCKED
     told = {finding.host: finding.evidence.partition(" by ")[2] for finding in busy.value.findings}
     assert told == {"a": "wl-1 of ann.", "c": "python3 (process 7 of bo)."}
 
 
-def test_consent_counts_for_the_host_that_has_it(over):
-    with over(consenting=["a"], a=[CLAIMED], b=[CLAIMED]) as look, pytest.raises(busy_gpus.Busy) as busy:
+def test_consent_counts_for_the_host_that_has_it():
+    look = over(consenting=["a"], a=[CLAIMED], b=[CLAIMED])
+    with pytest.raises(busy_gpus.Busy) as busy:
         look(["a", "b"])
     assert [finding.host for finding in busy.value.findings] == ["b"]
 
@@ -62,19 +54,19 @@ def test_consent_counts_for_the_host_that_has_it(over):
         ([FREE | {"is_locked": False}], (None, "lock-failed")),
     ],
 )
-def test_a_host_that_cannot_vouch_for_its_gpus_gets_no_launch(over, answers, blamed):
-    with over(a=[FREE, *answers]) as look:
+def test_a_host_that_cannot_vouch_for_its_gpus_gets_no_launch(answers, blamed):
+    look = over(a=[FREE, *answers])
+    look(["a"])
+    with pytest.raises(RailupError) as failure:
         look(["a"])
-        with pytest.raises(RailupError) as failure:
-            look(["a"])
     assert (failure.value.finding.host, failure.value.finding.id) == blamed
 
 
-def test_a_link_that_has_come_back_is_used(over):
-    with over(a=[FREE, LOST, CLAIMED]) as look:
+def test_a_link_that_has_come_back_is_used():
+    look = over(a=[FREE, LOST, CLAIMED])
+    look(["a"])
+    with pytest.raises(busy_gpus.Busy):
         look(["a"])
-        with pytest.raises(busy_gpus.Busy):
-            look(["a"])
 
 
 def test_a_slurm_node_is_asked_from_inside_the_job():

@@ -31,17 +31,8 @@ def trial(progress):
 Program(namespace=Collection(trial)).run()
 """
 NOISE = """
-from railup.errors import RailupError
-from railup.remote.shell import Shell
-from railup.remote.ssh import Target
-from paramiko import RSAKey
-key = RSAKey.generate(1024)
-open("known", "w").write(f"gone {key.get_name()} {key.get_base64()}\\n")
-options = ["-F/dev/null", "-oProxyCommand=head -c1", f"-oUserKnownHostsFile={os.getcwd()}/known"]
-try:
-    Shell("gone", Target("gone", options), False).run(["true"], 60)
-except RailupError as failure:
-    assert failure.finding.id == "unreachable"
+import logging
+logging.getLogger("library").error("in a library")
 class Faulty:
     def __del__(self):
         raise ValueError("in a finaliser")
@@ -75,9 +66,7 @@ def test_what_libraries_threads_and_finalisers_say_is_only_for_verbose(trial):
     done = trial(NOISE)
     assert (done.returncode, done.stdout, done.stderr) == (0, "done", "")
     said = trial(NOISE, "--verbose").stderr
-    assert [
-        part for part in ("protocol banner", "in a finaliser", "in a thread", "deprecated") if part not in said
-    ] == []
+    assert [part for part in ("in a library", "in a finaliser", "in a thread", "deprecated") if part not in said] == []
 
 
 def test_an_internal_error_has_its_traceback_only_under_verbose(trial):

@@ -37,8 +37,8 @@ def test_templates_vault_and_the_configuration_all_count(tmp_path, monkeypatch):
 
     a, b = reached(tmp_path, INVENTORY)
     assert a.target.options[-5:] == ['-oPort="2200"', '-oIdentityFile="/keys/one"', '-oUser="bob"', "-J", "gate"]
-    assert (a.sudo_password, a.usual_sudo, a.settings["railup_shm_gb"]) == ("open sesame", True, 8)
-    assert (b.target.host, b.sudo_password, b.usual_sudo) == ("127.0.0.1", None, False)
+    assert (a.become.password, a.become.is_usual, a.settings["railup_shm_gb"]) == ("open sesame", True, 8)
+    assert (b.target.host, b.become.password, b.become.is_usual) == ("127.0.0.1", None, False)
     assert "2200" not in str(b.target.options)
 
 

@@ -11,7 +11,7 @@ from support.collectives import host, hosts
 from railup.launch import mpirun, private_variables, torchrun
 from railup.launch.launcher import Site
 from railup.prove.request import Request
-from railup.remote.shell import Outcome
+from railup.remote.outcome import Outcome
 from railup.slurm.allocation import Allocation
 from railup.slurm.container import Container, prelude
 from railup.slurm.launcher import Srun

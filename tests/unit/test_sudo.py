@@ -1,17 +1,10 @@
 """The texts are sudo 1.9's, sudo-rs's, the shells' and Ansible's. tests/lab/test_mishaps.py provokes the usual ones."""
 
-import os
-import sys
-from contextlib import closing
-from types import SimpleNamespace
-
 import pytest
 
 from railup.login_faults import sudo
 from railup.plan.host import Host
 from railup.plan.preflight import contact
-from railup.remote.agent import Agent
-from railup.remote.session import Lost
 
 NO_NAME = "sudo: unable to resolve host gpu01: Name or service not known\n"
 
@@ -48,17 +41,6 @@ def test_each_refusal_has_its_own_fix(said, fix):
 def test_sudo_is_not_blamed_for_what_follows_its_warning():
     assert fault_of(NO_NAME + "MemoryError").id == "survey-failed"
     assert sudo.refusal_in(NO_NAME, "anna") is None
-
-
-def test_a_command_that_sudo_quotes_has_not_begun(tmp_path):
-    refusing = """echo "Sorry, user anna is not allowed to execute '$*' as root on gpu01."; exit 1"""
-    for name, script in (("sudo", refusing), ("id", "echo 1000")):
-        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
-        (tmp_path / name).chmod(0o755)
-    here = SimpleNamespace(command=lambda *_: ["env", f"PATH={tmp_path}:{os.defpath}", "sh", "-c"])
-    with closing(Agent(here, sys.executable, None, "")) as agent, pytest.raises(Lost, match="not allowed"):
-        agent.ask("anything")
-    assert not agent.is_root
 
 
 def fault_of(said):

@@ -7,7 +7,7 @@ from typing import Any
 from railup.errors import RailupError
 from railup.findings import Finding, errors_in
 from railup.flows.bench import busy_gpus, proving
-from railup.flows.bench.members import Member, locked_members, on_each
+from railup.flows.bench.members import Member, locked_members
 from railup.flows.bench.runner import SHORT_SECONDS, BenchmarkRunner, site_of
 from railup.flows.result import INTERRUPTED, Progress, Result
 from railup.flows.run.cluster_run import ClusterRun
@@ -18,6 +18,7 @@ from railup.prove import expected, refusal
 from railup.prove.evidence import verdict_of
 from railup.prove.record import NOTHING_MEASURED
 from railup.prove.request import Request
+from railup.remote import parallel
 from railup.state import starts
 
 
@@ -72,15 +73,15 @@ def _prove(cluster_run: ClusterRun, members: list[Member], request: Request) -> 
         [site_of(member) for member in members], launcher, cluster_run.run, cluster_run.progress, watches=True
     )
     if over_rdma(runner.places):
-        cluster_run.findings += [finding for found in on_each(members, _check_rails) for finding in found]
+        cluster_run.findings += [finding for found in parallel.each(members, _check_rails) for finding in found]
         if errors_in(cluster_run.findings):
             return {}
-    with busy_gpus.over(cluster_run, members) as runner.look:
-        data, findings = proving.prove(runner, request, cluster_run.cluster["id"])
+    runner.look = busy_gpus.over(members, cluster_run.run.id)
+    data, findings = proving.prove(runner, request, cluster_run.cluster["id"])
     cluster_run.findings += findings
     return data | {"container": members[0].plan["ready"]["container"]}
 
 
 def _check_rails(member: Member) -> list[Finding]:
-    devinfo = member.shell.run(member.in_container("sh", "-c", proof.LIST_RAILS), SHORT_SECONDS).output
+    devinfo = member.connection.run(member.in_container("sh", "-c", proof.LIST_RAILS), SHORT_SECONDS).output
     return proof.judge_rails(member.name, member.node.rails, devinfo)

@@ -1,11 +1,12 @@
 """Notice a host that is lost during a run. Its peers would wait for it until the time limit, and never name it."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import wait
 
 from railup.errors import RailupError
 from railup.findings import Finding, error
 from railup.launch.launcher import Site
+from railup.remote import parallel
 
 BEAT_SECONDS = 5
 SILENT_SECONDS = 30
@@ -43,11 +44,9 @@ def _ask_all(
         except RailupError as failure:
             return _lost(site, failure.finding.evidence)
 
-    pool = ThreadPoolExecutor(max(1, len(sites)))
-    answers = {pool.submit(attempt, site): site for site in sites}
-    done = wait(answers, SILENT_SECONDS).done
-    pool.shutdown(wait=False)
-    found = (answer.result() if answer in done else if_silent(site) for answer, site in answers.items())
+    with parallel.started(sites, attempt) as answers:
+        done = wait(answers, SILENT_SECONDS).done
+    found = (one.result() if one in done else if_silent(site) for one, site in zip(answers, sites, strict=True))
     return [finding for finding in found if finding]
 
 

@@ -1,29 +1,25 @@
-"""The members of a cluster, surveyed and locked, with a shell on each."""
+"""The members of a cluster, surveyed and locked, with the connection to each."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from railup.findings import Finding, errors_in
 from railup.flows.run.cluster_run import ClusterRun
 from railup.hardware.node import Node
-from railup.remote.shell import Shell
-from railup.remote.ssh import Target
+from railup.remote.connection import Connection
 from railup.settings import Settings, effective
 
-T = TypeVar("T")
 Review = Callable[[list[Finding]], list[Finding]]
-AT_ONCE = 8
 
 
 @dataclass(frozen=True)
 class Member:
     name: str
     plan: dict[str, Any]
-    shell: Shell
+    connection: Connection
 
     @cached_property
     def node(self) -> Node:
@@ -63,25 +59,12 @@ def locked_members(
             cluster_run.findings = [finding for finding in cluster_run.findings if finding.id != "not-provisioned"]
         cluster_run.findings = review(cluster_run.findings)
         if (keep_going and not cluster_run.interrupted) or not errors_in(cluster_run.findings):
-            members = [_member(cluster_run, host) for host in ready]
+            members = [Member(host, cluster_run.planned(host), cluster_run.reached[host].connection) for host in ready]
         yield members
     finally:
-        for member in members:
-            member.shell.close()
         cluster_run.unlock()
 
 
 def overlooking(*ids: str) -> Review:
     """A review for a task that these findings do not concern, such as `gpus-busy` for one that picks free GPUs."""
     return lambda findings: [finding for finding in findings if finding.id not in ids]
-
-
-def on_each(members: list[Member], work: Callable[[Member], T]) -> list[T]:
-    with ThreadPoolExecutor(AT_ONCE) as pool:
-        return list(pool.map(work, members))
-
-
-def _member(cluster_run: ClusterRun, host: str) -> Member:
-    target, is_root = cluster_run.handed[f"target.{host}"], cluster_run.handed["lock"]["hosts"][host]["uid"] == 0
-    shell = Shell(host, Target(target["host"], target["options"]), not is_root, target["sudo_password"])
-    return Member(host, cluster_run.planned(host), shell)

@@ -3,11 +3,10 @@
 import itertools
 import shlex
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TypeVar
 
 from railup import interrupts
 from railup.errors import RailupError
@@ -22,12 +21,11 @@ from railup.launch.launcher import Hear, Launcher, Site, Start
 from railup.prove import counters, verdict
 from railup.prove.evidence import Observed
 from railup.prove.verdict import Measurement
-from railup.remote.shell import Outcome
+from railup.remote import parallel
+from railup.remote.outcome import Outcome
 from railup.state import Run
 
-T = TypeVar("T")
 SHORT_SECONDS = 60
-AT_ONCE = 32
 _TAKE_FILES = 'for file in "$1"*; do test -f "$file" && cat "$file" && echo && rm -f "$file"; done; true'
 
 
@@ -37,7 +35,7 @@ def site_of(member: Member) -> Site:
         *(member.name, plan["member"], plan["address"], plan["interface"], member.node, member.settings),
         shared_interface=plan["ready"]["shared_interface"],
     )
-    return Site(place, member.shell, member.in_container)
+    return Site(place, member.connection, member.in_container)
 
 
 @dataclass
@@ -72,7 +70,7 @@ class BenchmarkRunner:
                     self.tools.setdefault(site.name, {})[need.name] = lines[0]
             return findings
 
-        return [finding for found in _on_each(self.sites, examine) for finding in found]
+        return [finding for found in parallel.each(self.sites, examine) for finding in found]
 
     def measure(self, job: Job, places: list[Place], on_line: Hear | None = None) -> Measurement:
         """Threads may call this at once, for disjoint hosts. Without `on_line` the output gets a file of its own."""
@@ -100,14 +98,11 @@ class BenchmarkRunner:
 
     def measure_all(self, trials: list[tuple[Job, list[Place]]], on_line: Hear | None = None) -> list[Measurement]:
         """At once, on disjoint hosts. For the main thread, where Ctrl-C arrives."""
-        pool = ThreadPoolExecutor(AT_ONCE)
         try:
-            return list(pool.map(lambda trial: self.measure(trial[0], trial[1], on_line), trials))
+            return parallel.each(trials, lambda trial: self.measure(trial[0], trial[1], on_line))
         except BaseException:
             self.stop()
             raise
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
 
     def stop(self) -> None:
         """End all of this run's measurements, and start no more."""
@@ -116,7 +111,7 @@ class BenchmarkRunner:
         with interrupts.deaf():
             self.left += end_ranks(self.sites, mark)
             lost = {finding.host for finding in self.left}
-            _on_each([site for site in self.sites if site.name not in lost], partial(_take_logs, mark, []))
+            parallel.each([site for site in self.sites if site.name not in lost], partial(_take_logs, mark, []))
 
     def _observe(
         self,
@@ -127,7 +122,7 @@ class BenchmarkRunner:
         hear: Hear,
         troubles: list[Finding],
     ) -> Observed:
-        counts = _on_each(sites, partial(_read_counters, troubles))
+        counts = parallel.each(sites, partial(_read_counters, troubles))
         if troubles or self._stopped.is_set():
             return Observed(-1, "", lost=_lost(troubles))
         self.look([site.name for site in sites])
@@ -135,8 +130,8 @@ class BenchmarkRunner:
         if self._stopped.is_set():
             return Observed(-1, outcome.output)
         sites, before = _answering(sites, troubles), dict(zip((site.name for site in sites), counts, strict=True))
-        logs = "".join(_on_each(sites, partial(_take_logs, mark, troubles))) if job.on_gpus else ""
-        after = _on_each(sites, partial(_read_counters, troubles))
+        logs = "".join(parallel.each(sites, partial(_take_logs, mark, troubles))) if job.on_gpus else ""
+        after = parallel.each(sites, partial(_read_counters, troubles))
         rises = {site.name: counters.rise(before[site.name], new) for site, new in zip(sites, after, strict=True)}
         return Observed(outcome.status, outcome.output, logs, rises, _lost(troubles))
 
@@ -157,10 +152,8 @@ class BenchmarkRunner:
                 faults.append(failure.finding)
                 return Outcome(-1, "")
 
-        pool = ThreadPoolExecutor(len(starting))
-        started = [pool.submit(start, site) for site in starting]
-        pool.shutdown(wait=False)
-        status = self._await_end(set(started), sites, faults)
+        with parallel.started(starting, start) as started:
+            status = self._await_end(set(started), sites, faults)
         if status != 0 and not self._stopped.is_set():
             if self.watches:
                 faults += liveness.lost_hosts(_answering(sites, faults))
@@ -168,7 +161,7 @@ class BenchmarkRunner:
             faults += end_ranks(_answering(sites, faults), mark)
         if len(_answering(starting, faults)) < len(starting):  # its command may never return
             return Outcome(status, "".join(f"{line}\n" for line in heard))
-        return Outcome(status, "".join(command.result().output for command in started))
+        return Outcome(status, "".join(command.result().output for command in started if not command.cancelled()))
 
     def _await_end(self, running: set[Future[Outcome]], sites: list[Site], faults: list[Finding]) -> int | None:
         """Until all commands have ended well, or one has not, or a host is lost."""
@@ -207,7 +200,7 @@ def end_ranks(sites: list[Site], mark: str) -> list[Finding]:
         return Finding("ranks-left", "warning", site.name, f"Ranks may still be running. {said}", fix)
 
     with interrupts.deaf():
-        return [finding for finding in _on_each(sites, sweep) if finding]
+        return [finding for finding in parallel.each(sites, sweep) if finding]
 
 
 def _read_counters(troubles: list[Finding], site: Site) -> counters.Counts:
@@ -224,8 +217,3 @@ def _ask(site: Site, command: list[str], troubles: list[Finding]) -> str:
     except RailupError as failure:
         troubles.append(failure.finding)
         return ""
-
-
-def _on_each(sites: list[Site], work: Callable[[Site], T]) -> list[T]:
-    with ThreadPoolExecutor(AT_ONCE) as pool:
-        return list(pool.map(work, sites))

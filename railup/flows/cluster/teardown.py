@@ -83,7 +83,7 @@ def _refuse_strangers(cluster_run: ClusterRun) -> None:
     if not known:
         return
     for name in cluster_run.selection.named:
-        names = {name, cluster_run.handed["lock"]["hosts"][name].get("same_as")}
+        names = {name, cluster_run.contacts[name].get("same_as")}
         if not (
             names & known.hosts.keys() or cluster_run.planned(name)["leaves_as"] or cluster_run.planned(name)["changes"]
         ):

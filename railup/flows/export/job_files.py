@@ -21,7 +21,6 @@ from railup.plan import container, fleet
 from railup.plan.host import AnyHost
 from railup.plan.members import identity
 from railup.prove import expected
-from railup.remote.shell import Shell
 from railup.remote.slurm_login import LoginShell
 from railup.slurm import allocation
 from railup.slurm.client import Slurm
@@ -95,7 +94,9 @@ def _layout_from(selection: HostSelection, place: Place) -> Layout | None:
     [reached] = reach(replace(selection, hosts=[place.name]))
     with (
         suppress(RailupError),
-        closing(LoginShell(reached.target, place.settings["railup_slurm_setup"] or "")) as shell,
+        closing(
+            LoginShell(reached.target, place.settings["railup_slurm_setup"] or "", reached.connection.socket)
+        ) as shell,
     ):
         return Slurm(place.name, shell).layout()
     return None
@@ -135,10 +136,9 @@ def _judged(findings: list[Finding], places: list[Place]) -> list[Finding]:
 def _image_of(selection: HostSelection, member: AnyHost) -> Image | None:
     [reached] = reach(replace(selection, hosts=[member.name]))
     command = ["sh", "-c", _IMAGE_OF, "sh", container.name_of(selection.cluster.name)]
-    with closing(
-        Shell(member.name, reached.target, reached.target.setting("user") != "root", reached.sudo_password)
-    ) as shell:
-        outcome = shell.run(command, SHORT_SECONDS)
+    if not reached.connection.open().is_root:
+        return None
+    outcome = reached.connection.run(command, SHORT_SECONDS)
     said = [line for line in outcome.output.splitlines() if line.startswith("{")]
     return work.image_of(json.loads(said[-1])) if outcome.status == 0 and said else None
 

@@ -9,8 +9,8 @@ from railup import state
 from railup.errors import InputError, RailupError
 from railup.findings import CONSENT_IDS, Finding, errors_in
 from railup.flows.bench import busy_gpus, proving
-from railup.flows.bench.members import Member, locked_members, on_each
-from railup.flows.bench.runner import SHORT_SECONDS, BenchmarkRunner, site_of
+from railup.flows.bench.members import Member, locked_members
+from railup.flows.bench.runner import BenchmarkRunner, site_of
 from railup.flows.fabric.tester import Tester
 from railup.flows.result import INTERRUPTED, Progress, Result
 from railup.flows.run.cluster_run import ClusterRun
@@ -44,8 +44,7 @@ def _check_members(cluster_run: ClusterRun, flags: Flags, options: Options) -> R
         cluster_run, flags.hosts is not None, partial(_review, cluster_run), keep_going=True
     ) as members:
         if members and not any(item.id in STOPS_ALL or not item.host for item in errors_in(cluster_run.findings)):
-            with busy_gpus.over(cluster_run, members) as look:
-                data |= _check(cluster_run, members, options, look)
+            data |= _check(cluster_run, members, options, busy_gpus.over(members, cluster_run.run.id))
     cluster_run.interrupted = INTERRUPTED in cluster_run.findings
     if data["hosts"]:
         data["verdict"] = verdict_of(cluster_run.findings)
@@ -72,12 +71,9 @@ def _check(cluster_run: ClusterRun, members: list[Member], options: Options, loo
     check = Check(
         [host for host in cluster_run.hosts if host in known], runner.places, cluster_run.findings, options, standards
     )
-    tester = Tester(
-        runner, {name: cluster_run.handed["lock"]["hosts"][name]["python"] for name in check.reached}, options
-    )
+    tester = Tester(runner, {name: cluster_run.contacts[name]["python"] for name in check.reached}, options)
     file = None
     try:
-        on_each(members, _connect)
         check.run(tester.measure_on)
         file = str(_write_good_hosts(cluster_run.run, check, options.good_hosts))
     except busy_gpus.Busy as busy:
@@ -87,12 +83,6 @@ def _check(cluster_run: ClusterRun, members: list[Member], options: Options, loo
     cluster_run.findings += tester.findings + untested.gpus(runner.places, lambda place: place.gpus * options.gpus)
     versions = {place.name: place.node.versions for place in runner.places}
     return record.of(check) | {"good_hosts_file": file, "versions": versions}
-
-
-def _connect(member: Member) -> None:
-    """A few at a time, for a jump host's sake. One that fails will fail its tests too."""
-    with suppress(RailupError):
-        member.shell.run(["true"], SHORT_SECONDS)
 
 
 def _last_pass(cluster_id: str) -> dict[str, float]:

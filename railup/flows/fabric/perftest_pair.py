@@ -2,7 +2,7 @@
 
 import itertools
 import shlex
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from queue import SimpleQueue
 from threading import Event
@@ -15,7 +15,8 @@ from railup.launch.launcher import Hear, Site
 from railup.prove.fabric import perftest
 from railup.prove.fabric.perftest import Verb
 from railup.prove.fabric.readings import Reading, failed
-from railup.remote.shell import Outcome
+from railup.remote import parallel
+from railup.remote.outcome import Outcome
 from railup.stacks.base import Rail
 from railup.state import Run
 
@@ -63,9 +64,8 @@ class Perftest:
                 ports.put(port)
 
         outcomes: dict[str, Outcome] = {}
-        with ThreadPoolExecutor(1) as pool:
-            command = perftest.server(verb, server[0].place, server[1], self.seconds)
-            serving = pool.submit(self._start, server[0], command, mark, hear)
+        command = perftest.server(verb, server[0].place, server[1], self.seconds)
+        with parallel.started([command], lambda words: self._start(server[0], words, mark, hear)) as [serving]:
             serving.add_done_callback(lambda _: ports.put(None))
             try:
                 if port := ports.get():

@@ -3,7 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from dataclasses import replace
 from functools import partial
 from threading import Event
@@ -21,6 +21,7 @@ from railup.prove.fabric.pairing import Group
 from railup.prove.fabric.paths import FabricPath
 from railup.prove.fabric.readings import Reading, failed
 from railup.prove.fabric.search import Measure
+from railup.remote import parallel
 
 T = TypeVar("T")
 TCP_JOB = Job(iterations=3, seconds=60).at(1 << 20)
@@ -82,21 +83,19 @@ class Tester:
                     raise
                 return failed(group, _located(failure.finding))
 
-        pool, futures = ThreadPoolExecutor(max(1, len(groups))), []
+        futures: list[Future[T | Reading]] = []
         try:
-            futures += [pool.submit(attempt, group) for group in groups]
-            if wait(futures, max(0, self._deadline - time.monotonic())).not_done:
-                cause = f"The time limit of {self._seconds:g} s ran out before every test had run."
-                raise RailupError("run-incomplete", cause, "Raise --timeout.")
-            return [future.result() for future in futures]
+            with parallel.started(groups, attempt) as futures:
+                if wait(futures, max(0, self._deadline - time.monotonic())).not_done:
+                    cause = f"The time limit of {self._seconds:g} s ran out before every test had run."
+                    raise RailupError("run-incomplete", cause, "Raise --timeout.")
+                return [future.result() for future in futures]
         except BaseException:
             self._stopped.set()
             self._runner.stop()
             self._notes += self._runner.left
             wait(futures, WIND_DOWN_SECONDS)
             raise
-        finally:
-            pool.shutdown(wait=False)
 
     def _reach(self, path: FabricPath, group: Group) -> Reading | list[str]:
         """A failed reading, or else the hosts whose echoes met silence."""

@@ -16,8 +16,9 @@ from railup.findings import CONSENT_IDS, Finding, errors_in
 from railup.flows.result import INTERRUPTED, Progress, Result
 from railup.flows.run import failures
 from railup.flows.run.direct import Direct
-from railup.flows.run.reach import inventories, reach
+from railup.flows.run.reach import Reached, inventories, reach
 from railup.flows.run.selection import HostSelection
+from railup.model.contact import Contact
 from railup.remote import lock
 from railup.remote.ansible.playbook import Event, run_playbook
 from railup.remote.ansible.request import Request
@@ -42,7 +43,9 @@ class ClusterRun:
     proven: set[str] = field(default_factory=set)  # the hosts whose container has logged in to its peers
     building: set[str] = field(default_factory=set)  # the hosts whose build has begun, and was not seen to end
     findings: list[Finding] = field(default_factory=list)
-    handed: dict[str, Any] = field(default_factory=dict)  # the lock, and each host's target
+    reached: dict[str, Reached] = field(default_factory=dict)
+    contacts: dict[str, Contact] = field(default_factory=dict)
+    lock_holder: int | None = None  # its process id, while the hosts are locked
     held_back: set[str] = field(default_factory=set)  # the hosts that only wait, with a blocked one, for consent
     interrupted: bool = False
     stop_for_unknown: bool = False  # see `plan.outline.Context`
@@ -115,8 +118,9 @@ class ClusterRun:
         )
 
     def unlock(self) -> None:
-        if keeper := self.handed.get("lock", {}).pop("keeper", None):
-            lock.release(keeper)
+        if holder := self.lock_holder:
+            self.lock_holder = None
+            lock.release(holder)
 
     @property
     def plan(self) -> dict[str, Any]:
@@ -162,8 +166,8 @@ class ClusterRun:
         hosts = reach(self.selection)
         self.progress.note(f"Connecting to {len(hosts)} host{'s' * (len(hosts) > 1)}")
         direct = Direct(hosts, request, hear, self._log, first=members)
-        self.handed = {f"target.{host.name}": host.as_handed() for host in hosts}
-        self.handed["lock"] = {"keeper": direct.keeper, "hosts": direct.contacts}
+        self.reached = {host.name: host for host in hosts}
+        self.lock_holder, self.contacts = direct.lock_holder, direct.contacts
         return direct
 
     def _log(self, text: str) -> None:

@@ -1,10 +1,9 @@
-"""The steps of a run that only read, made over the lock's connections with no playbook.
+"""The steps of a run that only read, made over the task's connections with no playbook.
 
 They are those of the roles survey, preflight and proof, which take their checks from `railup.plan.checks` too.
 A playbook is needed only if there is something to change, and it starts from what is learnt here.
 """
 
-import os
 from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import as_completed
 
@@ -19,7 +18,6 @@ from railup.plan.outline import Plan, Stage
 from railup.remote import lock, parallel
 from railup.remote.ansible.playbook import Event, State
 from railup.remote.ansible.request import Request
-from railup.remote.reader import Reader
 
 SURVEY_SECONDS = 300
 
@@ -33,30 +31,25 @@ class Direct:
         log: Callable[[str], None],
         first: Collection[str] = (),
     ) -> None:
-        """Connects to the hosts, and locks them until `lock.release(self.keeper)`. The `first` go before others."""
+        """Logs in, and locks the hosts until `lock.release(self.lock_holder)`. The `first` go before others."""
         self._hosts, self._request, self._hear, self._log = {host.name: host for host in hosts}, request, hear, log
         self._learnt: dict[str, planning.Learnt] = {host.name: {"given": host.settings} for host in hosts}
-        self._readers: dict[str, Reader] = {}
         self._done: list[str] = []
         wait = run_wide.lock_wait({host.name: host.settings for host in hosts})
-        targets = {host.name: host.for_lock() for host in sorted(hosts, key=lambda host: host.name not in first)}
-        self.keeper, self.contacts = lock.acquire(targets, os.getpid(), wait, request.folder)
+        connections = [host.connection for host in sorted(hosts, key=lambda host: host.name not in first)]
+        self.lock_holder, self.contacts = lock.acquire(connections, wait, request.folder or "")
 
     def run(self, playbook: str, check: bool) -> bool:
         """Do as much of the playbook as can be done here, and return whether that was all of it."""
-        try:
-            if self._survey() and self._finish(playbook, check):
-                return True
-        finally:
-            for reader in list(self._readers.values()):
-                reader.close()
-        self._request.put("lock", {"keeper": self.keeper, "hosts": self.contacts, "done": self._done})
+        if self._survey() and self._finish(playbook, check):
+            return True
+        self._request.put("lock", {"holder": self.lock_holder, "hosts": self.contacts, "done": self._done})
         self._request.put("learnt", self._learnt)
         return False
 
     def _survey(self) -> bool:
         answered = [name for name, contact in self.contacts.items() if "uid" in contact]
-        if any(self.contacts[name]["uid"] and not self._hosts[name].usual_sudo for name in answered):
+        if any(self._hosts[name].connection.needs_ansible for name in answered):
             return False
         named = {name: site_probe.named_in(self._hosts[name].settings) for name in answered}
         self._read(named)
@@ -130,7 +123,9 @@ class Direct:
         for name in calls:
             self._hear(Event(name, role, title, action, "started", {}))
         with parallel.started(
-            calls, lambda name: (name, self._call(name, function, calls[name], *seconds)), parallel.AT_ONCE
+            calls,
+            lambda name: (name, self._hosts[name].connection.call(function, calls[name], *seconds)),
+            parallel.AT_ONCE,
         ) as futures:
             for finished in as_completed(futures):
                 name, result = finished.result()
@@ -141,9 +136,3 @@ class Direct:
                 self._log(f"{name}: {title}: {state}" + (f": {redact(result['msg'])}" if "msg" in result else ""))
                 self._hear(Event(name, role, title, action, state, result | {"check": check} if check else result))
         return ended
-
-    def _call(self, name: str, function: str, arguments: checks.Arguments, *seconds: float) -> checks.Answer:
-        if name not in self._readers:
-            host = self._hosts[name]
-            self._readers[name] = Reader(host.target, self.contacts[name], host.sudo_password)
-        return self._readers[name].call(function, arguments, *seconds)

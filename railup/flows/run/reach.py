@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from railup.flows.run.selection import HostSelection
+from railup.remote import connection
 from railup.remote.ansible import inventory
+from railup.remote.become import Become
+from railup.remote.connection import Connection
 from railup.remote.ssh import Target
 from railup.settings import Settings
 from railup.settings.given import given_to, logins
@@ -18,21 +21,13 @@ class Reached:
     name: str
     target: Target
     python: str | None  # as the inventory names it
-    sudo_password: str | None = field(repr=False)
+    become: Become | None
     settings: Settings  # those of the inventory, --vars and the flags; the host may store more
-    usual_sudo: bool = True  # else only Ansible knows how to become root there
     logins: dict[str, Any] = field(default_factory=dict, repr=False)  # by registry
 
-    @classmethod
-    def of(cls, name: str, handed: dict[str, Any], settings: Settings) -> "Reached":
-        """From what `as_handed` gave."""
-        return cls(name, Target(handed["host"], handed["options"]), handed["python"], handed["sudo_password"], settings)
-
-    def as_handed(self) -> dict[str, Any]:
-        return self.for_lock() | {"sudo_password": self.sudo_password}
-
-    def for_lock(self) -> dict[str, Any]:
-        return {"host": self.target.host, "options": self.target.options, "python": self.python}
+    @property
+    def connection(self) -> Connection:
+        return connection.to(self.name, self.target, self.python, self.become)
 
 
 def reach(selection: HostSelection) -> list[Reached]:
@@ -45,9 +40,8 @@ def reach(selection: HostSelection) -> list[Reached]:
             name,
             Target(found["target"]["host"], found["target"]["options"]),
             found["target"]["python"],
-            found["sudo_password"],
+            found["become"] and Become(**found["become"]),
             given_to(name, found["variables"], selection.settings),
-            found["usual_sudo"],
             logins(found["variables"], selection.settings),
         )
         for name, found in resolved.items()

@@ -1,9 +1,8 @@
 """Ask a Slurm login host for nodes, and survey them from inside the job, as an ordinary user."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 from ansible_collections.railup.cluster.plugins.module_utils.probes import gpu_users
 from railup.errors import InputError, RailupError
@@ -17,7 +16,7 @@ from railup.model.hardware import HardwareSurvey
 from railup.model.settings import Settings
 from railup.plan.host import Host
 from railup.plan.members import addresses
-from railup.remote import host_code, probes
+from railup.remote import host_code, parallel, probes
 from railup.settings import as_given
 from railup.slurm.allocation import AT_ONCE, Allocation, whole_nodes
 from railup.slurm.batch import Batch
@@ -49,11 +48,9 @@ def request(login: Login, name: str, seconds: float) -> Batch:
 def survey(allocation: Allocation, settings: Settings) -> tuple[list[Place], list[Finding]]:
     """The nodes, and what stands in the way of a job on them."""
     program = probes.script(settings)
-    pool = ThreadPoolExecutor(AT_ONCE)
-    try:
-        surveys = list(pool.map(lambda name: cast(HardwareSurvey, _read(allocation, name, program)), allocation.nodes))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C does not wait for a node that hangs
+    surveys: list[HardwareSurvey] = parallel.each(
+        allocation.nodes, lambda name: _read(allocation, name, program), AT_ONCE
+    )
     hosts = [
         Host(name, as_given(settings), {}, {"survey": found})
         for name, found in zip(allocation.nodes, surveys, strict=True)
@@ -83,11 +80,11 @@ def look(allocation: Allocation, settings: Settings, run_id: str) -> busy_gpus.L
     return busy_gpus.look_nowhere if settings["railup_allow_busy"] else busy_gpus.look_with(see, BUSY_FIX)
 
 
-def _read(allocation: Allocation, name: str, program: str) -> dict[str, Any]:
+def _read(allocation: Allocation, name: str, program: str) -> Any:
+    """The JSON that the program prints."""
     outcome = allocation.run(["srun", *allocation.step_on(name), "sh", "-c", _PYTHON], SURVEY_SECONDS, stdin=program)
     for line in outcome.output.splitlines():
         if outcome.status == 0 and line.startswith('{"'):
-            found: dict[str, Any] = json.loads(line)
-            return found
+            return json.loads(line)
     cause = f"The node could not be surveyed: {' '.join(outcome.output.split())[-400:] or 'it gave no answer.'}"
     raise RailupError("survey-failed", cause, "It needs Python 3.6 or later, and `srun` must reach it.", name)

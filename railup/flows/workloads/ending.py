@@ -13,7 +13,6 @@ from railup.inputs.ranges import folded
 from railup.workloads.records import ACTIVE
 
 STOP_SECONDS = 30
-STOPS_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -60,12 +59,12 @@ def stop(hosts: Sequence[WorkloadHost], id: str, reason: str, started: Sequence[
             ask(host)
             return host.name
         if host.name in started:  # the connection may be lost or busy, and the host still be well
-            with closing(WorkloadHost(host.reached, host.cluster)) as anew:
+            with closing(host.anew()) as anew:
                 ask(anew)
         return host.name
 
     with interrupts.deaf():
-        told, _ = each(hosts, attempt, STOPS_AT_ONCE)
+        told, _ = each(hosts, attempt)
     return [name for name in started if name not in told]
 
 

@@ -13,7 +13,6 @@ from railup.flows.bench.members import locked_members, overlooking
 from railup.flows.bench.runner import site_of
 from railup.flows.result import INTERRUPTED, EndedEarly, Progress, Result
 from railup.flows.run.cluster_run import ClusterRun
-from railup.flows.run.reach import Reached
 from railup.flows.run.selection import Flags, resolve
 from railup.flows.workloads import ending, prepare
 from railup.flows.workloads.hosts import WorkloadHost, connected, each
@@ -181,7 +180,7 @@ def run_job(flags: Flags, order: Order, spread: Spread, detach: bool, progress: 
     cluster_run = ClusterRun(selection, state.Run("run"), progress)
     with locked_members(cluster_run, flags.hosts is not None, _review) as members:
         places = [replace(site_of(member).place, node=member.node_on_host) for member in members]
-    reached = [Reached.of(place.name, cluster_run.handed[f"target.{place.name}"], place.settings) for place in places]
+    reached = [replace(cluster_run.reached[place.name], settings=place.settings) for place in places]
     data: dict[str, Any] = {}
     with connected(reached, selection.cluster.name) as hosts:
         job = Job(order, spread, {host.name: host for host in hosts}, places, cluster_run, new_id(order), [])

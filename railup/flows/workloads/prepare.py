@@ -9,6 +9,8 @@ from railup.flows.workloads.hosts import WorkloadHost
 from railup.hardware import node
 from railup.hardware.node import Node
 from railup.remote import probes
+from railup.remote.agent import CallFailed
+from railup.remote.session import Lost
 from railup.workloads import launch
 from railup.workloads.offers import Offer
 from railup.workloads.order import Order
@@ -26,10 +28,9 @@ def check_mounts(host: WorkloadHost, order: Order) -> WorkloadHost:
 
 def survey(host: WorkloadHost, offer: Offer) -> Node:
     """For the site's files, as they are now."""
-    reached = host.reached
     try:
-        found = probes.read_host(reached.target, reached.python, reached.sudo_password, "", offer.settings)
-    except (probes.Unreached, probes.Unread) as failure:
+        found = probes.read_host(host.connection, "", offer.settings)
+    except (Lost, CallFailed) as failure:
         raise RailupError(
             "survey-failed", f"The host could not be read: {failure}", "Try `survey`.", host.name
         ) from None

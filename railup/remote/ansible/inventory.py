@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,21 +49,26 @@ def expect_resolving() -> None:
 
 
 def resolve(inventory: list[str], hosts: list[str], ssh_config: str | None) -> dict[str, dict[str, Any]]:
-    """For each host what `host_variables.describe` says, its `sudo_password`, and whether it has the `usual_sudo`."""
+    """For each host what `host_variables.describe` says, and its `become`, with the fields of `Become`."""
     resolver = _waiting.pop() if _waiting else _start_resolver()
-    request = json.dumps({"inventory": inventory, "hosts": hosts, "ssh_config": ssh_config})
-    with resolver:
-        output, errors = resolver.communicate(request)
-    if resolver.returncode:
-        cause = f"Ansible could not resolve the hosts:\n{secrecy.redact(errors.strip()[-900:])}"
+    assert resolver.stdin
+    assert resolver.stdout
+    with suppress(BrokenPipeError), resolver.stdin:
+        json.dump({"inventory": inventory, "hosts": hosts, "ssh_config": ssh_config}, resolver.stdin)
+    said = ""
+    # Its end is not waited for, as Python is slow to take Ansible apart.
+    while (line := resolver.stdout.readline()) and not line.startswith(('{"hosts"', '{"error"')):
+        said += line
+    if not line:
+        cause = f"Ansible could not resolve the hosts:\n{secrecy.redact(said.strip())[-900:]}"
         fix = "Correct it until `ansible-inventory --list -i PATH` works. For Vault, set ANSIBLE_VAULT_PASSWORD_FILE."
         raise InputError(cause, fix)
-    answer = json.loads(output.splitlines()[-1])
+    answer = json.loads(line)
     if refusal := answer.get("error"):
         raise RailupError(refusal["id"], refusal["evidence"], refusal["fix"], refusal["host"])
     secrecy.spare(hosts)
     for found in answer["hosts"].values():
-        secrecy.learn(found["sudo_password"])
+        secrecy.learn(found["become"] and found["become"]["password"])
     return dict(answer["hosts"])
 
 
@@ -72,7 +78,7 @@ def _start_resolver() -> "subprocess.Popen[str]":
         env=os.environ | programs.environment(),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
         text=True,
         errors="replace",
     )

@@ -13,9 +13,9 @@ from railup.errors import RailupError
 from railup.findings import Finding, error
 from railup.flows.cluster import forget, provision, set_aside, teardown
 from railup.flows.result import INTERRUPTED, Progress, Result
-from railup.flows.run import cluster_run, direct, discover, selection
+from railup.flows.run import cluster_run, discover, selection
 from railup.plan.host import folder_of
-from railup.remote import keeper, lock, ssh
+from railup.remote import connection, lock, lock_holder, ssh
 from railup.remote.ansible import inventory as ansible_inventory
 from railup.remote.ansible.request import Request
 from railup.remote.session import Lost
@@ -207,32 +207,38 @@ class Site:
                 (ansible_inventory, "resolve", _resolve),
                 (cluster_run, "run_playbook", self._run_playbook),
                 (lock, "acquire", self._acquire),
-                (lock, "release", lambda keeper: None),
+                (lock, "acquire_for", lambda owner, routes, wait: self._lock(routes)),
+                (lock, "release", lambda holder: None),
                 (ssh.Target, "config", {}),
+                (ssh.Target, "sharing", lambda target, socket: target.host),
                 (
-                    keeper,
+                    lock_holder,
                     "Session",
-                    lambda target, *_: Session(self.machines.get(machine_of(target.host)), self._locks),
+                    lambda host, *_, **__: Session(self.machines.get(machine_of(host)), self._locks),
                 ),
-                (keeper, "time", SimpleNamespace(monotonic=time.monotonic, sleep=lambda seconds: None)),
-                (direct, "Reader", self._reader),
+                (lock_holder, "time", SimpleNamespace(monotonic=time.monotonic, sleep=lambda seconds: None)),
+                (connection, "to", self._connection),
                 (os, "fsync", lambda descriptor: None),
             ):
                 stack.enter_context(mock.patch.object(module, name, stand_in))
             yield
 
-    def _acquire(self, hosts, owner, wait, litter=None):
-        self._locks, holding = {}, keeper.Keeper({"hosts": hosts, "holder": "the run", "wait": 0}, self.folder)
-        for number, name in enumerate(hosts):
-            holding.connect(number, name)
-        holding.take_all()
-        return 1, holding.results
+    def _acquire(self, connections, wait, litter):
+        return self._lock({one.name: _target(one.name) | {"socket": None} for one in connections})
 
-    def _reader(self, target, *_):
+    def _lock(self, routes):
+        order = {"routes": routes, "name": "the run", "wait": 0, "program": ""}
+        self._locks, holder = {}, lock_holder.LockHolder(order, self.folder)
+        for name in routes:
+            holder.connect(name)
+        holder.take_all()
+        return 1, holder.contacts
+
+    def _connection(self, name, *_):
         def call(function, arguments, *_):
-            return self._module(target.host, function.rpartition(":")[2], arguments)
+            return self._module(name, function.rpartition(":")[2], arguments)
 
-        return SimpleNamespace(call=call, close=lambda: None)
+        return SimpleNamespace(name=name, call=call, needs_ansible=False)
 
     def _run_playbook(self, name, inventory, hosts, request, on_event, on_output, check=False):
         def call(host, module, arguments):
@@ -275,25 +281,22 @@ class Site:
 
 
 class Session:
-    """The lock agent's end of a connection."""
-
-    alive = True
+    """The host's end of the lock's session."""
 
     def __init__(self, machine, locks):
         self._machine, self._locks, self._wanted = machine, locks, ""
 
-    def open(self):
-        if not (self._machine and self._machine.is_up):
-            raise Lost(NO_ROUTE)
-        return {"python": "/usr/bin/python3", "version": [3, 10], "uid": 0}
-
     def send(self, line):
         if line == "drop":
             self.close()
-        else:
+        elif line.startswith("take "):
             self._wanted = line.removeprefix("take ")
 
-    def answer(self):
+    def receive(self):
+        if not (self._machine and self._machine.is_up):
+            raise Lost(NO_ROUTE)
+        if not self._wanted:
+            return {"python": "/usr/bin/python3", "version": [3, 10], "uid": 0}
         holder = self._locks.setdefault(self._machine.name, self._wanted)
         return {"held": holder == self._wanted, "holder": holder}
 
@@ -312,6 +315,4 @@ def _read_inventory(sources):
 
 
 def _resolve(inventory, hosts, ssh_config):
-    return {
-        name: {"target": _target(name), "variables": {}, "sudo_password": None, "usual_sudo": True} for name in hosts
-    }
+    return {name: {"target": _target(name), "variables": {}, "become": None} for name in hosts}

@@ -1,26 +1,21 @@
-"""Holds railup's lock on a host. It is sent over SSH and runs as the login user, on Python 3.6 or later.
+"""Hold railup's lock on a host, as the login user.
 
 The lock is an abstract Unix socket: taking it is atomic, it touches no file, and it cannot outlive this
 process, which ends when its controller hangs up or falls silent. Whoever connects is told who holds it.
 """
 
 import contextlib
-import json
 import os
 import select
 import socket
 import sys
 import time
-from typing import Any, List
+from typing import List
+
+from .messages import say
 
 ADDRESS = "\0railup.lock"
-PREFIX = "railup-lock "
 EXPIRY_SECONDS = 45
-
-
-def say(**answer: Any) -> None:
-    sys.stdout.write("\n" + PREFIX + json.dumps(answer) + "\n")
-    sys.stdout.flush()
 
 
 def take(held: List[socket.socket]) -> None:
@@ -40,8 +35,8 @@ def take(held: List[socket.socket]) -> None:
         say(held=True)
 
 
-def main() -> None:
-    say(python=sys.executable, version=list(sys.version_info[:2]), uid=os.geteuid())
+def serve() -> None:
+    say(ready=True)  # orders are read unbuffered, so none may come before the program has been read
     held: List[socket.socket] = []  # the lock, then those who asked about it
     holder, pending, heard = b"", b"", time.monotonic()
     while time.monotonic() - heard < EXPIRY_SECONDS:
@@ -65,7 +60,3 @@ def main() -> None:
             elif ready in held:
                 held.remove(ready)
                 ready.close()
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,1 @@
+"""What runs at the far end of a connection: standard library only, Python 3.6 and later."""
