@@ -18,12 +18,14 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from support.surveys import again, fleet, plan, provisioned
+from support.surveys import again, fleet, provisioned
 
 from railup.cli.progress import Lines
 from railup.cli.show import cluster, text
 from railup.flows.result import Result
+from railup.plan import provision
 from railup.plan.host import Host
+from railup.plan.outline import Context
 
 SIZES, STEPS = (128, 256, 512, 1024), 20
 
@@ -34,7 +36,7 @@ def processor_seconds(work: Callable[[], Any]) -> float:
 
 
 def plan_in_full(hosts: list[Host], **settings: Any) -> str:
-    return json.dumps(plan(*(again(host, **settings) for host in hosts)).as_json())
+    return json.dumps(provision.plan([again(host, **settings) for host in hosts], Context()).as_json())
 
 
 def show(hosts: list[Host]) -> None:

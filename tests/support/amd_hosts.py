@@ -38,7 +38,7 @@ class AmdTree(Tree):
     def host(self, number=1, system=("ubuntu", "24.04"), **settings):
         """For the plan of `provision`."""
         host, survey = with_engine(fresh(number, **settings)), self.survey()
-        host.survey.update({key: survey[key] for key in ("pci", "gpu", "rdma")})
+        host.survey.update(pci=survey["pci"], gpu=survey["gpu"] | {"holders": []}, rdma=survey["rdma"])
         host.survey["network"] |= {key: survey["network"][key] for key in ("links", "subnets")}
         host.survey["system"] |= {key: survey["system"][key] for key in ("kernel", "modules", "command_line")}
         id, version = system

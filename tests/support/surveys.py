@@ -6,10 +6,13 @@ from ansible_collections.railup.cluster.plugins.module_utils.machine import Mach
 from ansible_collections.railup.cluster.plugins.module_utils.probes import links as links_probe
 from ansible_collections.railup.cluster.plugins.module_utils.probes import pci as pci_probe
 from ansible_collections.railup.cluster.plugins.module_utils.probes import rdma as rdma_probe
+from railup.model.checks import PortsOpened, PortsTried, Proof, SourceCheck
+from railup.model.survey import Survey, SurveyResult
 from railup.plan import provision
 from railup.plan.host import Host
 from railup.plan.outline import Context
 from railup.settings import checked
+from support import shapes
 from support.sysroot import write_host
 
 
@@ -150,6 +153,12 @@ def container(name, **fields):
 
 
 def plan(*hosts, **context):
+    """A constructed host must be one that the probes and the checks could have described."""
+    for host in hosts:
+        shapes.check(host.surveyed, SurveyResult[Survey])
+        for answer, kind in ((host.fetched, SourceCheck), (host.listened, PortsOpened), (host.tried, PortsTried)):
+            shapes.check(answer, kind)
+        shapes.check(host.probed, Proof)
     return provision.plan(list(hosts), Context(**context))
 
 
