@@ -1,0 +1,165 @@
+"""What the tasks give as their JSON, besides `findings`, and keep in a run's record.
+
+The results of the benchmark and the fabric check are in `measurements`, and those of workloads in `workloads`.
+"""
+
+from typing import Literal
+
+from typing_extensions import NotRequired, TypedDict
+
+from railup.model.described import FindingJson, GpuJson, PublicHardware, RailJson
+
+
+class RunResult(TypedDict, total=False):
+    """The keys that a run on a cluster adds as it ends."""
+
+    cluster: str
+    cluster_id: str | None
+    log: str | None
+
+
+class HostChanges(TypedDict):
+    status: str
+    changed: int
+    changes: list[str]
+
+
+class GpuCount(TypedDict):
+    vendor: str | None
+    count: int
+
+
+class ProvisionedHost(HostChanges):
+    ready: bool
+    address: str | None
+    container: str | None
+    image: str | None
+    gpus: NotRequired[GpuCount]  # this and the next two if the host was planned for
+    nic_stack: NotRequired[str | None]
+    rails: NotRequired[list[RailJson]]
+
+
+class ProvisionResult(RunResult):
+    check: bool
+    hosts: dict[str, ProvisionedHost]
+    members: int
+    took_part: int
+
+
+class RemovedHost(HostChanges):
+    removed: bool
+
+
+class TeardownResult(RunResult):
+    check: bool
+    hosts: dict[str, RemovedHost]
+    members: int
+
+
+class SetAsideResult(RunResult):
+    aside: dict[str, str]  # each host's reason
+    members: int
+
+
+class ForgetResult(TypedDict):
+    cluster: str
+    copies: list[str]
+
+
+class GpuSummary(GpuCount):
+    model: str | None
+    devices: list[GpuJson]
+
+
+class SurveyedHost(PublicHardware):
+    status: Literal["ok"]
+    gpus: GpuSummary
+    ceiling_busbw: float | None
+    findings: list[FindingJson]
+
+
+class UnreadHost(TypedDict):
+    status: Literal["failed", "unreachable", "blocked"]
+    findings: list[FindingJson]
+
+
+class FleetSurvey(TypedDict):
+    hosts: dict[str, SurveyedHost | UnreadHost]
+    cluster: NotRequired[str]
+    script: NotRequired[str]
+
+
+class ImageAnswer(TypedDict):
+    name: str
+    ok: bool | None  # None if it was skipped
+    detail: str
+
+
+class ImageHost(HostChanges):
+    done: bool
+    image: str | None
+    id: str | None
+    pushed: NotRequired[str]
+    left_out: NotRequired[list[str]]
+    checks: NotRequired[list[ImageAnswer]]
+
+
+class ImageResult(RunResult):
+    check: bool
+    hosts: dict[str, ImageHost]
+
+
+class VerifyResult(RunResult):
+    verdict: Literal["pass", "warn", "fail"]
+    hosts: dict[str, ImageHost]
+
+
+class RenderResult(TypedDict):
+    dockerfile: str
+    base: str
+    files: list[str]
+    needs: list[str]
+
+
+class JobExport(TypedDict):
+    files: list[str]
+    to: str
+    cluster: str
+    hosts: list[str]
+    members: int
+    took_part: int
+    nodes: int
+    ranks_per_node: int
+    image: str
+    launcher: Literal["torchrun", "mpirun"]
+
+
+class CdiExport(RunResult):
+    to: Literal["cdi"]
+    files: list[str]
+    specs: dict[str, str]  # each host's file
+    device: str | None
+    members: int
+    took_part: int
+
+
+class ReportResult(TypedDict):
+    path: str
+    format: str
+    verdict: str
+    runs: list[str]
+
+
+class LabUpResult(TypedDict):
+    hosts: list[str]
+    inventory: str
+    ssh_config: str
+    vars: str
+
+
+class LabDownResult(TypedDict):
+    stopped: bool
+
+
+class CompletionResult(TypedDict):
+    script: str
