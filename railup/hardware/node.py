@@ -150,7 +150,7 @@ def _gpus(facts: HardwareFacts, stack: GpuStack) -> list[Gpu]:
             device_id=card["device"],
             model=said.get("model") or model,
             architecture=said.get("architecture") or architecture,
-            numa_node=card.get("numa_node"),
+            numa_node=card["numa_node"],
             users=[Process(pid=user["pid"], program=user["program"], user=user["user"]) for user in users],
             memory_bytes=said.get("memory_bytes"),
             uuid=said.get("uuid"),

@@ -90,12 +90,12 @@ def capable(card: PciDevice | None) -> float | None:
 
 def _link(lower: PciLink, upper: PciLink | None) -> Link | None:
     now, most = (
-        _mode(lower.get("current_speed"), lower.get("current_width")),
-        _mode(lower.get("max_speed"), lower.get("max_width")),
+        _mode(lower["current_speed"], lower["current_width"]),
+        _mode(lower["max_speed"], lower["max_width"]),
     )
     if not now or not most:
         return None
-    offered = _mode(upper.get("max_speed"), upper.get("max_width")) if upper else None
+    offered = _mode(upper["max_speed"], upper["max_width"]) if upper else None
     # A hypervisor's made-up port may claim less than the link is doing.
     if offered and offered.speed >= now.speed and offered.width >= now.width:
         most = Mode(min(most.speed, offered.speed), min(most.width, offered.width))

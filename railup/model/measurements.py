@@ -3,7 +3,9 @@
 A run fills its result part by part, and the record of an earlier release lacks the newer keys, so none is required.
 """
 
-from typing_extensions import TypedDict
+from collections.abc import Collection
+
+from typing_extensions import NotRequired, TypedDict
 
 from railup.model.described import FindingJson
 from railup.model.results import RunResult
@@ -47,10 +49,19 @@ class Measured(RunResult, total=False):
     findings: list[FindingJson]  # only in the run's record
 
 
+class StoredResult(Measured, total=False):
+    """The keys that a report reads of any run's record, before it knows which task's it is."""
+
+    hosts: Collection[str]  # their names, alone or each with its entry
+    check: bool
+    launcher: str | None
+
+
 class EvidenceJson(TypedDict):
     name: str
     ok: bool
     detail: str
+    severity: NotRequired[str]  # of its finding, if it is not ok
 
 
 class CeilingPart(TypedDict):

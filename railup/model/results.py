@@ -61,6 +61,14 @@ class SetAsideResult(RunResult):
     members: int
 
 
+class MemberChange(RunResult, total=False):
+    """What a report reads of the record of a teardown, a set-aside or a rotation of keys."""
+
+    check: bool
+    hosts: dict[str, RemovedHost]
+    aside: dict[str, str]
+
+
 class ForgetResult(TypedDict):
     cluster: str
     copies: list[str]
@@ -123,7 +131,7 @@ class RenderResult(TypedDict):
 
 class JobExport(TypedDict):
     files: list[str]
-    to: str
+    to: Literal["slurm-apptainer", "slurm-pyxis", "kubernetes"]
     cluster: str
     hosts: list[str]
     members: int
@@ -155,6 +163,7 @@ class LabUpResult(TypedDict):
     inventory: str
     ssh_config: str
     vars: str
+    share: str
 
 
 class LabDownResult(TypedDict):

@@ -1,5 +1,7 @@
 """A workload's record, what a host's agent answers, and the results of the tasks for workloads and jobs."""
 
+from typing import final
+
 from typing_extensions import NotRequired, TypedDict
 
 from railup.model.hardware import Process
@@ -168,6 +170,7 @@ class Attempted(RunResult, total=False):
     took_part: int
 
 
+@final
 class NotStarted(Attempted, total=False):
     id: str  # if it may run all the same
 

@@ -10,14 +10,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from ansible_collections.railup.cluster.plugins.module_utils.checks import source_check
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from support.repositories import run, write
-from support.surveys import again, ids, plan
+from support.surveys import again, card, ids, plan
 
 # An H100 and an NVSwitch, with no driver.
-CARDS = [
-    {"vendor": "10de", "device": device, "class": kind, "address": f"0000:1{at}:00.0"}
-    | {"driver": None, "numa": 0, "link": {}, "path": [], "bridges": []}
-    for at, (device, kind) in enumerate([("2330", "030200"), ("22a3", "068000")])
-]
+CARDS = [card("0000:10:00.0", "10de", "2330", "030200"), card("0000:11:00.0", "10de", "22a3", "068000")]
 
 
 class Quiet(SimpleHTTPRequestHandler):

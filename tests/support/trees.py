@@ -4,8 +4,10 @@ import struct
 from pathlib import Path
 
 from railup.hardware import node
+from railup.model.hardware import HardwareSurvey
 from railup.remote import probes
 from railup.settings import checked, effective
+from support import shapes
 from support.sysroot import put, write_host
 
 
@@ -59,7 +61,7 @@ class Tree:
         return self
 
     def survey(self):
-        return probes.read_folder(self.root)
+        return shapes.check(probes.read_folder(self.root), HardwareSurvey)
 
     def node(self, survey=None, **settings):
         given = checked({f"railup_{key}": value for key, value in settings.items()}, "in the test")

@@ -151,7 +151,7 @@ def test_mango_is_refused_beside_ofed():
 )
 def test_the_container_must_see_the_rails(tmp_path, devinfo, memlock, faults):
     host = with_hardware(fresh(), tmp_path, **CASES["softroce"])
-    host.probed = {"answers": {"rails": {"output": devinfo}, "memlock": {"output": memlock}}}
+    host.probed = {"answers": {"rails": {"status": 0, "output": devinfo}, "memlock": {"status": 0, "output": memlock}}}
     plan(host, stage="proof")
     assert ids(host) == faults
 

@@ -14,6 +14,7 @@ from support.sysroot import write_host
 
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from ansible_collections.railup.cluster.plugins.module_utils.probes import hardware, host
+from railup import settings
 from railup.hardware import node
 from railup.model.described import HardwareJson
 from railup.model.hardware import HardwareSurvey
@@ -42,7 +43,7 @@ def check_copy(root):
     survey = shapes.check(
         as_sent(hardware.probe(Machine(str(root)), "/var/lib/railup/clusters/default")), HardwareSurvey
     )
-    shapes.check(as_sent(node.build("h", survey, {}).as_json()), HardwareJson)
+    shapes.check(as_sent(node.build("h", survey, settings.effective({}, {})).as_json()), HardwareJson)
     return survey
 
 
