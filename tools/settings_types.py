@@ -22,7 +22,7 @@ MAPPINGS = {
 TEMPLATE = '''\
 """The settings' types. Generated from the argument specs by: python tools/settings_types.py"""
 
-from typing import Any, Literal, Protocol, overload
+from typing import Literal, Protocol, overload
 
 from typing_extensions import TypedDict
 
@@ -76,7 +76,7 @@ def source() -> str:
 
 def _type_of(name: str) -> str:
     option = settings.catalogue()[name]
-    kind = MAPPINGS.get(name, "dict[str, Any]") if option["type"] == "dict" else PLAIN[option["type"]]
+    kind = MAPPINGS.get(name, "dict[str, object]") if option["type"] == "dict" else PLAIN[option["type"]]
     return kind if option.get("default") is not None else f"{kind} | None"
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from railup.model.checks import ImageCheck
+from railup.model.steps.image import Vetting
 from railup.remote.ansible.plugin import Action
 from railup.remote.ansible.request import Request
 from railup.stacks import stage
@@ -10,7 +12,8 @@ from railup.stacks.facts import Unsupported
 
 class ActionModule(Action):
     def act(self, args: dict[str, Any], variables: Any, request: Request) -> dict[str, Any]:
-        wanted, found = args["wanted"], args["found"]
+        wanted: Vetting = args["wanted"]
+        found: ImageCheck = args["found"]
         try:
             if vendor := wanted["gpu"] and stage.module_of(wanted["gpu"]):
                 vendor.judge(wanted["driver"], wanted["image"], found["environment"])

@@ -6,6 +6,8 @@ With `checks`, the result is not the plan, but what that role needs to run its c
 from typing import Any
 
 from railup.flows.run import planning
+from railup.model.learnt import Learnt
+from railup.model.plan import ChecksDraft, PlanStage, PlanVerb
 from railup.plan import checks
 from railup.plan.host import Host
 from railup.remote.ansible.plugin import Action, answers_in, plain
@@ -17,22 +19,22 @@ class ActionModule(Action):
         contacts, earlier = plain(variables["__railup_lock"]["hosts"]), request.get("learnt") or {}
         in_play, batch = set(plain(variables["ansible_play_hosts"])), int(args.get("batch", 1))
         learnt = {
-            name: earlier.get(name, {}) | _results(variables["hostvars"][name], name in in_play, batch)
+            name: _learnt(earlier.get(name, {}), variables["hostvars"][name], name in in_play, batch)
             for name in plain(variables["ansible_play_hosts_all"])
             if name in contacts
         }
-        stage = args.get("stage", "preflight")
+        verb: PlanVerb = args["verb"]
+        stage: PlanStage = args.get("stage", "preflight")
+        made = planning.decide(verb, stage, contacts, learnt, request)
         if "checks" in args:
-            return _draft(
-                args["checks"], args["verb"], planning.decide(args["verb"], stage, contacts, learnt, request).hosts
-            )
-        plan = planning.make(args["verb"], stage, contacts, learnt, request)
+            return dict(_draft(args["checks"], verb, made.hosts))
+        plan = made.as_json()
         if args.get("report"):
             request.put(stage, plan)
-        return plan
+        return dict(plan)
 
 
-def _draft(role: checks.CheckRole, verb: str, hosts: list[Host]) -> dict[str, Any]:
+def _draft(role: checks.CheckRole, verb: PlanVerb, hosts: list[Host]) -> ChecksDraft:
     """Each item of the schedule names a file of the role's tasks."""
     schedule = checks.schedule(role, verb, hosts)
     return {
@@ -48,12 +50,15 @@ def _draft(role: checks.CheckRole, verb: str, hosts: list[Host]) -> dict[str, An
     }
 
 
-def _results(variables: Any, in_play: bool, batch: int) -> dict[str, Any]:
+def _learnt(earlier: dict[str, Any], variables: Any, in_play: bool, batch: int) -> Learnt:
+    """`earlier` is what a task learnt before it started the playbook."""
     found = {name: plain(variables.get(f"__railup_{name}", {})) for name in planning.RESULTS}
     for role in ("preflight", "proof"):
         found |= answers_in(variables.get(f"__railup_{role}", {}))
-    return {name: result for name, result in found.items() if result and not result.get("skipped")} | {
+    results = {name: result for name, result in found.items() if result and not result.get("skipped")}
+    standing: Learnt = {
         "given": plain(variables["__railup_resolved"]["settings"]),
         "dropped_out": not in_play,
         "awaits_drivers": int(variables.get("__railup_driver_batch", 0)) > batch,
     }
+    return planning.with_results(standing, {name: earlier[name] for name in earlier if name not in standing} | results)

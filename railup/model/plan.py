@@ -1,8 +1,8 @@
 """The plan as JSON: what the playbooks read as `railup_plan`, and what the tasks read of a run."""
 
-from typing import Literal
+from typing import Final, Literal
 
-from typing_extensions import TypedDict
+from typing_extensions import NotRequired, TypedDict
 
 from railup.model.described import FindingJson
 from railup.model.record import MemberEntry
@@ -75,3 +75,46 @@ class WholePlan(TypedDict):
     has_hardware: bool
     findings: list[FindingJson]
     hosts: dict[str, HostPlan]
+
+
+class ScheduledTasks(TypedDict):
+    tasks: Literal["check", "draft"]  # a file of the role's tasks
+    title: str
+    name: NotRequired[str]  # the check's
+
+
+class ChecksDraft(TypedDict):
+    """What the roles `preflight` and `proof` need of a plan, to run their checks."""
+
+    schedule: list[ScheduledTasks]
+    calls: dict[str, dict[str, dict[str, object]]]  # the arguments, by check and by host
+    has_proof_to_judge: bool
+    faulty: list[str]
+
+
+# What the tasks read where a run ended before it had a plan, or where the plan lacks a host.
+NO_CLUSTER: Final = PlannedCluster(name="", id="", generation=0, seen=0, members={}, aside={}, left=[])
+NO_PLAN: Final = WholePlan(
+    go=False,
+    cluster=NO_CLUSTER,
+    unknown=[],
+    leaving=[],
+    rounds=[],
+    driver_rounds=[],
+    shared={},
+    has_hardware=False,
+    findings=[],
+    hosts={},
+)
+UNPLANNED: Final = HostPlan(
+    status="failed",
+    skipped=False,
+    member=None,
+    was_read=False,
+    generation=None,
+    address=None,
+    interface=None,
+    findings=[],
+    changes=[],
+    roles=[],
+)

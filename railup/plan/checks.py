@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from railup.model.plan import PlanStage, PlanVerb
 from railup.plan.host import Host
 
 HOST_CODE = "ansible_collections.railup.cluster.plugins.module_utils"
@@ -113,7 +114,7 @@ def named(name: str) -> Check:
     return next(check for check in CHECKS if check.name == name)
 
 
-def calls(role: CheckRole, verb: str, hosts: list[Host]) -> dict[str, dict[str, Arguments]]:
+def calls(role: CheckRole, verb: PlanVerb, hosts: list[Host]) -> dict[str, dict[str, Arguments]]:
     """The arguments of each of the role's checks, by its name and by host."""
     return {check.name: _calls(check, hosts) for check in _of(role, verb)}
 
@@ -127,7 +128,7 @@ def _calls(check: Check, hosts: list[Host]) -> dict[str, Arguments]:
     return {name: arguments for name, arguments in asked.items() if arguments is not None}
 
 
-def schedule(role: CheckRole, verb: str, hosts: list[Host]) -> list[Check | Literal["plan"]]:
+def schedule(role: CheckRole, verb: PlanVerb, hosts: list[Host]) -> list[Check | Literal["plan"]]:
     """The role's checks that have work to do, with `plan` wherever the next one needs a newer plan."""
     steps: list[Check | Literal["plan"]] = []
     planned: set[str] = set()  # the checks whose answers the newest plan has
@@ -141,7 +142,7 @@ def schedule(role: CheckRole, verb: str, hosts: list[Host]) -> list[Check | Lite
     return steps
 
 
-def _of(role: CheckRole, verb: str) -> list[Check]:
+def _of(role: CheckRole, verb: PlanVerb) -> list[Check]:
     return [check for check in CHECKS if check.role == role and (verb == "provision" or check.for_images)]
 
 
@@ -158,7 +159,7 @@ def has_proof_to_judge(hosts: list[Host]) -> bool:
     return any(host.gpu or host.nic for host in hosts) or any(_calls(check, hosts) for check in judged)
 
 
-def judge(hosts: list[Host], stage: str) -> None:
+def judge(hosts: list[Host], stage: PlanStage) -> None:
     """A role's checks are judged in the plan of the same name."""
     for check in CHECKS:
         for host in hosts if check.role == stage else []:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from railup.findings import Finding
 from railup.inputs.ranges import folded
-from railup.plan import checks, container, hardware, prefetch, proof, rotate_keys, run_wide
+from railup.plan import checks, container, hardware, prefetch, proof, rotate_keys
 from railup.plan.host import Host
 from railup.plan.image import distribution
 from railup.plan.install import docker, drivers
@@ -21,6 +21,7 @@ from railup.plan.outline import (
     unknown_members,
 )
 from railup.plan.preflight import reach, readiness, sources, space, systems
+from railup.settings import run_settings
 
 
 def plan(hosts: list[Host], context: Context) -> Plan:
@@ -35,7 +36,7 @@ def plan(hosts: list[Host], context: Context) -> Plan:
     if unknown and any(host.healthy for host in usable) and not any(map(identity.is_foreign, hosts)):
         return Plan(hosts, cluster, go=False, unknown=unknown)
     _check_names(usable, hosts, cluster, context)
-    if run_wide.of(hosts)["railup_rotate_keys"]:
+    if run_settings.of(hosts)["railup_rotate_keys"]:
         checks.judge(usable, context.stage)
         result = rotate_keys.plan(hosts, cluster, context)
         result.warn_of_unfinished_removals(context)

@@ -13,7 +13,6 @@ from railup.plan.host import Host
 from railup.plan.members.member_names import member_name
 from railup.settings import run_settings
 
-of = run_settings.of
 Names = tuple[SettingName, ...]
 
 EVERY_RUN: Names = ("railup_cluster", "railup_cluster_id", "railup_lock_wait")

@@ -130,7 +130,7 @@ def test_a_killed_first_run_knows_its_id_before_any_host_does(tmp_path):
 
 def direct_plan(hosts, verb="provision"):
     learnt = {host.name: {"given": host.given, "surveyed": host.surveyed} for host in hosts}
-    return planning.make(verb, "preflight", {host.name: host.contact for host in hosts}, learnt, Request())
+    return planning.decide(verb, "preflight", {host.name: host.contact for host in hosts}, learnt, Request()).as_json()
 
 
 @pytest.mark.parametrize("verb", ["provision", "teardown", "use", "image.verify"])

@@ -88,7 +88,9 @@ def test_a_doubt_about_who_leaves_is_refused(given, said):
     ]
     learnt = {host.name: {"given": host.given, "surveyed": host.surveyed} for host in hosts}
     with pytest.raises(InputError, match=said):
-        planning.make("teardown", "preflight", {host.name: host.contact for host in hosts}, learnt, Request())
+        planning.decide(
+            "teardown", "preflight", {host.name: host.contact for host in hosts}, learnt, Request()
+        ).as_json()
 
 
 def test_two_clusters_of_one_name_are_not_joined():

@@ -50,7 +50,9 @@ def planned(verb, variables, hosts=None, **request):
         host.name: {"given": given_to(host.name, usual | variables.get(host.name, {}), {}), "surveyed": host.surveyed}
         for host in hosts
     }
-    return planning.make(verb, "preflight", {host.name: host.contact for host in hosts}, learnt, Request(**request))
+    return planning.decide(
+        verb, "preflight", {host.name: host.contact for host in hosts}, learnt, Request(**request)
+    ).as_json()
 
 
 def for_all(**given):

@@ -1,10 +1,13 @@
 """Write small text files that belong to root, each atomically. Ansible's `copy` takes three round trips for each."""
 
 import os
-from typing import Any, Dict, List, Optional
+from typing import TYPE_CHECKING, Any, Dict, List, Optional
 
 from .. import atomic
 from ..machine import Machine
+
+if TYPE_CHECKING:
+    from railup.model.steps.common import FileToWrite
 
 
 def is_right(path: str, content: bytes, mode: int) -> bool:
@@ -15,9 +18,8 @@ def is_right(path: str, content: bytes, mode: int) -> bool:
 
 
 def run(
-    files: List[Dict[str, str]], check: bool, shared: Optional[Dict[str, str]] = None, mode: str = "0600"
+    files: List["FileToWrite"], check: bool, shared: Optional[Dict[str, str]] = None, mode: str = "0600"
 ) -> Dict[str, Any]:
-    """Each file has `path`, and `content`, a link's `target`, or `absent`. A `shared` text goes before its content."""
     os.umask(0o022)
     heads, texts = shared or {}, [file for file in files if "content" in file]
     wanted = [(file["path"], (heads.get(file.get("shared", ""), "") + file["content"]).encode()) for file in texts]

@@ -1,19 +1,23 @@
 """From what a run has learnt about its hosts to a plan. The tasks and the playbooks both come through here."""
 
-import importlib
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ansible.release import __version__ as ansible_version
 
 from railup import state
 from railup.errors import InputError
 from railup.inputs.checksums import checksum_here
-from railup.plan import checks, provision, run_wide
+from railup.model.learnt import Learnt
+from railup.model.plan import PlanStage, PlanVerb
+from railup.plan import checks, run_wide
 from railup.plan.host import Host
 from railup.plan.members import identity
-from railup.plan.outline import Context, Plan, Stage
+from railup.plan.outline import Context, Plan
+from railup.plan.planners import planner_of
 from railup.plan.preflight import ansibles
 from railup.remote.ansible.request import Request
 
@@ -22,22 +26,17 @@ OLDEST_PYTHON = ansibles.oldest_python(ansible_version)
 # What a plan takes besides the checks' answers; a playbook registers each as __railup_NAME.
 RESULTS = ("surveyed", "probed", "keys")
 
-Learnt = dict[str, Any]  # of one host, by the names of `Host`: what it is `given`, each result, and where it stands
 
-
-def make(
-    verb: str, stage: Stage, contacts: dict[str, Any], learnt: dict[str, Learnt], request: Request
-) -> dict[str, Any]:
-    return decide(verb, stage, contacts, learnt, request).as_json()
-
-
-def decide(verb: str, stage: Stage, contacts: dict[str, Any], learnt: dict[str, Learnt], request: Request) -> Plan:
+def decide(
+    verb: PlanVerb, stage: PlanStage, contacts: dict[str, Any], learnt: dict[str, Learnt], request: Request
+) -> Plan:
     boot_id = BOOT_ID.read_text().strip() if BOOT_ID.exists() else ""
-    # The usual planner is imported above, so that Ansible's workers inherit it.
-    planner = provision if verb == "provision" else importlib.import_module(f"railup.plan.{verb}")
     hosts = [_host(name, contacts[name], own) for name, own in learnt.items()]
     run_wide.check(verb, hosts)
-    request = request if request.folder else _as_known_here(hosts)
+    if not request.folder:
+        request = _as_known_here(hosts)
+        if request.id:
+            hosts = [replace(host, given=host.given | {identity.SETTING: request.id}) for host in hosts]
     context = Context(
         request.remembered,
         request.known,
@@ -50,10 +49,15 @@ def decide(verb: str, stage: Stage, contacts: dict[str, Any], learnt: dict[str, 
         request.stop_for_unknown,
         request.leaving,
     )
-    made: Plan = planner.plan(hosts, context)
+    made = planner_of(verb)(hosts, context)
     if stage == "preflight":
         run_wide.check_names(verb, hosts, made.cluster.members, context.known)
     return made
+
+
+def with_results(learnt: Learnt, results: Mapping[str, checks.Answer]) -> Learnt:
+    """Add what a host has answered, by the names of the checks and of RESULTS."""
+    return cast(Learnt, {**learnt, **results})
 
 
 def _as_known_here(hosts: list[Host]) -> Request:
@@ -63,14 +67,13 @@ def _as_known_here(hosts: list[Host]) -> Request:
         known = state.load_cluster(hosts[0].cluster)
     if not known or not known.id or any(host.given.get(identity.SETTING) not in (None, known.id) for host in hosts):
         return Request()
-    for host in hosts:
-        host.given = host.given | {identity.SETTING: known.id}
     names = {host.name for host in hosts}  # its inventory may have other names for the rest
     members = {name: member for name, member in known.members.items() if name in names}
     return Request(known=members, id=known.id, leaving=known.leaving)
 
 
 def _host(name: str, contact: dict[str, Any], learnt: Learnt) -> Host:
+    results: dict[str, Any] = dict(learnt)
     return Host(
         name,
         given=learnt["given"],
@@ -80,7 +83,7 @@ def _host(name: str, contact: dict[str, Any], learnt: Learnt) -> Host:
         tried=learnt.get("tried", {}),
         fetched=learnt.get("fetched", {}),
         probed=learnt.get("probed", {}),
-        answers={check.name: learnt[check.name] for check in checks.CHECKS if check.name in learnt},
+        answers={check.name: results[check.name] for check in checks.CHECKS if check.name in results},
         checksum_here=checksum_here,
         fresh_keys=learnt.get("keys", {}).get("made", {}),
         dropped_out=learnt.get("dropped_out", False),

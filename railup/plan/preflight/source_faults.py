@@ -1,12 +1,14 @@
 """What it means that a host cannot fetch something, and which setting overrides it."""
 
 import re
+from typing import Final, Literal
 
 from railup.findings import Finding, Severity
 from railup.model.checks import SourceFault
+from railup.model.settings import SettingName
 from railup.plan.host import Host
 
-OVERRIDES = "railup_package_overrides"
+OVERRIDES: Final = "railup_package_overrides"
 FIXES = {
     "file": "Check railup_nic_file and railup_nic_file_sha256.",
     "mirror": "Mend the host's own repositories, or set railup_proxy. If the installs would work all the same, set "
@@ -44,8 +46,9 @@ DOUBTS: dict[str, tuple[Severity, str]] = {
     "packages": ("warning", "The run goes on, so a missing package shows only when it is installed."),
     "pull": ("warning", "The run goes on, so a missing image shows only when Docker pulls it."),
 }
+PackageSetting = Literal["railup_nic_packages", "railup_gpu_packages", "railup_package_overrides"]
 # By role, the settings that choose the packages' version, and the packages themselves.
-CHOSEN_BY = {
+CHOSEN_BY: dict[str, tuple[SettingName | None, PackageSetting]] = {
     "nic_driver": ("railup_nic_driver_version", "railup_nic_packages"),
     "gpu_driver": (None, "railup_gpu_packages"),
     "gpu_services": (None, OVERRIDES),
@@ -84,13 +87,13 @@ def _on_offer(fault: SourceFault) -> str:
 
 def _package_fix(host: Host, fault: SourceFault) -> str:
     name, role, settings = fault["package"], fault["role"], host.settings
-    by_version, by_name = CHOSEN_BY[role]
-    by_version = by_version or (host.gpu.driver_setting if host.gpu else by_name)
+    version_setting, by_name = CHOSEN_BY[role]
+    by_version = version_setting or (host.gpu.driver_setting if host.gpu else by_name)
     if name in settings[OVERRIDES].values():
         return f"Name a package that is on offer in {OVERRIDES}."
-    if by_name != OVERRIDES and name in (settings[by_name] or []):
+    if by_name != OVERRIDES and name in settings[by_name]:
         return f"Name packages that are on offer in {by_name}."
-    if name in (settings["railup_build_packages"] or []):
+    if name in settings["railup_build_packages"]:
         return "Name packages that are on offer in railup_build_packages."
     if host.facts.system["kernel"].partition("+")[0] in name:
         return f"Update the kernel and reboot, or add a repository that has it. {OVERRIDES} names another package."

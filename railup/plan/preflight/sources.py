@@ -1,5 +1,6 @@
 """What a host must be able to fetch. Preflight tries it all, and `source_faults` judges the answers."""
 
+from railup.model.steps.preflight import ImageToPull, SourcesToTry
 from railup.plan.host import ROLE_ORDER, Host
 from railup.plan.image import names
 from railup.plan.preflight import source_faults, space
@@ -23,9 +24,16 @@ def need_registry(host: Host, registry: str) -> None:
 def need_image(host: Host, image: str, setting: str, hosts: int) -> None:
     """`setting` chooses the image, and as many `hosts` may pull it."""
     registry, repository, reference = names.parts(image)
-    place = {"name": image, "registry": registry, "repository": repository, "reference": reference}
-    architecture = host.facts.system["architecture"]
-    host.sources["pull"].append(place | {"architecture": architecture, "setting": setting, "hosts": hosts})
+    wanted: ImageToPull = {
+        "name": image,
+        "registry": registry,
+        "repository": repository,
+        "reference": reference,
+        "architecture": host.facts.system["architecture"],
+        "setting": setting,
+        "hosts": hosts,
+    }
+    host.sources["pull"].append(wanted)
 
 
 def need_build_mirror(host: Host, base: str, is_pulled: bool) -> None:
@@ -47,7 +55,8 @@ def plan(host: Host) -> None:
     folders, skipped = space.folders(host), host.settings["railup_skip_checks"]
     if any(host.sources.values()) or folders:
         jobs = sorted(host.sources["jobs"], key=lambda job: ROLE_ORDER.index(job["role"]))
-        asked = host.sources | {
+        asked: SourcesToTry = {
+            **host.sources,
             "jobs": [] if "packages" in skipped else jobs,
             "pull": [] if "image" in skipped else host.sources["pull"],
             "build_mirrors": [] if "mirror" in skipped else host.sources["build_mirrors"],

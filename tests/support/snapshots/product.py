@@ -52,7 +52,9 @@ def plan(verb, hosts, stage="preflight", results=None, **given):
     learnt = {
         host.name: {"given": host.given | _given(given), "surveyed": host.surveyed, **(results or {})} for host in hosts
     }
-    return planning.make(VERBS[verb], stage, contacts, learnt, Request(folder="unused", new_id="0123456789abcdef"))
+    return planning.decide(
+        VERBS[verb], stage, contacts, learnt, Request(folder="unused", new_id="0123456789abcdef")
+    ).as_json()
 
 
 def task(name, **flags):
