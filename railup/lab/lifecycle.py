@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,22 +26,26 @@ def folder_of(name: str) -> Path:
     return _top() / "labs" / name
 
 
-def up(name: str, kind: str, nodes: int, say: Callable[[str], None]) -> Access:
-    """Start fresh hosts, in place of any lab of that name."""
+def up(name: str, kind: str, nodes: int, say: Callable[[str], None], copy_of: str = "") -> Access:
+    """Start fresh hosts, in place of any lab of that name.
+
+    With `copy_of`, each host starts with the files of that namespace lab's first host, whose Docker must be stopped.
+    """
     sandbox = Sandbox.open(_top(), kind)
-    with _alone(say):
+    access = Access([f"n{number}" for number in range(1, nodes + 1)], folder_of(name), kind)
+    with _locked("labs.lock", say, name):
         _stop(sandbox, name)
-        built = roots.prepare(sandbox, kind, say)
-        _drop_unused_roots(sandbox, built)
-        access = Access([f"n{number}" for number in range(1, nodes + 1)], folder_of(name), kind)
-        access.share.mkdir(parents=True)
+        with _locked("roots.lock", say):
+            built = roots.prepare(sandbox, kind, say)
+            _drop_unused_roots(sandbox, built)
+            access.share.mkdir(parents=True)
+            (access.folder / "roots").write_text(built.name)
         for folder in (access.share, access.folder, access.folder.parent):
             folder.chmod(0o755)  # for the lab's account, whatever the umask
         if kind == "vm":
             say("Booting the guests, under software emulation")
-        (access.folder / "roots").write_text(built.name)
         try:
-            _start(sandbox, access, built)
+            _start(sandbox, access, built, copy_of)
         except BaseException:
             _stop(sandbox, name)
             raise
@@ -52,14 +57,15 @@ def down(name: str, say: Callable[[str], None]) -> bool:
     if not folder_of(name).exists():
         return False
     sandbox = Sandbox.open(_top())
-    with _alone(say):
+    with _locked("labs.lock", say, name):
         _stop(sandbox, name)
     return True
 
 
-def _start(sandbox: Sandbox, access: Access, built: Path) -> None:
+def _start(sandbox: Sandbox, access: Access, built: Path, copy_of: str) -> None:
     name, log = access.folder.name, access.folder / "lab.log"
-    command = roots.program("switch", access.kind, built.name, name, str(len(access.hosts)), access.make_key())
+    arguments = access.kind, built.name, name, str(len(access.hosts)), access.make_key(), copy_of
+    command = roots.program(sandbox, access.folder, "switch", *arguments)
     with log.open("w") as output:
         switch = sandbox.start(command, output, network=True)
     (access.folder / "pid").write_text(f"{switch.pid} {_identity(switch.pid)}")
@@ -88,7 +94,10 @@ def _stop(sandbox: Sandbox, name: str) -> None:
 
 
 def _drop_unused_roots(sandbox: Sandbox, current: Path) -> None:
-    used = {current.name} | {file.read_text() for file in _top().glob("labs/*/roots")}
+    used = {current.name}
+    for file in _top().glob("labs/*/roots"):
+        with suppress(FileNotFoundError):  # that lab has just been removed
+            used.add(file.read_text())
     for folder in current.parent.glob("roots-*"):
         if folder.name not in used:
             sandbox.remove(folder)
@@ -116,13 +125,15 @@ def _child_of(parent: int) -> int | None:
 
 
 @contextmanager
-def _alone(say: Callable[[str], None]) -> Iterator[None]:
-    with (_top() / "lock").open("w") as lock:
+def _locked(file: str, say: Callable[[str], None], name: str = "") -> Iterator[None]:
+    """Each name has its own byte of the file, so labs do not wait for each other and leave no lock file behind."""
+    byte = zlib.crc32(name.encode())
+    with (_top() / file).open("w") as lock:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, byte)
         except BlockingIOError:
             say("Waiting for another lab-up or lab-down")
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            fcntl.lockf(lock, fcntl.LOCK_EX, 1, byte)
         yield
 
 

@@ -14,14 +14,21 @@ SOURCE = Path(__file__).parent / "inside"
 DEFAULT_MIRROR = "http://deb.debian.org/debian"
 
 
-def program(name: str, *arguments: str) -> list[str]:
-    """The command for one of the programs in `inside/`."""
-    return [PYTHON, "-B", "-m", f"inside.{name}", *arguments]
+def program(sandbox: Sandbox, folder: Path, name: str, *arguments: str) -> list[str]:
+    """Copy `inside/` into the folder, and return the command that runs one of its programs there.
+
+    The lab's account may be unable to read the package. Each lab has its own copy, which it reads again at a reboot.
+    """
+    target = folder / "inside"
+    shutil.rmtree(target, ignore_errors=True)
+    shutil.copytree(SOURCE, target, ignore=shutil.ignore_patterns("__pycache__"))
+    for path in [target, *target.rglob("*")]:
+        path.chmod(0o755)
+    return ["env", "-C", str(folder.relative_to(sandbox.folder)), PYTHON, "-B", "-m", f"inside.{name}", *arguments]
 
 
 def prepare(sandbox: Sandbox, kind: str, say: Callable[[str], None]) -> Path:
     """Return the folder of the roots, which is built if the cache lacks it."""
-    _copy_programs(sandbox.folder / "inside")
     inputs = [SOURCE / name for name in ("build.py", "common.py", "repositories.py")] + sorted(SOURCE.glob("files/*"))
     roots = sandbox.folder / "space" / f"roots-{_digest(inputs, *PACKAGES)}"
     if not (roots / "complete").exists():
@@ -39,7 +46,7 @@ def _build(sandbox: Sandbox, name: str, roots: Path, mark: str, *arguments: str)
     log = sandbox.folder / "build.log"
     mirror = os.environ.get("RAILUP_LAB_MIRROR", DEFAULT_MIRROR)
     with log.open("w") as output:
-        build = sandbox.start(program(name, roots.name, mirror, mark, *arguments), output)
+        build = sandbox.start(program(sandbox, sandbox.folder, name, roots.name, mirror, mark, *arguments), output)
         try:
             build.wait()
         finally:
@@ -51,14 +58,6 @@ def _build(sandbox: Sandbox, name: str, roots: Path, mark: str, *arguments: str)
             f"The lab's roots could not be built:\n{last}",
             f"Check that {mirror} can be reached (RAILUP_LAB_MIRROR names another) and that 6 GB are free. Log: {log}",
         )
-
-
-def _copy_programs(target: Path) -> None:
-    """The lab's account may be unable to read the package, so it runs a copy."""
-    shutil.rmtree(target, ignore_errors=True)
-    shutil.copytree(SOURCE, target, ignore=shutil.ignore_patterns("__pycache__"))
-    for path in [target, *target.rglob("*")]:
-        path.chmod(0o755)
 
 
 def _digest(files: list[Path], *words: str) -> str:

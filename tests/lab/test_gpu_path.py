@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from support.controller import Controller
 from support.gpu_hosts import STATE, TREE, fit, inside, stand_ins
+from support.labs import running_lab
 from support.trees import nics
 
 G = 1 << 30
@@ -17,9 +18,11 @@ RAILS = {"n1": partial(nics, "mlx5_"), "n2": partial(nics, "rocep", gid=5), "n3"
 
 
 @pytest.fixture(scope="module")
-def lab(cluster):
-    with stand_ins(cluster, RAILS):
-        yield cluster
+def lab(tmp_path_factory, docker_host):
+    with running_lab(tmp_path_factory.mktemp("gpus"), 3, name="test-gpus", copy_of=docker_host) as lab:
+        lab.railup("provision", "--inventory", lab.inventory)
+        with stand_ins(lab, RAILS):
+            yield lab
 
 
 @pytest.fixture
@@ -57,15 +60,15 @@ def test_a_healthy_pair_passes_with_all_its_evidence(lab, railup):
     assert inside(lab, "n2", "ls /tmp | grep railup-run || true") == ""
 
 
-def on(hosts, fault, errors, marks=pytest.mark.slow):
-    return pytest.param({host: [fault] for host in hosts.split()}, errors, id=fault, marks=marks)
+def on(hosts, fault, errors):
+    return pytest.param({host: [fault] for host in hosts.split()}, errors, id=fault)
 
 
 @pytest.mark.parametrize(
     ("faults", "errors"),
     [
-        on("n2", "tcp", {("n2", "socket-fallback")}, marks=()),
-        on("n2", "idle-rail", {("n2", "rail-idle")}, marks=()),
+        on("n2", "tcp", {("n2", "socket-fallback")}),
+        on("n2", "idle-rail", {("n2", "rail-idle")}),
         on("n2", "trickle", {("n2", "traffic-unaccounted")}),
         on("n2", "no-log", {("n2", "logs-missing")}),
         on("n2", "no-channel", {("n2", "transport-unproven")}),
@@ -88,7 +91,6 @@ def test_no_false_pass(lab, railup, faults, errors):
     assert answer.errors >= errors
 
 
-@pytest.mark.slow
 def test_another_algorithm_cannot_hide_a_slow_network(lab, railup):
     fit_pair(lab, {"n2": ["slow-network"]})
     answer = railup("bench-allreduce", "--algorithm", "auto", "--retests", "0", status=1)
@@ -96,7 +98,6 @@ def test_another_algorithm_cannot_hide_a_slow_network(lab, railup):
     assert (answer["peak_busbw"], answer["judged_busbw"]) == pytest.approx((90, 48), rel=0.01)
 
 
-@pytest.mark.slow
 def test_a_gpu_or_a_rail_that_is_gone_does_not_lower_the_bar_unless_it_is_waived(lab, railup):
     fit_pair(lab, gpus=4)
     fit(lab, "n2", ("H100", 2), RAILS["n2"](range(1), near=True))
@@ -107,7 +108,6 @@ def test_a_gpu_or_a_rail_that_is_gone_does_not_lower_the_bar_unless_it_is_waived
     assert (answer["verdict"], answer["ceiling_busbw"], answer["ranks"]) == ("warn", 50, 6)
 
 
-@pytest.mark.slow
 def test_a_rail_that_the_container_lacks_stops_the_run(lab, railup):
     fit_pair(lab)
     inside(lab, "n2", f"rm {STATE}/rails/rocep1")
@@ -115,7 +115,6 @@ def test_a_rail_that_the_container_lacks_stops_the_run(lab, railup):
     assert (answer.errors, answer["rows"]) == ({("n2", "no-rdma-device")}, [])
 
 
-@pytest.mark.slow
 def test_what_only_warns_is_reported_and_one_slow_run_is_forgiven(lab, railup):
     fit_pair(lab, {"n1": ["no-gpudirect"], "n2": ["retransmits", "slow-once"]})
     inside(lab, "n1", f"rm {STATE}/counters/*/*")
@@ -125,7 +124,6 @@ def test_what_only_warns_is_reported_and_one_slow_run_is_forgiven(lab, railup):
     assert "logs alone, with RDMA forced" in answer.finding("no-counters")["evidence"]
 
 
-@pytest.mark.slow
 def test_eight_gpus_alone_and_on_two_hosts_are_each_one_command(lab, railup):
     fit_pair(lab, model="A100", gpus=8, rails=4, rate=200)
     sizes = ("--min-bytes", "256M", "--iterations", "100")
@@ -135,7 +133,6 @@ def test_eight_gpus_alone_and_on_two_hosts_are_each_one_command(lab, railup):
     assert (pair["verdict"], pair["ranks"], len(pair["rows"]), pair["ceiling_busbw"]) == ("pass", 16, 3, 100)
 
 
-@pytest.mark.slow
 def test_another_collective_on_amd_gpus_and_infiniband(lab, railup):
     fit_pair(lab, model="MI300X", link="InfiniBand")
     answer = railup("bench-allreduce", "--collective", "all_gather")
@@ -146,7 +143,6 @@ def test_another_collective_on_amd_gpus_and_infiniband(lab, railup):
     }
 
 
-@pytest.mark.slow
 def test_the_printed_line_runs_as_it_is_and_follows_a_gid_that_moves(lab, railup):
     fit_pair(lab)
     before = railup("bench-allreduce", "--check")["command"]
@@ -158,7 +154,6 @@ def test_the_printed_line_runs_as_it_is_and_follows_a_gid_that_moves(lab, railup
         inside(lab, host, "rm /tmp/railup-run-*")
 
 
-@pytest.mark.slow
 def test_check_fabric_names_a_slow_rail_and_a_host_that_only_the_all_reduce_shows(lab, railup):
     def fit_three(names, faults):
         for host, rails in RAILS.items():

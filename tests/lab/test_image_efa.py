@@ -17,8 +17,8 @@ LOADED = "env -i LD_TRACE_LOADED_OBJECTS=1 LD_PRELOAD=libnccl-net.so /bin/sh"
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    with running_lab(tmp_path_factory.mktemp("efa"), 1, name="test-efa") as lab:
+def lab(tmp_path_factory, docker_host):
+    with running_lab(tmp_path_factory.mktemp("efa"), 1, name="test-efa", copy_of=docker_host) as lab:
         lab.railup("provision", "--hosts", "n1", "--ssh-config", lab.ssh_config, "--vars", lab.vars)
         image = lab.railup("build-image")["hosts"]["n1"]["image"]
         marks = "RUN mkdir /opt/nvidia && touch /opt/nvidia/nvidia_entrypoint.sh"

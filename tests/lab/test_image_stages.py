@@ -41,8 +41,8 @@ def make_base(lab, name, parent, source, key, *lines):
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    with running_lab(tmp_path_factory.mktemp("stages"), 1, name="test-stages") as lab:
+def lab(tmp_path_factory, docker_host):
+    with running_lab(tmp_path_factory.mktemp("stages"), 1, name="test-stages", copy_of=docker_host) as lab:
         lab.railup("provision", "--hosts", "n1", "--ssh-config", lab.ssh_config, "--vars", lab.vars)
         status = inside(lab, DEBIAN, "cat /var/lib/dpkg/status")
         _, key = debian.download(lab, "more", [f"{BASE_SUITE} main"], status, image_vendors.DEBIAN_PACKAGES)

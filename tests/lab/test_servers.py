@@ -24,11 +24,9 @@ SERVERS = {
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    with running_lab(tmp_path_factory.mktemp("servers"), 2, name="test-servers") as lab:
-        plain = lab.railup("provision", "--inventory", lab.inventory)["hosts"]["n1"]["image"]
-        lab.railup("teardown")
-        lab.vendor_settings = equip(lab, plain, BASES)
+def lab(tmp_path_factory, docker_host):
+    with running_lab(tmp_path_factory.mktemp("servers"), 2, name="test-servers", copy_of=docker_host) as lab:
+        lab.vendor_settings = equip(lab, docker_host.image, BASES)
         yield lab
 
 

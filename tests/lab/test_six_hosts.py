@@ -13,8 +13,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.alone]
 
 
 @pytest.fixture(scope="module")
-def six(tmp_path_factory):
-    with running_lab(tmp_path_factory.mktemp("six"), 6, name="test-six") as lab:
+def six(tmp_path_factory, docker_host):
+    with running_lab(tmp_path_factory.mktemp("six"), 6, name="test-six", copy_of=docker_host) as lab:
         lab.railup("provision", "--inventory", lab.inventory)
         with shaped(lab):
             yield lab

@@ -19,8 +19,8 @@ ENDLESS = ("--image", pytorch.SANDBOX, "--min-bytes", "1M", "--iterations", "100
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with running_lab(tmp_path_factory.mktemp("slurm"), 2, name="test-slurm") as lab:
+def site(tmp_path_factory, docker_host):
+    with running_lab(tmp_path_factory.mktemp("slurm"), 2, name="test-slurm", copy_of=docker_host) as lab:
         slurm.start_slurm(lab, lab.hosts)
         pytorch.give_sandbox(lab, lab.hosts)
         for host in lab.hosts:

@@ -14,8 +14,8 @@ BENCH = ("bench-allreduce", "--launcher", "torchrun")
 
 
 @pytest.fixture(scope="module")
-def plain(tmp_path_factory):
-    with running_lab(tmp_path_factory.mktemp("torchrun"), 2, name="test-torchrun") as lab:
+def plain(tmp_path_factory, docker_host):
+    with running_lab(tmp_path_factory.mktemp("torchrun"), 2, name="test-torchrun", copy_of=docker_host) as lab:
         lab.railup("provision", "--hosts", "n1,n2", "--ssh-config", lab.ssh_config, "--vars", lab.vars)
         yield lab
 

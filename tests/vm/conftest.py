@@ -1,8 +1,7 @@
 from contextlib import nullcontext
 
 import pytest
-from support.controller import Lab
-from support.labs import running_lab
+from support.labs import attached, running_lab
 
 from railup.lab import lifecycle
 from railup.lab.access import Access
@@ -23,6 +22,4 @@ def guests(tmp_path_factory, pytestconfig):
 
 
 def _attach(name, folder):
-    access = Access(["n1", "n2"], lifecycle.folder_of(name), "vm")
-    files = {key: str(getattr(access, key)) for key in ("inventory", "ssh_config", "vars", "share")}
-    return Lab({"hosts": access.hosts} | files, folder)
+    return attached(Access(["n1", "n2"], lifecycle.folder_of(name), "vm"), folder)

@@ -10,11 +10,24 @@ from pathlib import Path
 from .common import NETWORK, USER, put, run
 
 
-def start(roots: Path, lab: Path, count: int, public_key: str) -> list[tuple[str, int]]:
-    """Boot the hosts, and return where each one's sshd answers."""
+def start(roots: Path, lab: Path, count: int, public_key: str, original: "Path | None") -> list[tuple[str, int]]:
+    """Boot the hosts, fresh or as copies of another lab's host, and return where each one's sshd answers."""
     for number in range(1, count + 1):
+        if original:
+            _copy_files(original, lab / f"n{number}")
         _add_host(roots, lab, number, public_key)
     return [(f"{NETWORK}.{number}", 22) for number in range(1, count + 1)]
+
+
+def _copy_files(original: Path, home: Path) -> None:
+    """Docker never changes the files of an image's layers, so those are linked and not copied."""
+    layers = original / "docker/overlay2"
+    (home / "docker").mkdir(parents=True)
+    run("cp", "--archive", original / "upper", home)
+    run("cp", "--archive", *(path for path in layers.parent.iterdir() if path != layers), home / "docker")
+    run("cp", "--archive", "--link", layers, home / "docker")
+    for key in home.glob("upper/etc/ssh/ssh_host_*"):
+        key.unlink()
 
 
 def _add_host(roots: Path, lab: Path, number: int, public_key: str) -> None:
@@ -22,7 +35,7 @@ def _add_host(roots: Path, lab: Path, number: int, public_key: str) -> None:
     home = lab / name
     root = home / "root"
     for folder in ("upper", "work", "root", "docker"):
-        (home / folder).mkdir(parents=True)
+        (home / folder).mkdir(parents=True, exist_ok=True)
     layers = f"userxattr,volatile,lowerdir={roots}/host,upperdir={home}/upper,workdir={home}/work"
     run("mount", "-t", "overlay", "overlay", "-o", layers, root)
     put(root / "etc/hostname", f"{name}\n")

@@ -1,4 +1,4 @@
-"""The lab's first process: switch KIND ROOTS NAME COUNT PUBLIC_KEY.
+"""The lab's first process: switch KIND ROOTS NAME COUNT PUBLIC_KEY COPY_OF.
 
 It runs a bridge with no way out, the repositories and the registry, the hosts, and a socket to each sshd.
 """
@@ -50,7 +50,7 @@ def wait_for_sshd(place: tuple[str, int]) -> None:
         time.sleep(0.05)
 
 
-def main(kind: str, roots_name: str, name: str, count: str, public_key: str) -> None:
+def main(kind: str, roots_name: str, name: str, count: str, public_key: str, copy_of: str) -> None:
     roots, lab = SPACE / roots_name, SPACE / f"lab-{name}"
     run("mount", "-t", "tmpfs", "tmpfs", "/run")
     run("mount", "--bind", SPACE.parent / "labs" / name / "share", roots / "web/share")
@@ -59,7 +59,11 @@ def main(kind: str, roots_name: str, name: str, count: str, public_key: str) -> 
     run("ip", "link", "add", "br0", "address", "02:00:00:00:00:fe", "up", "type", "bridge")
     run("ip", "address", "add", f"{SWITCH}/24", "dev", "br0")
     server = Server((SWITCH, 80), partial(Files, directory=str(roots / "web")))
-    places = (guests if kind == "vm" else namespaces).start(roots, lab, int(count), public_key)
+    if kind == "vm":
+        places = guests.start(roots, lab, int(count), public_key)
+    else:
+        original = SPACE / f"lab-{copy_of}/n1" if copy_of else None
+        places = namespaces.start(roots, lab, int(count), public_key, original)
     for number, (address, port) in enumerate(places, 1):
         subprocess.Popen(
             ["socat", f"UNIX-LISTEN:n{number}.sock,fork,backlog=64", f"TCP:{address}:{port},nodelay"], cwd=lab
