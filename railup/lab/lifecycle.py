@@ -26,6 +26,11 @@ def folder_of(name: str) -> Path:
     return _top() / "labs" / name
 
 
+def space_of(name: str) -> Path:
+    """Where a lab keeps its hosts' files, and each guest's console as NAME.console."""
+    return _top() / "space" / f"lab-{name}"
+
+
 def up(name: str, kind: str, nodes: int, say: Callable[[str], None], copy_of: str = "") -> Access:
     """Start fresh hosts, in place of any lab of that name.
 
@@ -70,7 +75,7 @@ def _start(sandbox: Sandbox, access: Access, built: Path, copy_of: str) -> None:
         switch = sandbox.start(command, output, network=True)
     (access.folder / "pid").write_text(f"{switch.pid} {_identity(switch.pid)}")
     deadline = time.monotonic() + START_SECONDS[access.kind]
-    while not (_space_of(name) / "ready").exists():
+    while not (space_of(name) / "ready").exists():
         if switch.poll() is not None or time.monotonic() > deadline:
             raise RailupError(
                 "lab-failed",
@@ -78,7 +83,7 @@ def _start(sandbox: Sandbox, access: Access, built: Path, copy_of: str) -> None:
                 "The lab needs Linux 5.11 or later, and RAILUP_CACHE on a local file system such as ext4 or XFS.",
             )
         time.sleep(0.05)
-    access.write(_space_of(name), (built / "fingerprint").read_text())
+    access.write(space_of(name), (built / "fingerprint").read_text())
 
 
 def _stop(sandbox: Sandbox, name: str) -> None:
@@ -89,7 +94,7 @@ def _stop(sandbox: Sandbox, name: str) -> None:
         with suppress(ProcessLookupError):
             os.kill(_child_of(int(number)) or int(number), signal.SIGKILL)
         time.sleep(0.1)
-    sandbox.remove(_space_of(name))
+    sandbox.remove(space_of(name))
     shutil.rmtree(folder_of(name), ignore_errors=True)
 
 
@@ -139,7 +144,3 @@ def _locked(file: str, say: Callable[[str], None], name: str = "") -> Iterator[N
 
 def _top() -> Path:
     return paths.cache() / "lab"
-
-
-def _space_of(name: str) -> Path:
-    return _top() / "space" / f"lab-{name}"

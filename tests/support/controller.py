@@ -84,6 +84,7 @@ class Lab:
         self.hosts, self.folder = answer["hosts"], folder
         self.inventory, self.ssh_config, self.vars = answer["inventory"], answer["ssh_config"], answer["vars"]
         self.share = Path(answer["share"])
+        self.name = self.share.parent.name
         self.railup = Controller(folder / "home")
 
     def ssh(self, host, script):

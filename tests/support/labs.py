@@ -25,7 +25,6 @@ def running_lab(folder, nodes, kind="ns", name="test", copy_of=None):
         if "PYTEST_CURRENT_TEST" in os.environ:  # the benchmarks measure OpenSSH as it comes
             with open(lab.ssh_config, "a") as config:
                 config.write(QUICK_LOGINS)
-        lab.name = own
         yield lab
 
 
