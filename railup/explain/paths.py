@@ -36,10 +36,6 @@ class Proof:
         """None with no RDMA channel. Sends do not count against it: older GPUs never send that way."""
         return (True, False) not in self.direct and any(used for _, used in self.direct) if self.direct else None
 
-    def as_json(self) -> dict[str, Any]:
-        lists = {name: sorted(getattr(self, name)) for name in ("networks", "nics", "offered", "versions", "completed")}
-        return {"transport": self.transport, "gpudirect": self.gpudirect, "channels": self.channels} | lists
-
 
 def combined(transports: Iterable[str]) -> str:
     """One slow path sets the pace, so any TCP makes the whole TCP."""

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any
 
 from railup.explain.lines import NCCL_PREFIX, ROW_START, without_prefix
+from railup.model.measurements import TableRow
 
 MOST_ROWS = 20_000
 MOST_DEVICES = 50_000
@@ -50,8 +50,15 @@ class Row:
     wrong: int | None
     in_place_busbw: float
 
-    def as_json(self) -> dict[str, Any]:
-        return vars(self).copy()
+    def as_json(self) -> TableRow:
+        return TableRow(
+            bytes=self.bytes,
+            time_us=self.time_us,
+            algbw=self.algbw,
+            busbw=self.busbw,
+            wrong=self.wrong,
+            in_place_busbw=self.in_place_busbw,
+        )
 
 
 @dataclass(frozen=True)

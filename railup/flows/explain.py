@@ -4,13 +4,14 @@ from railup.explain import Proof, Reading, read_blocks
 from railup.findings import Finding, errors_in
 from railup.flows.result import Result
 from railup.inputs.text import stream_text
+from railup.model.measurements import ExplainResult
 
 
-def explain(log: str) -> Result:
+def explain(log: str) -> Result[ExplainResult]:
     reading = read_blocks(stream_text(log, "log"))
     table, whole = reading.table, reading.whole
     hosts = list(dict.fromkeys([*(device.host for device in table.devices), *sorted(whole.hosts)]))
-    data = {
+    data: ExplainResult = {
         "transport": reading.transport,
         "transport_proven": reading.proven,
         "gpudirect": whole.gpudirect,
@@ -26,7 +27,7 @@ def explain(log: str) -> Result:
         "lines": reading.lines,
         "recognised": bool(reading.findings or table.row_count or table.footers or hosts or whole != Proof()),
     }
-    return Result(data, [*reading.findings, *_remarks(reading, bool(data["recognised"]))])
+    return Result(data, [*reading.findings, *_remarks(reading, data["recognised"])])
 
 
 def _remarks(reading: Reading, recognised: bool) -> list[Finding]:

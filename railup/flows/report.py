@@ -8,18 +8,24 @@ from railup import settings
 from railup.errors import InputError
 from railup.flows.result import Result
 from railup.flows.run.selection import Flags, read_settings, resolve
+from railup.model.results import ReportResult
 from railup.report import choice, excerpt, junit, page, prometheus
 from railup.report.runs import Bench
 
 
-def report(flags: Flags, chosen: list[str], format: str, out: Path) -> Result:
+def report(flags: Flags, chosen: list[str], format: str, out: Path) -> Result[ReportResult]:
     whole = choice.of_named(chosen) if chosen else choice.of_newest(*_selection(flags))
     if format == "html":
         text = page.render(whole, _log(whole.of(Bench)))
     else:
         text = {"junit": junit.render, "prometheus": prometheus.render}[format](whole)
     _write(out, text)
-    data = {"path": str(out), "format": format, "verdict": whole.verdict, "runs": [run.id for run in whole.runs]}
+    data: ReportResult = {
+        "path": str(out),
+        "format": format,
+        "verdict": whole.verdict,
+        "runs": [run.id for run in whole.runs],
+    }
     return Result(data, [*whole.doubts, *whole.notes])
 
 

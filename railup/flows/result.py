@@ -1,9 +1,11 @@
 """What a flow returns, and how it tells of its progress."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Generic, cast
+
+from typing_extensions import Self, TypeVar
 
 from railup import secrecy
 from railup.errors import Exit, RailupError
@@ -12,29 +14,33 @@ from railup.findings import CONSENT_IDS, Finding, error, errors_in
 # What the user asks for by name: a job's own log, a script for a shell, and the way into JupyterLab.
 VERBATIM = ("text", "script", "url", "token")
 
+Data = TypeVar("Data", bound=Mapping[str, object], default=Mapping[str, object], covariant=True)
+
 
 @dataclass
-class Result:
-    data: dict[str, Any] = field(default_factory=dict)
+class Result(Generic[Data]):
+    """Its data is empty if the task ended before it had any. Then only the findings are shown."""
+
+    data: Data = field(default_factory=lambda: cast(Data, {}))
     findings: list[Finding] = field(default_factory=list)
     interrupted: bool = False
     if_unseen: list[Finding] = field(default_factory=list)  # what must be said even if the data cannot be shown
 
-    @classmethod
-    def of_failure(cls, failure: BaseException) -> "Result":
+    @staticmethod
+    def of_failure(failure: BaseException) -> "Result":
         """What the user is told of anything that was raised."""
         if isinstance(failure, EndedEarly):
             return failure.result
         if isinstance(failure, RailupError):
-            return cls(findings=[failure.finding])
+            return Result(findings=[failure.finding])
         if isinstance(failure, KeyboardInterrupt):
-            return cls(findings=[INTERRUPTED], interrupted=True)
+            return Result(findings=[INTERRUPTED], interrupted=True)
         logging.getLogger("railup").error("The task failed.", exc_info=failure)
         if isinstance(failure, OSError):
             fix = "Check that path's rights and free space."
-            return cls(findings=[error("system-error", None, f"{failure}.", fix)])
+            return Result(findings=[error("system-error", None, f"{failure}.", fix)])
         fix = "This is a fault in railup. Please report it, with the traceback that --verbose shows."
-        return cls(findings=[error("internal-error", None, repr(failure), fix)])
+        return Result(findings=[error("internal-error", None, repr(failure), fix)])
 
     @property
     def status(self) -> Exit:
@@ -45,12 +51,12 @@ class Result:
             return Exit.REFUSED
         return Exit.DONE if not ids else Exit.BLOCKED if ids <= CONSENT_IDS else Exit.FAILED
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         verbatim = {key: self.data[key] for key in VERBATIM if key in self.data}
-        data: dict[str, Any] = secrecy.hidden(self.data)
+        data: dict[str, object] = secrecy.hidden(self.data)
         return data | verbatim | {"findings": [finding.as_json() for finding in self.findings]}
 
-    def recorded(self, save: Callable[[dict[str, Any]], object]) -> "Result":
+    def recorded(self, save: Callable[[dict[str, Any]], object]) -> Self:
         """Hand its JSON to `save`. The work is done whether or not that succeeds, so a failure only adds a warning."""
         try:
             save(self.as_json())

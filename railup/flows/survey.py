@@ -1,6 +1,5 @@
 """`survey`: read hosts, provisioned or not, or copies of their files. It takes no lock, and needs no Docker."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from railup.flows.run.selection import Flags, HostSelection, read_settings, reso
 from railup.hardware.node import Node
 from railup.launch import host_environments
 from railup.login_faults import ssh, sudo
+from railup.model.results import FleetSurvey, SurveyedHost, UnreadHost
 from railup.plan import fleet
 from railup.plan.host import AnyHost, Host, folder_of
 from railup.remote import parallel, probes
@@ -23,18 +23,13 @@ from railup.state import starts
 UNREAD = "ACS, Xids, the NICs' product data and the cluster's stored settings may have gone unread"
 
 
-def survey(flags: Flags, roots: dict[str, Path], print_env: bool, progress: Progress) -> Result:
+def survey(flags: Flags, roots: dict[str, Path], print_env: bool, progress: Progress) -> Result[FleetSurvey]:
     selection = None if roots else resolve(flags, "survey")
     hosts = read_hosts(selection, progress) if selection else _read_folders(flags, roots)
     nodes, findings = examine(hosts)
     findings = (selection.findings if selection else []) + findings
-    entries = {host.name: {"status": host.status} for host in hosts} | {node.name: _entry(node) for node in nodes}
-    data: dict[str, Any] = {
-        "hosts": {
-            name: entry | {"findings": [finding.as_json() for finding in findings if finding.host == name]}
-            for name, entry in entries.items()
-        }
-    }
+    by_name = {node.name: node for node in nodes}
+    data: FleetSurvey = {"hosts": {host.name: _entry(host, by_name.get(host.name), findings) for host in hosts}}
     if selection:
         data["cluster"] = selection.cluster.name
         findings = Result(data, findings).recorded(_record).findings
@@ -85,23 +80,32 @@ def _read_folders(flags: Flags, roots: dict[str, Path]) -> list[AnyHost]:
     return [Host(name, given, {}, {"survey": probes.read_folder(root, folder, given)}) for name, root in roots.items()]
 
 
-def _entry(node: Node) -> dict[str, Any]:
-    models = ", ".join(dict.fromkeys(gpu.model for gpu in node.gpus))
-    whole = node.as_json()
+def _entry(host: AnyHost, node: Node | None, findings: list[Finding]) -> SurveyedHost | UnreadHost:
+    own = [finding.as_json() for finding in findings if finding.host == host.name]
+    if not node:
+        return UnreadHost(status="unreachable" if host.status == "unreachable" else "failed", findings=own)
+    whole, models = node.as_json(), ", ".join(dict.fromkeys(gpu.model for gpu in node.gpus))
     return {
         "status": "ok",
-        "gpus": {
-            "vendor": node.gpu_vendor,
-            "count": len(node.gpus),
-            "model": models or None,
-            "devices": [asdict(gpu) for gpu in node.gpus],
-        },
+        "gpus": {"vendor": node.gpu_vendor, "count": len(node.gpus), "model": models or None, "devices": whole["gpus"]},
         "ceiling_busbw": node.ceiling_busbw,
-        **{
-            key: whole[key]
-            for key in whole
-            if key not in ("name", "gpu_vendor", "gpus", "overrides", "faults", "health", "site_findings", "vendor_env")
-        },
+        "interface": whole["interface"],
+        "address": whole["address"],
+        "nic_stack": whole["nic_stack"],
+        "rails": whole["rails"],
+        "other_ports": whole["other_ports"],
+        "traffic_class": whole["traffic_class"],
+        "versions": whole["versions"],
+        "env": whole["env"],
+        "env_reasons": whole["env_reasons"],
+        "mpi_env": whole["mpi_env"],
+        "site_files": whole["site_files"],
+        "site_env": whole["site_env"],
+        "gpus_due": whole["gpus_due"],
+        "rails_due": whole["rails_due"],
+        "is_virtual": whole["is_virtual"],
+        "gpus_on_bus": whole["gpus_on_bus"],
+        "findings": own,
     }
 
 

@@ -3,7 +3,7 @@
 The results of the benchmark and the fabric check are in `measurements`, and those of workloads in `workloads`.
 """
 
-from typing import Literal
+from typing import Literal, final
 
 from typing_extensions import NotRequired, TypedDict
 
@@ -87,7 +87,7 @@ class SurveyedHost(PublicHardware):
 
 
 class UnreadHost(TypedDict):
-    status: Literal["failed", "unreachable", "blocked"]
+    status: Literal["failed", "unreachable"]
     findings: list[FindingJson]
 
 
@@ -129,9 +129,10 @@ class RenderResult(TypedDict):
     needs: list[str]
 
 
+@final
 class JobExport(TypedDict):
     files: list[str]
-    to: Literal["slurm-apptainer", "slurm-pyxis", "kubernetes"]
+    to: str
     cluster: str
     hosts: list[str]
     members: int
@@ -142,6 +143,7 @@ class JobExport(TypedDict):
     launcher: Literal["torchrun", "mpirun"]
 
 
+@final
 class CdiExport(RunResult):
     to: Literal["cdi"]
     files: list[str]

@@ -176,8 +176,12 @@ class NotStarted(Attempted, total=False):
 
 
 class Started(WorkloadSummary, Attempted):
-    launcher: NotRequired[str]  # this and the next for `run`
-    detached: NotRequired[bool]
+    pass
+
+
+class StartedJob(Started):
+    launcher: str
+    detached: bool
 
 
 class WorkloadList(TypedDict):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from railup.findings import Finding, Severity
+from railup.model.measurements import EvidenceJson
 
 
 def verdict_of(findings: list[Finding]) -> str:
@@ -31,8 +32,9 @@ class Check:
     detail: str
     severity: Severity | None = None  # of its finding, if it is not ok
 
-    def as_json(self) -> dict[str, str | bool]:
-        return {key: value for key, value in vars(self).items() if value is not None}
+    def as_json(self) -> EvidenceJson:
+        data: EvidenceJson = {"name": self.name, "ok": self.ok, "detail": self.detail}
+        return {**data, "severity": self.severity} if self.severity else data
 
 
 @dataclass

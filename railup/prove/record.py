@@ -1,8 +1,9 @@
 """A benchmark's result as JSON. docs/benchmark.md describes the keys."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from railup.launch.job import Job, Place
+from railup.model.measurements import BenchResult, CeilingPart, InterfaceTraffic, RailTraffic
 from railup.prove import counters
 
 if TYPE_CHECKING:
@@ -10,27 +11,51 @@ if TYPE_CHECKING:
     from railup.prove.verdict import Measurement
 
 # The result's keys before, or without, a run.
-NOTHING_MEASURED: dict[str, Any] = (
-    {"verdict": "fail", "status": "done", "engine": "mpi", "transport": "unknown", "ranks": 0}
-    | dict.fromkeys(("avg_busbw", "peak_busbw", "judged_busbw", "ceiling_busbw", "ceiling_limit", "gpudirect", "log"))
-    | dict.fromkeys(("launcher", "collective", "algorithm", "command", "pass_share", "warn_share"))
-    | {key: [] for key in ("hosts", "rows", "evidence", "attempts", "ceiling_parts")}
-    | {key: {} for key in ("commands", "expected", "rails", "interfaces", "single_host_busbw", "versions")}
-)
+NOTHING_MEASURED: BenchResult = {
+    "verdict": "fail",
+    "status": "done",
+    "engine": "mpi",
+    "transport": "unknown",
+    "ranks": 0,
+    "avg_busbw": None,
+    "peak_busbw": None,
+    "judged_busbw": None,
+    "ceiling_busbw": None,
+    "ceiling_limit": None,
+    "gpudirect": None,
+    "log": None,
+    "launcher": None,
+    "collective": None,
+    "algorithm": None,
+    "command": None,
+    "pass_share": None,
+    "warn_share": None,
+    "hosts": [],
+    "rows": [],
+    "evidence": [],
+    "attempts": [],
+    "ceiling_parts": [],
+    "commands": {},
+    "expected": {},
+    "rails": {},
+    "interfaces": {},
+    "single_host_busbw": {},
+    "versions": {},
+}
 
 
-def headline(result: dict[str, Any]) -> float | None:
+def headline(result: BenchResult) -> float | None:
     """The figure that the terminal and the report lead with: the largest message's, in the slower half of its row."""
     last = result["rows"][-1:]
     figure = result.get("judged_busbw") or next((min(row["busbw"], row["in_place_busbw"]) for row in last), None)
     return None if figure is None else float(figure)
 
 
-def of_job(job: Job, launcher: str) -> dict[str, Any]:
+def of_job(job: Job, launcher: str) -> BenchResult:
     return {"engine": job.engine, "launcher": launcher, "collective": job.collective, "algorithm": job.algorithm}
 
 
-def of_run(run: "Measurement", tools: dict[str, dict[str, str]]) -> dict[str, Any]:
+def of_run(run: "Measurement", tools: dict[str, dict[str, str]]) -> BenchResult:
     table, names = run.table, {place.hostname: place.name for place in run.places}
     return {
         "transport": run.verdict.transport,
@@ -46,24 +71,31 @@ def of_run(run: "Measurement", tools: dict[str, dict[str, str]]) -> dict[str, An
     }
 
 
-def of_ceiling(ceiling: "Ceiling") -> dict[str, Any]:
-    parts = [
+def of_ceiling(ceiling: "Ceiling") -> BenchResult:
+    parts: list[CeilingPart] = [
         {"name": part.name, "busbw": part.busbw, "host": part.host, "limits": part is ceiling.limit}
         for part in ceiling.parts
     ]
     return {"ceiling_busbw": ceiling.busbw, "ceiling_limit": str(ceiling.limit), "ceiling_parts": parts}
 
 
-def _rails(place: Place, rises: counters.Counts) -> list[dict[str, Any]]:
+def _rails(place: Place, rises: counters.Counts) -> list[RailTraffic]:
     return [
-        {key: getattr(item.rail, key) for key in ("device", "port", "link_layer", "rate_gbps")}
-        | {"sent_bytes": item.sent_bytes, "counter": item.counter, "rise": item.rise if item.counter else None}
-        | {"troubles": item.troubles}
+        {
+            "device": item.rail.device,
+            "port": item.rail.port,
+            "link_layer": item.rail.link_layer,
+            "rate_gbps": item.rail.rate_gbps,
+            "sent_bytes": item.sent_bytes,
+            "counter": item.counter,
+            "rise": item.rise if item.counter else None,
+            "troubles": item.troubles,
+        }
         for item in counters.traffic(place, rises)
     ]
 
 
-def _interface(place: Place, rises: counters.Counts) -> dict[str, Any]:
+def _interface(place: Place, rises: counters.Counts) -> InterfaceTraffic:
     return {"name": place.interface, "sent_bytes": rises.get(counters.sent_bytes_file(place))}
 
 

@@ -4,14 +4,15 @@ Such a record has those facts only in its text. That text is on disk and cannot 
 """
 
 import re
-from typing import Any
+
+from railup.model.measurements import BenchResult
 
 
-def complete(result: dict[str, Any]) -> None:
+def complete(result: BenchResult) -> None:
     for finding in result["findings"]:
         if finding["id"] in ("rail-idle", "rail-errors") and not finding.keys() & {"device", "devices"}:
             words = re.findall(r"[\w-]+", finding["evidence"])
-            rails = result.get("rails", {}).get(finding["host"], [])
+            rails = result.get("rails", {}).get(finding["host"] or "", [])
             finding["devices"] = [rail["device"] for rail in rails if rail["device"] in words]
     errors = [finding["evidence"] for finding in result["findings"] if finding["severity"] == "error"]
     for check in result.get("evidence", []):

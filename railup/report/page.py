@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from importlib import metadata
+from typing import Final
 
 import jinja2
 
@@ -15,7 +16,16 @@ from railup.report.runs import BENCH, COMPONENTS, FABRIC, SURVEY, Bench, Fabric,
 TITLES = {BENCH: "Benchmark", FABRIC: "Fabric check", SURVEY: "Survey"}
 TRANSPORTS = {"ib": "InfiniBand", "roce": "RoCE", "efa": "EFA", "rdma": "RDMA", "socket": "TCP"}
 SEVERITIES = ("error", "warning", "info")
-RAIL_FACTS = ("device", "link_layer", "rate_gbps", "gid_index", "mtu", "pcie_current", "pcie_capable", "closeness")
+RAIL_FACTS: Final = (
+    "device",
+    "link_layer",
+    "rate_gbps",
+    "gid_index",
+    "mtu",
+    "pcie_current",
+    "pcie_capable",
+    "closeness",
+)
 
 
 @dataclass(frozen=True)
@@ -90,7 +100,7 @@ def _versions(runs: list[Run]) -> dict[str, list[tuple[str, list[str]]]]:
 
 def _hardware(survey: Survey) -> dict[tuple[tuple[object, ...], ...], list[str]]:
     """The hosts that have each set of rails."""
-    hosts = defaultdict(list)
+    hosts: dict[tuple[tuple[object, ...], ...], list[str]] = defaultdict(list)
     for host, rails in survey.rails.items():
         if rails:
             hosts[tuple(tuple(rail[key] for key in RAIL_FACTS) for rail in rails)].append(host)

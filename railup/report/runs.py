@@ -1,13 +1,17 @@
 """The runs that a report tells of, from records of any release. All their text is printable, and holds no secret."""
 
 import re
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any, TypeVar
 
 from railup import secrecy
 from railup.findings import Finding
+from railup.model.described import RailJson
+from railup.model.measurements import BenchResult, CeilingPart, FabricLink, FabricResult, StoredResult, TableRow
+from railup.model.results import FleetSurvey
 from railup.prove import record, refusal
 from railup.prove.evidence import Check
 from railup.report import older_records
@@ -120,7 +124,7 @@ class Bench(Run):
     gpudirect: bool | None
     busbw: float | None  # of the largest message
     ceiling_busbw: float | None
-    ceiling_parts: list[dict[str, Any]]
+    ceiling_parts: list[CeilingPart]
     shares: dict[str, float]  # those that pass and warn, if the figure was held to the ceiling
     single_host_busbw: dict[str, float]
     rails: dict[str, list[RailUse]]  # over TCP, each host's interface
@@ -140,7 +144,7 @@ class Fabric(Run):
     status: dict[str, str]
     figures: dict[str, dict[str, Figure]]  # by host, and then by path
     suspects: list[str]
-    links: list[dict[str, Any]]
+    links: list[FabricLink]
     rounds: int
 
     @property
@@ -150,7 +154,7 @@ class Fabric(Run):
 
 @dataclass(frozen=True)
 class Survey(Run):
-    rails: dict[str, list[dict[str, Any]]]
+    rails: dict[str, list[RailJson]]
 
 
 @dataclass(frozen=True)
@@ -185,41 +189,54 @@ def plain(text: str) -> str:
 
 
 def read(saved: SavedRun) -> Run:
-    result = _plain(saved.result)
+    stored = _plain(saved.result)
     if saved.task == BENCH:
-        older_records.complete(result)
+        older_records.complete(stored)
+    result: StoredResult = stored
     findings = [Finding.from_json(finding) for finding in result["findings"]]
     if (status := result.get("status", "done")) not in STATUSES:
         raise ValueError(f"the status {status} is unknown")
     is_verdict = status == refusal.status_of(findings) == "done" and not result.get("check")
-    verdict = VERDICTS[VERDICTS.index(result["verdict"])] if is_verdict and saved.task != SURVEY else ""
+    verdict = VERDICTS[VERDICTS.index(str(result["verdict"]))] if is_verdict and saved.task != SURVEY else ""
     started = datetime.strptime(saved.started, "%Y-%m-%dT%H:%M:%SZ").replace(tzinfo=timezone.utc)
     hosts, members = list(result["hosts"]), max(result.get("members") or 0, len(result["hosts"]))
-    is_under_slurm = result.get("launcher") == "slurm"
     aside = {finding.host for finding in findings if finding.id == "set-aside"}
     in_service = result.get("in_service") or (hosts if hosts and len(hosts) + len(aside) >= members else None)
-    common = {
-        **{"id": plain(saved.id), "task": saved.task, "started": started, "cluster": result.get("cluster", "default")},
-        **{"verdict": verdict, "transport": result.get("transport", "unknown"), "hosts": hosts, "findings": findings},
-        **{"members": members, "in_service": in_service and list(in_service), "doubts": []},
-        **{"is_verdict": is_verdict, "is_under_slurm": is_under_slurm, "cluster_id": result.get("cluster_id")},
-        "generation": result.get("generation") and int(result["generation"]),
-        "versions": result.get("versions", {}),
-        "log_path": saved.log_path,
-    }
+    generation = result.get("generation")
+    run = Run(
+        id=plain(saved.id),
+        task=saved.task,
+        started=started,
+        cluster=result.get("cluster", "default"),
+        verdict=verdict,
+        transport=result.get("transport", "unknown"),
+        hosts=hosts,
+        members=members,
+        findings=findings,
+        versions=result.get("versions", {}),
+        log_path=saved.log_path,
+        is_verdict=is_verdict,
+        is_under_slurm=result.get("launcher") == "slurm",
+        cluster_id=result.get("cluster_id"),
+        generation=generation and int(generation),
+        in_service=in_service and list(in_service),
+        doubts=[],
+    )
     if not is_verdict:
-        return Run(**common)
-    return {BENCH: _bench, FABRIC: _fabric, SURVEY: _survey}[saved.task](result, common)
+        return run
+    if saved.task == SURVEY:
+        return _survey(stored, run)
+    return _bench(stored, run) if saved.task == BENCH else _fabric(stored, run)
 
 
-def _bench(result: dict[str, Any], common: dict[str, Any]) -> Run:
+def _bench(result: BenchResult, run: Run) -> Run:
     checks = [_made(Check, check) for check in result.get("evidence", [])]
     is_held = any(check.name == "bandwidth" for check in checks)
     rails = {host: [_made(RailUse, rail) for rail in rails] for host, rails in result.get("rails", {}).items()}
     if not any(rails.values()):
         rails = {host: [RailUse(use["name"], use["sent_bytes"])] for host, use in result.get("interfaces", {}).items()}
     return Bench(
-        **common,
+        **vars(run),
         algorithm=result.get("algorithm"),
         gpudirect=result.get("gpudirect"),
         busbw=record.headline(result),
@@ -231,21 +248,21 @@ def _bench(result: dict[str, Any], common: dict[str, Any]) -> Run:
         rows=[_point(row) for row in result["rows"]],
         checks=checks,
         ceiling_parts=result.get("ceiling_parts", []),
-        shares={word: float(result[f"{word}_share"]) for word in ("pass", "warn") if is_held},
+        shares={"pass": _share(result["pass_share"]), "warn": _share(result["warn_share"])} if is_held else {},
         single_host_busbw={host: float(busbw) for host, busbw in result.get("single_host_busbw", {}).items()},
         rails=rails,
     )
 
 
-def _point(row: dict[str, Any]) -> Point:
+def _point(row: TableRow) -> Point:
     time, algbw, busbw, in_place = (float(row[key]) for key in ("time_us", "algbw", "busbw", "in_place_busbw"))
     return Point(int(row["bytes"]), time, algbw, busbw, in_place, row["wrong"] and int(row["wrong"]))
 
 
-def _fabric(result: dict[str, Any], common: dict[str, Any]) -> Run:
+def _fabric(result: FabricResult, run: Run) -> Run:
     paths, hosts = [_made(PathSummary, path) for path in result["rails"]], result["hosts"]
     return Fabric(
-        **common,
+        **vars(run),
         paths=paths,
         status={name: host["status"] for name, host in hosts.items()},
         figures={
@@ -257,17 +274,23 @@ def _fabric(result: dict[str, Any], common: dict[str, Any]) -> Run:
     )
 
 
-def _survey(result: dict[str, Any], common: dict[str, Any]) -> Run:
+def _survey(result: FleetSurvey, run: Run) -> Run:
     hosts = {name: host for name, host in result["hosts"].items() if host["status"] == "ok"}
-    common["versions"] = {name: host["versions"] for name, host in hosts.items()}
-    return Survey(**common, rails={name: host["rails"] for name, host in hosts.items()})
+    run = replace(run, versions={name: host["versions"] for name, host in hosts.items()})
+    return Survey(**vars(run), rails={name: host["rails"] for name, host in hosts.items()})
 
 
-def _number(value: Any) -> float | None:
+def _share(value: float | None) -> float:
+    if value is None:
+        raise ValueError("the bandwidth was judged by no share of the ceiling")
+    return float(value)
+
+
+def _number(value: float | None) -> float | None:
     return None if value is None else float(value)
 
 
-def _made(kind: type[T], data: dict[str, Any]) -> T:
+def _made(kind: type[T], data: Mapping[str, object]) -> T:
     """A record may have more keys than are wanted here."""
     return kind(**{item.name: data[item.name] for item in fields(kind) if item.name in data})  # type: ignore[arg-type]
 

@@ -6,8 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
+from typing import cast
 
 from railup.errors import InputError
+from railup.model.results import MemberChange
 from railup.report import runs
 from railup.report.runs import TASKS, Doubt, Run, doubt
 from railup.state import history, starts
@@ -68,7 +70,8 @@ class Stored:
         for id in takewhile(lambda id: self._ages[id] < self.age(run), folders):
             with suppress(InputError, TypeError, AttributeError):
                 saved = history.load_run(folders[id] / RECORD)
-                result, hosts = saved.result, saved.result.get("hosts", {})
+                result = cast(MemberChange, saved.result)
+                hosts = result.get("hosts", {})
                 if result.get("cluster") == run.cluster and not result.get("check"):
                     rotations += saved.task == ROTATE_KEYS and any(host.get("changed") for host in hosts.values())
                     gone = [*result.get("aside", {}), *(name for name, host in hosts.items() if host.get("removed"))]

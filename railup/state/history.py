@@ -4,16 +4,17 @@ import heapq
 import json
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TypeVar, cast
 
 from railup import paths
 from railup.errors import InputError
 from railup.state import starts
 from railup.state.files import FORMAT
 
+T = TypeVar("T")
 RECORD, LOG = "run.json", "log.txt"
 
 
@@ -22,7 +23,7 @@ class SavedRun:
     id: str
     task: str
     started: str
-    result: dict[str, Any]
+    result: Mapping[str, object]
     log_path: Path
 
 
@@ -74,10 +75,10 @@ def load_run(file: Path) -> SavedRun:
         raise InputError(f"{file} is damaged, or is no run's record ({error!r}).", "Repeat the run.") from None
 
 
-def saved_results(task: str) -> Iterator[dict[str, Any]]:
-    """The results of a task's runs, newest first. One that is damaged, or of a later format, is passed over."""
+def saved_results(task: str, kind: type[T]) -> Iterator[T]:
+    """The results of a task's runs, newest first, taken to be of its `kind`. One that cannot be read is passed over."""
     for file in run_files(task):
         try:
-            yield load_run(file).result
+            yield cast(T, load_run(file).result)
         except InputError:
             continue

@@ -4,10 +4,9 @@ import json
 import secrets
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from railup import paths, secrecy
 from railup.secrecy.stream import Stream
@@ -47,7 +46,7 @@ class Run:
             (self._folder / name).write_text(safe, encoding="utf-8", errors="replace")
         return self._folder / name
 
-    def save(self, result: dict[str, Any]) -> None:
+    def save(self, result: Mapping[str, object]) -> None:
         write(
             self._folder / "run.json",
             {"task": self._task, "started": self._started, "result": secrecy.hidden(result, secrecy.recorded)},

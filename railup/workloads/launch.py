@@ -1,11 +1,11 @@
 """What goes into a workload's container: its first program, its variables and railup's files."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from railup.errors import InputError
 from railup.hardware.site.files import SiteFile, uncovered
+from railup.model.workloads import LaunchJson
 from railup.plan.members import trust
 from railup.workloads.order import OWN_FOLDER, Order
 
@@ -50,14 +50,16 @@ class Launch:
     addresses: dict[str, str] = field(default_factory=dict)  # for /etc/hosts
     site_files: list[SiteFile] = field(default_factory=list)
 
-    def as_json(self, order: Order, id: str, work_top: str) -> dict[str, Any]:
+    def as_json(self, order: Order, id: str, work_top: str) -> LaunchJson:
         return {
             "command": ["sh", f"{OWN_FOLDER}/entry.sh", *self.program],
             "env": self.env | variables(order, id),
             "files": {f"{OWN_FOLDER}/{name}": text for name, text in scripts(order).items()} | self.files,
             "hostname": self.hostname,
             "addresses": self.addresses,
-            "mounts": [asdict(mount) for mount in order.mounts],
+            "mounts": [
+                {"source": mount.source, "target": mount.target, "read_only": mount.read_only} for mount in order.mounts
+            ],
             "site_files": [file.path for file in uncovered(self.site_files, order.mounts)],
             "workdir": order.workdir,
             "work_top": work_top,

@@ -1,12 +1,12 @@
 """What each host has for a new workload, and which of them can take it."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent.work import describe_processes
 from railup.errors import InputError, RailupError
 from railup.findings import Finding
 from railup.model.settings import Settings
+from railup.model.workloads import GpuHolder, HostOffer
 from railup.plan.outline import set_aside
 from railup.workloads import catalogue
 from railup.workloads.catalogue import App
@@ -21,7 +21,7 @@ class Offer:
     settings: Settings
     image: str  # the cluster's
     vendor: str | None
-    holders: list[dict[str, Any] | None]  # one for each GPU; None if it is free
+    holders: list[GpuHolder | None]  # one for each GPU; None if it is free
     load: int  # its active workloads
     is_locked: bool = False  # another railup run, such as `provision`, is at work on it
     runs_slurm: bool = False
@@ -29,6 +29,24 @@ class Offer:
     generation: int = 0
     members: int = 0
     aside: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, host: str, found: HostOffer, settings: Settings) -> "Offer":
+        return cls(
+            host,
+            settings=settings,
+            member=found["member"],
+            address=found["address"],
+            image=found["image"],
+            vendor=found["vendor"],
+            holders=found["holders"],
+            load=found["load"],
+            is_locked=found["is_locked"],
+            runs_slurm=found["runs_slurm"],
+            generation=found["generation"],
+            members=found["members"],
+            aside=found["aside"],
+        )
 
     @property
     def free(self) -> int:
@@ -111,7 +129,7 @@ def who_holds(offer: Offer) -> list[str]:
     return [f"{offer.host}: GPU {', '.join(held)}: {who}." for who, held in numbers.items()]
 
 
-def _describe(holder: dict[str, Any]) -> str:
+def _describe(holder: GpuHolder) -> str:
     if "process" in holder:
         return f"{describe_processes([holder['process']])}, which is no workload and has no time limit"
     workload = holder["workload"]

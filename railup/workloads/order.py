@@ -7,11 +7,11 @@ import secrets
 import socket
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 from railup import secrecy
 from railup.errors import InputError
 from railup.inputs.job import Mount
+from railup.model.workloads import WorkloadRequest
 
 MOST_GPUS = 8
 GRACE_SECONDS = 10  # between SIGTERM and SIGKILL
@@ -58,7 +58,9 @@ class Order:
             if f"{mount.target}/".startswith(f"{OWN_FOLDER}/"):
                 raise InputError(f"--mount {mount} would hide railup's files in {OWN_FOLDER}.", "Mount it elsewhere.")
 
-    def about(self, id: str, cluster: str, hosts: list[str], **more: Any) -> dict[str, Any]:
+    def about(
+        self, id: str, cluster: str, hosts: list[str], app: str | None = None, image: str | None = None, rank: int = 0
+    ) -> WorkloadRequest:
         """The controller's part of the stored record. Variables may hold secrets, and stay out."""
         return {
             "id": id,
@@ -72,9 +74,10 @@ class Order:
             "max_runtime": self.seconds,
             "submitted_by": submitter(),
             "members": hosts,
-            "rank": 0,
-            "app": None,
-        } | more
+            "rank": rank,
+            "app": app,
+            "image": image,
+        }
 
 
 def new_id(order: Order) -> str:

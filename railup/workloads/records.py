@@ -1,36 +1,48 @@
 """One account of a workload from the records that its hosts keep."""
 
-from typing import Any
-
 from railup import secrecy
-
-Record = dict[str, Any]
+from railup.model.workloads import WorkloadRecord, WorkloadSummary
 
 ACTIVE = ("pending", "running")
 # The first that any host has is the whole job's: a time limit on one host makes the others fail.
 PRECEDENCE = ("running", "pending", "timed-out", "failed", "finished")
-SHOWN = (
-    *("id", "status", "exit_code", "reason", "kind", "name", "app", "image", "command", "team", "queue"),
-    *("submitted_by", "user", "max_runtime", "created", "started", "deadline", "ended", "work_folder", "slurm_job"),
-)
 
 
-def summary(records: dict[str, Record]) -> Record:
+def summary(records: dict[str, WorkloadRecord]) -> WorkloadSummary:
     """From the records by host. What went wrong first is the cause, and the rest follows from it."""
     by_rank = dict(sorted(records.items(), key=lambda item: item[1]["rank"]))
     status = min((record["status"] for record in by_rank.values()), key=PRECEDENCE.index)
     telling = [record for record in by_rank.values() if record["status"] == status]
     first = min(telling, key=lambda record: record["ended"] or "") if status == "failed" else telling[0]
-    command = first.get("command")
-    return {key: first.get(key) for key in SHOWN} | {
+    command = first["command"]
+    return {
+        "id": first["id"],
+        "status": first["status"],
+        "exit_code": first["exit_code"],
+        "reason": first["reason"],
+        "kind": first["kind"],
+        "name": first["name"],
+        "app": first["app"],
+        "image": first["image"],
         "command": command and secrecy.shown("command", command),  # an earlier release stored it whole
+        "team": first["team"],
+        "queue": first["queue"],
+        "submitted_by": first["submitted_by"],
+        "user": first["user"],
+        "max_runtime": first["max_runtime"],
+        "created": first["created"],
+        "started": first["started"],
+        "deadline": first["deadline"],
+        "ended": first["ended"],
+        "work_folder": first["work_folder"],
+        "slurm_job": first.get("slurm_job"),
         "hosts": _hosts(by_rank),
         "gpus": sum(len(record["gpus"]) for record in by_rank.values()),
     }
 
 
-def _hosts(records: dict[str, Record]) -> list[str]:
+def _hosts(records: dict[str, WorkloadRecord]) -> list[str]:
     """Those that it ran on. One that gave no record, such as a member that has left, has its name in the cluster."""
-    names = dict(enumerate(next(iter(records.values())).get("members", ())))
+    names: dict[int, str | None] = dict(enumerate(next(iter(records.values())).get("members", ())))
     names |= {record["rank"]: record.get("node", host) for host, record in records.items()}
     return [name for _, name in sorted(names.items()) if name]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 
 import pytest
+from support.workload_records import workload_record
 
 from railup import interrupts, state
 from railup.errors import RailupError
@@ -56,8 +57,7 @@ class Host:
         if mishap := self.mishaps.pop(method, None):
             raise mishap
         rank = NAMES.index(self.name)
-        record = {"id": ID, "status": self.status, "rank": rank, "gpus": [], "jupyter": False, "ended": None}
-        record["reason"] = "It was interrupted."
+        record = workload_record(ID, status=self.status or "pending", rank=rank, reason="It was interrupted.")
         polled = {"record": record, "chunks": {"stdout": base64.b64encode(b"tick\n")}}
         return {"claim": {"port": 1, "user": "anna", "public_key": ""}, "poll": polled}.get(method, record)
 

@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+from support.workload_records import workload_record
 
 from railup import settings
 from railup.errors import InputError, RailupError
@@ -12,10 +13,7 @@ from railup.workloads.order import Order
 from railup.workloads.queued import facts
 from railup.workloads.queued.script import Submission
 
-RECORD = {
-    **dict.fromkeys(("started", "ended", "exit_code", "image")),
-    **{"status": "pending", "max_runtime": 60, "members": ["login"], "apps": {"amd": {"image": "rocm"}}},
-}
+RECORD = workload_record(max_runtime=60, members=["login"], apps={"amd": {"app": None, "image": "rocm"}})
 STARTED = {"submitted": "7;site\n", "started": "0 gpu01 amd\n"}
 STOPPED = "slurmstepd: error: *** JOB {} ON gpu01 CANCELLED AT 2026-01-01T00:00:00{} ***\n"
 OOM = "slurmstepd: error: Detected 1 oom_kill event in StepId=7.0. Some of the step tasks have been OOM Killed.\n"

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 from support.controller import Controller
+from support.workload_records import workload_record
 
 from railup import settings, state
 from railup.errors import InputError, RailupError
@@ -148,7 +149,7 @@ def test_only_hosts_that_suit_the_order_are_considered():
 def test_a_job_is_told_by_what_went_wrong_first(parts, expected):
     summary = records.summary(
         {
-            f"h{rank}": {"rank": rank, "status": status, "exit_code": code, "ended": ended, "gpus": [0]}
+            f"h{rank}": workload_record(rank=rank, status=status, exit_code=code, ended=ended, gpus=[0])
             for rank, (status, code, ended) in enumerate(parts)
         }
     )

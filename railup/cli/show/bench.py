@@ -1,14 +1,13 @@
 """The benchmark's evidence and verdict, or its commands."""
 
-from typing import Any
-
 from railup.cli.show.text import coloured, say
 from railup.flows.result import Result
+from railup.model.measurements import BenchResult
 from railup.prove.record import headline
 from railup.report.units import figure, size
 
 
-def verdict(result: Result) -> None:
+def verdict(result: Result[BenchResult]) -> None:
     data = result.data
     if data["status"] in ("blocked", "refused"):
         say("The run was stopped, and gives no verdict." if data["rows"] else "Nothing was run.")
@@ -22,10 +21,10 @@ def verdict(result: Result) -> None:
     about = f"engine {data['engine']}, transport {data['transport']}, {data['took_part']} of {data['members']} members"
     if busbw := headline(data):
         about += f", bus bandwidth {figure(busbw)} GB/s at {size(data['rows'][-1]['bytes'])}"
-    say("Verdict: ", coloured(data["verdict"].upper()), f" ({about})")
+    say("Verdict: ", coloured(str(data["verdict"]).upper()), f" ({about})")
 
 
-def _commands(data: dict[str, Any]) -> None:
+def _commands(data: BenchResult) -> None:
     for host, command in data["commands"].items():
         say(f"# On {host}{', in the container ' + data['container'] if 'container' in data else ''}:")
         say(command)

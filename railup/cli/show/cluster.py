@@ -1,6 +1,7 @@
 """What `provision` and `teardown` did."""
 
-from typing import Any, TypeVar
+from collections.abc import Mapping
+from typing import TypeVar
 
 from rich.text import Text
 
@@ -8,18 +9,34 @@ from railup.cli.show.text import coloured, say, table
 from railup.findings import redact
 from railup.flows.result import Result
 from railup.inputs.ranges import FLEET, folded, grouped
+from railup.model.results import (
+    ForgetResult,
+    HostChanges,
+    ProvisionedHost,
+    ProvisionResult,
+    SetAsideResult,
+    TeardownResult,
+)
 
 T = TypeVar("T")
 
 
-def provision(result: Result) -> None:
+def provision(result: Result[ProvisionResult]) -> None:
     data, hosts = result.data, result.data["hosts"]
-    columns = ["address", "container", "image"]
-    if any(host.get("nic_stack") or host.get("gpus", {}).get("count") for host in hosts.values()):
-        columns += ["gpus", "rails"]
-    _hosts(data, columns, done="ready")
+    has_addresses = len(hosts) <= FLEET
+    has_hardware = any(host.get("nic_stack") or ("gpus" in host and host["gpus"]["count"]) for host in hosts.values())
+
+    def cells(host: ProvisionedHost) -> tuple[str, ...]:
+        address = [host["address"] or "-"] if has_addresses else []
+        container = [host["container"] or "-", host["image"] or "-"]
+        hardware = _hardware(host) if has_hardware else ()
+        return *_cells(host, host["ready"], data["check"]), *address, *container, *hardware
+
+    columns = ["address"] * has_addresses + ["container", "image"] + ["gpus", "rails"] * has_hardware
+    _table(columns, {name: cells(host) for name, host in hosts.items()})
     ready = sum(host["ready"] for host in hosts.values())
     if data["check"]:
+        _changes(hosts, {name: host["address"] for name, host in hosts.items()})
         say(f"{sum(host['changed'] for host in hosts.values())} changes are due. Nothing was changed.")
     elif ready:
         changes = sum(host["changed"] for host in hosts.values())
@@ -32,11 +49,12 @@ def provision(result: Result) -> None:
             say("To go on with the healthy hosts, give --exclude or --max-failed.")
 
 
-def teardown(result: Result) -> None:
+def teardown(result: Result[TeardownResult]) -> None:
     data = result.data
-    _hosts(data, [], done="removed")
+    _table([], {name: _cells(host, host["removed"], data["check"]) for name, host in data["hosts"].items()})
     removed = sum(host["removed"] for host in data["hosts"].values())
     if data["check"]:
+        _changes(data["hosts"], {})
         say("Nothing was changed.")
     elif removed:
         say(f"Cluster {data['cluster']}: {removed} removed, {data['members']} left. Docker and the image stay.")
@@ -44,12 +62,12 @@ def teardown(result: Result) -> None:
         say("Nothing was removed.")
 
 
-def forget(result: Result) -> None:
+def forget(result: Result[ForgetResult]) -> None:
     say(f"Cluster {result.data['cluster']} is forgotten here. No host was touched.")
     say(f"What was known of it is in {' and '.join(result.data['copies'])}.")
 
 
-def standing(result: Result) -> None:
+def standing(result: Result[SetAsideResult]) -> None:
     data = result.data
     for reason, hosts in grouped(data["aside"].items()).items():
         say(f"Set aside: {folded(hosts)}: {reason}")
@@ -58,24 +76,31 @@ def standing(result: Result) -> None:
         say(f"Cluster {data['cluster']}: {serving} of {data['members']} members in service.")
 
 
-def _hosts(data: dict[str, Any], columns: list[str], done: str) -> None:
+def _cells(host: HostChanges, is_done: bool, check: bool) -> tuple[str, ...]:
+    waited = host["status"] == "ok" and not (is_done or host["changed"] or check)
+    return "untouched" if waited else host["status"], str(host["changed"])
+
+
+def _hardware(host: ProvisionedHost) -> tuple[str, ...]:
+    gpus = host.get("gpus")
+    rails = ",".join(rail["device"] for rail in host.get("rails", []))
+    return f"{gpus['count']} {gpus['vendor']}" if gpus and gpus["count"] else "-", rails or "-"
+
+
+def _table(columns: list[str], cells: dict[str, tuple[str, ...]]) -> None:
     """In a fleet, hosts that are alike share a row."""
-    is_fleet = len(data["hosts"]) > FLEET
-    columns = [column for column in columns if not (is_fleet and column == "address")]
-
-    def cells(host: dict[str, Any]) -> tuple[str, ...]:
-        waited = host["status"] == "ok" and not (host[done] or host["changed"] or data["check"])
-        status = "untouched" if waited else host["status"]
-        return status, str(host["changed"]), *(_cell(host.get(column)) for column in columns)
-
     rows: list[list[str | Text]] = [
         [names, status if status == "untouched" else coloured(status), *rest]
-        for names, (status, *rest) in _labelled([(name, cells(host)) for name, host in data["hosts"].items()], is_fleet)
+        for names, (status, *rest) in _labelled(list(cells.items()), len(cells) > FLEET)
     ]
     table(["host", "status", "changes", *columns], rows)
+
+
+def _changes(hosts: Mapping[str, HostChanges], addresses: Mapping[str, str | None]) -> None:
+    is_fleet = len(hosts) > FLEET
     changes = [
-        (name, change.replace(f" {host.get('address')} ", " its address ") if is_fleet else change)
-        for name, host in (data["hosts"].items() if data["check"] else [])
+        (name, change.replace(f" {addresses.get(name)} ", " its address ") if is_fleet else change)
+        for name, host in hosts.items()
         for change in host["changes"]
     ]
     for names, change in _labelled(changes, is_fleet):
@@ -84,11 +109,3 @@ def _hosts(data: dict[str, Any], columns: list[str], done: str) -> None:
 
 def _labelled(pairs: list[tuple[str, T]], together: bool) -> list[tuple[str, T]]:
     return [(folded(hosts), item) for item, hosts in grouped(pairs).items()] if together else pairs
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, dict):
-        return f"{value['count']} {value['vendor']}" if value["count"] else "-"
-    if isinstance(value, list):
-        return ",".join(rail["device"] for rail in value) or "-"
-    return value or "-"

@@ -1,23 +1,24 @@
 """What a log shows."""
 
-from typing import Any
+from typing import Final
 
 from railup.cli.show.text import say, table
 from railup.explain.diagnosis import LogFinding
 from railup.flows.result import Result
+from railup.model.measurements import ExplainResult
 
+COLUMNS: Final = ("bytes", "time_us", "algbw", "busbw", "in_place_busbw", "wrong")
 MOST_ROWS = 100
 MOST_NAMES = 6
 
 
-def reading(result: Result) -> None:
+def reading(result: Result[ExplainResult]) -> None:
     data = result.data
     if not data["recognised"]:
         return
     if data["rows"]:
-        columns = ["bytes", "time_us", "algbw", "busbw", "in_place_busbw", "wrong"]
         rows = data["rows"][:MOST_ROWS]
-        table(columns, [["N/A" if row[name] is None else str(row[name]) for name in columns] for row in rows])
+        table(list(COLUMNS), [["N/A" if row[name] is None else str(row[name]) for name in COLUMNS] for row in rows])
         more = len(data["rows"]) - len(rows)
         say(f"and {more} more rows, which --json lists\n" if more else "")
     for name, value in _summary(data).items():
@@ -31,7 +32,7 @@ def reading(result: Result) -> None:
     say("" if found else "No known fault was found.")
 
 
-def _summary(data: dict[str, Any]) -> dict[str, Any]:
+def _summary(data: ExplainResult) -> dict[str, str | int]:
     if data["transport"] == "unknown":
         how = "no line shows data going between hosts; NCCL_DEBUG=INFO prints such lines"
     else:

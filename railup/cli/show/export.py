@@ -4,11 +4,12 @@ import shlex
 
 from railup.cli.show.text import say
 from railup.flows.result import Result
+from railup.model.results import CdiExport, JobExport
 
 STARTERS = {".sbatch": "sbatch", ".yaml": "kubectl apply -f"}
 
 
-def files(result: Result) -> None:
+def files(result: Result[JobExport | CdiExport]) -> None:
     data = result.data
     if "nodes" not in data:
         for file in data["files"]:

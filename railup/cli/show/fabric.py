@@ -1,17 +1,16 @@
 """Each host's figure on each rail, and who is to blame."""
 
-from typing import Any
-
 from rich.text import Text
 
 from railup.cli.show.text import coloured, say, table
 from railup.flows.result import Result
+from railup.model.measurements import FabricFigure, FabricResult
 
 MOST_ROWS = 64
 STYLES = {"good": "", "suspect": "bold red", "unproven": "yellow"}
 
 
-def verdict(result: Result) -> None:
+def verdict(result: Result[FabricResult]) -> None:
     data = result.data
     if not data["hosts"]:
         say("Nothing was run.")
@@ -38,9 +37,9 @@ def verdict(result: Result) -> None:
         say(f"Good hosts: {len(data['good_hosts'])} of {len(hosts)}, for --hosts @{data['good_hosts_file']}")
     rounds = f"{data['rounds']} round{'s' * (data['rounds'] != 1)}"
     about = f"transport {data['transport']}, {rounds}, {data['took_part']} of {data['members']} members"
-    say("Verdict: ", coloured(data["verdict"].upper()), f" ({about})")
+    say("Verdict: ", coloured(str(data["verdict"]).upper()), f" ({about})")
 
 
-def _cell(cell: dict[str, Any]) -> Text:
+def _cell(cell: FabricFigure) -> Text:
     figure = cell["bandwidth"]
     return Text("-" if figure is None else f"{figure:.3g}" if figure else "failed", STYLES[cell["status"]])

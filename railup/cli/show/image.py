@@ -8,18 +8,19 @@ from rich.text import Text
 from railup.cli.show.text import coloured, say, table
 from railup.findings import redact
 from railup.flows.result import Result
+from railup.model.results import ImageResult, RenderResult, VerifyResult
 
 WORDS = {True: "ok", False: "FAILED", None: "skipped"}
 
 
-def rendered(result: Result) -> None:
+def rendered(result: Result[RenderResult]) -> None:
     folder = Path(result.data["dockerfile"]).parent
     say(f"Wrote {result.data['dockerfile']}, from the base {result.data['base']}.")
     say(f"Build it{', once the files below are there' if result.data['needs'] else ''}:")
     say(f"  docker build --tag NAME {shlex.quote(str(folder))}")
 
 
-def hosts(result: Result) -> None:
+def hosts(result: Result[ImageResult]) -> None:
     data = result.data
     rows: list[list[str | Text]] = []
     for name, host in data["hosts"].items():
@@ -37,12 +38,12 @@ def hosts(result: Result) -> None:
         say("Nothing was changed.")
 
 
-def verified(result: Result) -> None:
+def verified(result: Result[VerifyResult]) -> None:
     """Hosts with the same answers are shown once."""
     alike: dict[tuple[str, ...], list[str]] = {}
     for name, host in result.data["hosts"].items():
         lines = [f"{WORDS[check['ok']]}\0{check['name']}\0{check['detail']}" for check in host["checks"]]
-        alike.setdefault((host["image"], *lines), []).append(name)
+        alike.setdefault((str(host["image"]), *lines), []).append(name)
     for (image, *lines), names in alike.items():
         if lines:
             say(f"\n{image} on {', '.join(names)}:")

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from railup.cli.show.text import say
 from railup.flows.result import Result
+from railup.model.results import LabDownResult, LabUpResult
 
 
-def up(result: Result) -> None:
+def up(result: Result[LabUpResult]) -> None:
     data = result.data
     program = "railup" if Path(sys.argv[0]).name == "railup" else "invoke"
     say(f"The lab is up, with the fresh hosts {', '.join(data['hosts'])}.")
@@ -16,5 +17,5 @@ def up(result: Result) -> None:
     say(f"  Log in:         ssh -F {shlex.quote(data['ssh_config'])} {data['hosts'][0]}")
 
 
-def down(result: Result) -> None:
+def down(result: Result[LabDownResult]) -> None:
     say("The lab is down." if result.data["stopped"] else "No such lab was up.")

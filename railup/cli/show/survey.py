@@ -2,22 +2,22 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from rich.text import Text
 
 from railup.cli.show.text import coloured, say, table
 from railup.findings import errors_in
 from railup.flows.result import Result
+from railup.model.described import OtherPort, RailJson
+from railup.model.results import FleetSurvey, SurveyedHost, UnreadHost
 from railup.secrecy import shown
 
-Entry = dict[str, Any]
 Row = list[str | Text]
 MOST_NAMED = 4
 
 
-def survey(result: Result) -> None:
+def survey(result: Result[FleetSurvey]) -> None:
     hosts = {name: host for name, host in result.data["hosts"].items() if host["status"] == "ok"}
     if "script" in result.data:
         _script(result)
@@ -29,7 +29,7 @@ def survey(result: Result) -> None:
         say()
 
 
-def _script(result: Result) -> None:
+def _script(result: Result[FleetSurvey]) -> None:
     """The shell reads standard output, so the findings that would follow it there go to standard error."""
     sys.stdout.write(result.data["script"])
     for finding in result.findings:
@@ -38,7 +38,7 @@ def _script(result: Result) -> None:
     result.findings = errors_in(result.findings)
 
 
-def _summary(name: str, host: Entry) -> Row:
+def _summary(name: str, host: SurveyedHost | UnreadHost) -> Row:
     if host["status"] != "ok":
         return [name, coloured(host["status"])]
     gpus, rates = host["gpus"], Counter(rail["rate_gbps"] for rail in host["rails"])
@@ -53,7 +53,7 @@ def _summary(name: str, host: Entry) -> Row:
     ]
 
 
-def _once_for_alike(hosts: dict[str, Entry], section: Callable[[Entry], list[str]]) -> None:
+def _once_for_alike(hosts: dict[str, SurveyedHost], section: Callable[[SurveyedHost], list[str]]) -> None:
     groups: dict[tuple[str, ...], list[str]] = {}
     for name, host in hosts.items():
         groups.setdefault(tuple(section(host)), []).append(name)
@@ -63,7 +63,7 @@ def _once_for_alike(hosts: dict[str, Entry], section: Callable[[Entry], list[str
             say("\n", Text(title, "bold cyan"), "\n", Text(lines[0], "bold"), *(f"\n{line}" for line in lines[1:]))
 
 
-def _gpus(host: Entry) -> list[str]:
+def _gpus(host: SurveyedHost) -> list[str]:
     beside = [rail for rail in host["rails"] if rail["closeness"] in ("PIX", "PXB")]
     rows = [
         [
@@ -76,13 +76,14 @@ def _gpus(host: Entry) -> list[str]:
     return _aligned(["GPU", "model", "memory", "PCI address", "NUMA", "rails on its switch"], rows)
 
 
-def _ports(host: Entry) -> list[str]:
+def _ports(host: SurveyedHost) -> list[str]:
     indexes = {gpu["pci_address"]: str(gpu["index"]) for gpu in host["gpus"]["devices"]}
-    rows, reasons = [], defaultdict(list)
+    rows: list[list[object]] = []
+    reasons = defaultdict(list)
     for rail in host["rails"]:
-        now, most = (rail[key] and round(rail[key]) for key in ("pcie_current", "pcie_capable"))
+        now, most = (rate and round(rate) for rate in (rail["pcie_current"], rail["pcie_capable"]))
         near = ",".join(indexes[address] for address in rail["near_gpus"] if address in indexes)
-        gid = None if rail["gid_index"] is None else f"{rail['gid_index']} IPv{6 if ':' in rail['address'] else 4}"
+        gid = None if rail["gid_index"] is None else f"{rail['gid_index']} IPv{6 if ':' in str(rail['address']) else 4}"
         figures = [rail["rate_gbps"], gid, rail["mtu"], most if now == most else f"{now} of {most}"]
         rows.append(
             [
@@ -103,7 +104,7 @@ def _ports(host: Entry) -> list[str]:
     return _aligned(columns, rows) + [f"{reason}: {', '.join(names)}" for reason, names in reasons.items()]
 
 
-def _site_files(host: Entry) -> list[str]:
+def _site_files(host: SurveyedHost) -> list[str]:
     """With the start of each checksum, so that hosts whose files differ are shown apart."""
     rows = [
         [" -> ".join(filter(None, (file["path"], file["real_path"]))), (file["sha256"] or "")[:8], file["reason"]]
@@ -112,7 +113,7 @@ def _site_files(host: Entry) -> list[str]:
     return _aligned(["The host's files that jobs get", "SHA-256", "why"], rows)
 
 
-def _settings(host: Entry) -> list[str]:
+def _settings(host: SurveyedHost) -> list[str]:
     way = "over the first rail and not TCP" if host["rails"] else "over TCP"
     return [
         "Settings for jobs",
@@ -122,16 +123,16 @@ def _settings(host: Entry) -> list[str]:
     ]
 
 
-def _aligned(columns: list[str], rows: list[list[Any]]) -> list[str]:
+def _aligned(columns: list[str], rows: Sequence[Sequence[object]]) -> list[str]:
     """As lines, which can be compared between hosts, and which a narrow terminal wraps and does not cut."""
     cells = [columns, *([_cell(value) for value in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells] if rows else []
 
 
-def _name(port: Entry) -> str:
+def _name(port: RailJson | OtherPort) -> str:
     return f"{port['device']}:{port['port']}"
 
 
-def _cell(value: Any, unit: str = "") -> str:
+def _cell(value: object, unit: str = "") -> str:
     return "-" if value in (None, "") else f"{value:g}{unit}" if isinstance(value, float) else f"{value}{unit}"

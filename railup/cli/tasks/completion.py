@@ -6,6 +6,7 @@ from pathlib import Path
 from railup.cli.task import task
 from railup.flows.result import Progress, Result
 from railup.inputs.quantities import parse_choice
+from railup.model.results import CompletionResult
 
 SHELLS = ("bash", "zsh", "fish")
 
@@ -16,7 +17,7 @@ SHELLS = ("bash", "zsh", "fish")
     on_failure={"script": None},
     choices={"shell": SHELLS},
 )
-def completion(progress: Progress, shell: str | None = None) -> Result:
+def completion(progress: Progress, shell: str | None = None) -> Result[CompletionResult]:
     """Print the script with which a shell completes tasks, flags, choices, clusters and hosts.
 
     It serves both `railup` and `invoke`. Load it from the shell's start-up file:

@@ -9,6 +9,7 @@ from railup.cli.task import task
 from railup.errors import InputError
 from railup.flows.result import Progress, Result
 from railup.inputs.quantities import parse_choice, parse_count
+from railup.model.results import LabDownResult, LabUpResult
 
 KINDS = ("ns", "vm")
 NAME = "The lab's name, for running several at once (default: default)."
@@ -24,7 +25,7 @@ NAME = "The lab's name, for running several at once (default: default)."
     on_failure={"hosts": []},
     choices={"kind": KINDS},
 )
-def lab_up(progress: Progress, nodes: str = "2", kind: str = "ns", name: str = "default") -> Result:
+def lab_up(progress: Progress, nodes: str = "2", kind: str = "ns", name: str = "default") -> Result[LabUpResult]:
     """Start fresh hosts on this machine, to try railup on.
 
     They have real sshd and apt, and no Docker yet. They live in an unprivileged user namespace
@@ -40,12 +41,19 @@ def lab_up(progress: Progress, nodes: str = "2", kind: str = "ns", name: str = "
     count = parse_count(nodes, "--nodes", 1, lifecycle.MAX_NODES[kind])
     access = lifecycle.up(_checked(name), kind, count, progress.note)
     _forget_clusters_of(access.folder)
-    files = {"inventory": access.inventory, "ssh_config": access.ssh_config, "vars": access.vars, "share": access.share}
-    return Result({"hosts": access.hosts} | {key: str(path) for key, path in files.items()})
+    return Result(
+        {
+            "hosts": access.hosts,
+            "inventory": str(access.inventory),
+            "ssh_config": str(access.ssh_config),
+            "vars": str(access.vars),
+            "share": str(access.share),
+        }
+    )
 
 
 @task(show="lab.down", help={"name": NAME}, on_failure={})
-def lab_down(progress: Progress, name: str = "default") -> Result:
+def lab_down(progress: Progress, name: str = "default") -> Result[LabDownResult]:
     """Stop the lab, and remove its hosts.
 
     Clusters on those hosts are forgotten. The cache stays, so the next lab-up takes seconds.

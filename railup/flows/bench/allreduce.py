@@ -2,7 +2,6 @@
 
 import importlib
 from functools import partial
-from typing import Any
 
 from railup.errors import RailupError
 from railup.findings import Finding, errors_in
@@ -13,6 +12,7 @@ from railup.flows.result import INTERRUPTED, Progress, Result
 from railup.flows.run.cluster_run import ClusterRun
 from railup.flows.run.selection import Flags, resolve
 from railup.launch.job import over_rdma
+from railup.model.measurements import BenchResult
 from railup.plan import proof
 from railup.prove import expected, refusal
 from railup.prove.evidence import verdict_of
@@ -22,19 +22,20 @@ from railup.remote import parallel
 from railup.state import starts
 
 
-def bench_allreduce(flags: Flags, request: Request, progress: Progress) -> Result:
+def bench_allreduce(flags: Flags, request: Request, progress: Progress) -> Result[BenchResult]:
     selection = resolve(flags, "use")
     with starts.begin(proving.TASK, selection.cluster.name) as run:
         return _bench(ClusterRun(selection, run, progress), flags, request)
 
 
-def _bench(cluster_run: ClusterRun, flags: Flags, request: Request) -> Result:
-    data = dict(NOTHING_MEASURED)
+def _bench(cluster_run: ClusterRun, flags: Flags, request: Request) -> Result[BenchResult]:
+    data = NOTHING_MEASURED.copy()
     with locked_members(cluster_run, flags.hosts is not None, partial(_review, cluster_run, request)) as members:
         if members and flags.hosts is None and flags.exclude is None:
             cluster_run.findings += _absent_members(cluster_run, members)
         try:
-            data |= _prove(cluster_run, members, request) if members else {}
+            if members:
+                data |= _prove(cluster_run, members, request)
         except RailupError as error:
             cluster_run.findings.append(error.finding)
         except KeyboardInterrupt:
@@ -44,9 +45,8 @@ def _bench(cluster_run: ClusterRun, flags: Flags, request: Request) -> Result:
         data["status"] = status
     if data["verdict"] in ("pass", "warn"):
         data["verdict"] = verdict_of(cluster_run.findings)
-    return cluster_run.result(
-        data | proving.membership(cluster_run) | {"took_part": len(data["hosts"]), "check": request.check}
-    )
+    proving.add_membership(data, cluster_run)
+    return cluster_run.result(data | {"took_part": len(data["hosts"]), "check": request.check})
 
 
 def _review(cluster_run: ClusterRun, request: Request, findings: list[Finding]) -> list[Finding]:
@@ -67,7 +67,7 @@ def _absent_members(cluster_run: ClusterRun, members: list[Member]) -> list[Find
     return [Finding("members-absent", "warning", None, evidence, fix)] if absent else []
 
 
-def _prove(cluster_run: ClusterRun, members: list[Member], request: Request) -> dict[str, Any]:
+def _prove(cluster_run: ClusterRun, members: list[Member], request: Request) -> BenchResult:
     launcher = importlib.import_module(f"railup.launch.{request.launcher}").LAUNCHER
     runner = BenchmarkRunner(
         [site_of(member) for member in members], launcher, cluster_run.run, cluster_run.progress, watches=True
@@ -79,7 +79,8 @@ def _prove(cluster_run: ClusterRun, members: list[Member], request: Request) -> 
     runner.look = busy_gpus.over(members, cluster_run.run.id)
     data, findings = proving.prove(runner, request, cluster_run.cluster["id"])
     cluster_run.findings += findings
-    return data | {"container": members[0].plan["ready"]["container"]}
+    data["container"] = members[0].plan["ready"]["container"]
+    return data
 
 
 def _check_rails(member: Member) -> list[Finding]:

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import cast
 
 from railup import state
 from railup.findings import Finding
@@ -13,6 +13,7 @@ from railup.flows.result import Result
 from railup.flows.run.cluster_run import ClusterRun
 from railup.launch import job_cleanup
 from railup.launch.job import Job
+from railup.model.measurements import BenchResult, ExpectedJson, Measured
 from railup.prove import bandwidth, ceiling, expected, record, untested
 from railup.prove.bandwidth import Limits, Series
 from railup.prove.ceiling import Ceiling
@@ -23,7 +24,7 @@ from railup.prove.verdict import Measurement
 TASK = "bench-allreduce"
 
 
-def prove(runner: BenchmarkRunner, request: Request, cluster_id: str) -> tuple[dict[str, Any], list[Finding]]:
+def prove(runner: BenchmarkRunner, request: Request, cluster_id: str) -> tuple[BenchResult, list[Finding]]:
     """The result's own keys, and its findings. On Ctrl-C the last finding is INTERRUPTED."""
     proving = _Proving(runner, record.NOTHING_MEASURED | {"cluster_id": cluster_id})
     verdict = proving.verdict
@@ -33,7 +34,7 @@ def prove(runner: BenchmarkRunner, request: Request, cluster_id: str) -> tuple[d
         verdict.findings += [*runner.left, *busy.findings]
     except (Exception, KeyboardInterrupt) as failure:
         verdict.findings += [*runner.left, *Result.of_failure(failure).findings]
-    ending: dict[str, Any] = {"verdict": verdict.word, "evidence": [check.as_json() for check in verdict.checks]}
+    ending: BenchResult = {"verdict": verdict.word, "evidence": [check.as_json() for check in verdict.checks]}
     if request.check and verdict.word != "fail":
         ending |= {"verdict": None, "status": "checked"}
     return proving.data | ending, verdict.findings
@@ -42,15 +43,15 @@ def prove(runner: BenchmarkRunner, request: Request, cluster_id: str) -> tuple[d
 @dataclass
 class _Proving:
     runner: BenchmarkRunner
-    data: dict[str, Any]
+    data: BenchResult
     verdict: Verdict = field(default_factory=Verdict)
 
-    def run(self, request: Request, held_to: dict[str, Any]) -> None:
+    def run(self, request: Request, held_to: dict[str, ExpectedJson]) -> None:
         runner, places = self.runner, self.runner.places
         limits, due = Limits.of(places), expected.of(places, held_to)
         self._take(expected.check(places, due, request.wants_gpus))
         self.data |= {"pass_share": limits.pass_share, "warn_share": limits.warn_share}
-        self.data["expected"] = {name: figures.as_json() for name, figures in due.items()}
+        self.data["expected"] = {name: cast(ExpectedJson, figures.as_json()) for name, figures in due.items()}
         job = request.job_for(places)
         self.verdict.findings += untested.gpus(places, lambda place: job.ranks_on(place) * job.on_gpus)
         links = ceiling.of_links(job, places, due)
@@ -159,27 +160,27 @@ class _Proving:
         ]
 
 
-def _commands(commands: dict[str, list[str]]) -> dict[str, Any]:
+def _commands(commands: dict[str, list[str]]) -> BenchResult:
     lines = {host: shlex.join(command) for host, command in commands.items()}
     return {"command": next(iter(lines.values()), None), "commands": lines}
 
 
-def membership(cluster_run: ClusterRun) -> dict[str, Any]:
-    """The result's keys that say who the members were, as the hosts' record stood."""
+def add_membership(data: Measured, cluster_run: ClusterRun) -> None:
+    """Who the members were, as the hosts' record stood."""
     record = cluster_run.cluster
     names = {host.member: name for name, host in cluster_run.selection.cluster.hosts.items()}
     names |= {cluster_run.planned(name).get("member"): name for name in cluster_run.hosts}
-    return {
+    data |= {
         "members": len(record.get("members", [])),
         "generation": record.get("generation"),
         "in_service": [names.get(name, name) for name in record.get("members", []) if name not in record["aside"]],
     }
 
 
-def last_passes(cluster_id: str, names: set[str]) -> dict[str, Any]:
+def last_passes(cluster_id: str, names: set[str]) -> dict[str, ExpectedJson]:
     """What each host was held to in the newest of its runs that did not fail."""
-    found: dict[str, Any] = {}
-    for result in state.saved_results(TASK):
+    found: dict[str, ExpectedJson] = {}
+    for result in state.saved_results(TASK, BenchResult):
         if result.get("cluster_id") == cluster_id and result.get("verdict") in ("pass", "warn"):
             found = result.get("expected", {}) | found
         if names <= found.keys():

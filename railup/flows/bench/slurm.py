@@ -16,6 +16,7 @@ from railup.inputs.job import Mount
 from railup.launch import torchrun
 from railup.launch.job import Job, Place
 from railup.launch.launcher import Site
+from railup.model.measurements import BenchResult
 from railup.model.settings import Settings
 from railup.prove import expected, refusal
 from railup.prove.evidence import verdict_of
@@ -42,7 +43,7 @@ class _SlurmRunner(BenchmarkRunner):
         return BenchmarkRunner(contained, self.launcher, self.run, self.progress, tools=self.tools).lacks(job)
 
 
-def bench_allreduce(flags: Flags, request: Request, progress: Progress) -> Result:
+def bench_allreduce(flags: Flags, request: Request, progress: Progress) -> Result[BenchResult]:
     result = Result(NOTHING_MEASURED | {"launcher": "slurm", "members": 0, "took_part": 0, "job_id": None})
     with open_login(flags) as login:
         seconds = SPARE_SECONDS + RUNS * (request.seconds or Job.seconds)
@@ -59,7 +60,7 @@ def bench_allreduce(flags: Flags, request: Request, progress: Progress) -> Resul
             return _conclude(run, result)
 
 
-def _conclude(run: state.Run, result: Result) -> Result:
+def _conclude(run: state.Run, result: Result[BenchResult]) -> Result[BenchResult]:
     """A job that never got its nodes says nothing about them."""
     data = result.data
     result.interrupted = INTERRUPTED in result.findings
@@ -70,17 +71,19 @@ def _conclude(run: state.Run, result: Result) -> Result:
     return result.recorded(run.save)
 
 
-def _try_out(login: Login, wanted: Batch, result: Result) -> Result:
+def _try_out(login: Login, wanted: Batch, result: Result[BenchResult]) -> Result[BenchResult]:
     """The ranks' line follows from a survey of the nodes, and a dry run takes none."""
     script = script_of(wanted)
     evidence = f"Slurm would take this job: {login.slurm.try_out(script)}"
     fix = "The run's log has the ranks' line, and `export --allocate` writes a whole script."
     command = f"sbatch <<'END'\n{script}END"
-    shown = {"verdict": None, "status": "checked", "command": command, "commands": {login.name: command}}
+    shown: BenchResult = {"verdict": None, "status": "checked", "command": command, "commands": {login.name: command}}
     return Result(result.data | shown, [Finding("job-accepted", "info", login.name, evidence, fix)])
 
 
-def _prove(login: Login, wanted: Batch, request: Request, run: state.Run, progress: Progress, result: Result) -> None:
+def _prove(
+    login: Login, wanted: Batch, request: Request, run: state.Run, progress: Progress, result: Result[BenchResult]
+) -> None:
     def say(text: str) -> None:
         run.log(text)
         progress.note(text)

@@ -5,10 +5,11 @@ from railup.errors import InputError
 from railup.flows.result import Result
 from railup.flows.run import slurm_login
 from railup.flows.run.selection import Flags, unknown_cluster
+from railup.model.results import ForgetResult
 from railup.state.clusters import keep_copy, login_key
 
 
-def forget(cluster: str | None) -> Result:
+def forget(cluster: str | None) -> Result[ForgetResult]:
     if cluster is None or not cluster.strip():
         raise InputError("forget needs --cluster.", "Name the cluster, even if it is `default`.")
     name, copies = slurm_login.cluster_name(Flags(cluster=cluster)), []

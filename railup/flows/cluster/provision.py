@@ -1,7 +1,6 @@
 """`provision`: hosts in any state become members of a cluster whose trust is proven."""
 
 from dataclasses import replace
-from typing import Any
 
 from railup import state
 from railup.flows.result import Progress, Result
@@ -10,10 +9,11 @@ from railup.flows.run.cluster_run import ClusterRun
 from railup.flows.run.discover import discover
 from railup.flows.run.selection import Flags, HostSelection, resolve
 from railup.inputs.hosts import parse_hosts
+from railup.model.results import ProvisionedHost, ProvisionResult
 from railup.state import KnownCluster
 
 
-def provision(flags: Flags, progress: Progress, check: bool = False) -> Result:
+def provision(flags: Flags, progress: Progress, check: bool = False) -> Result[ProvisionResult]:
     selection = resolve(flags, "provision")
     is_selecting = flags.hosts is not None or bool(flags.inventory)
     if flags.hosts is not None:  # by their own names: a group is as old as its inventory
@@ -38,7 +38,7 @@ def provision(flags: Flags, progress: Progress, check: bool = False) -> Result:
     return _result(cluster_run, check)
 
 
-def rotate_keys(flags: Flags, progress: Progress, check: bool = False) -> Result:
+def rotate_keys(flags: Flags, progress: Progress, check: bool = False) -> Result[ProvisionResult]:
     """The hosts that --hosts names get new keys, or else all; every member takes part, to learn them."""
     selection = resolve(flags, "use")
     selection.settings["railup_rotate_keys"] = selection.hosts
@@ -91,7 +91,7 @@ def _has_newcomers(cluster_run: ClusterRun) -> bool:
     return any(host["generation"] is None or host["member"] not in cluster_run.cluster["members"] for host in read)
 
 
-def _result(cluster_run: ClusterRun, check: bool) -> Result:
+def _result(cluster_run: ClusterRun, check: bool) -> Result[ProvisionResult]:
     hosts = {host: _describe(cluster_run, host, check) for host in cluster_run.hosts}
     members = set(cluster_run.cluster.get("members", [])) if cluster_run.plan.get("go") else set()
     took_part = sum(host["ready"] or (check and host["status"] == "ok") for host in hosts.values())
@@ -105,13 +105,13 @@ def _is_ready(cluster_run: ClusterRun, host: str) -> bool:
     return host in cluster_run.proven and judged and cluster_run.status_of(host) == "ok"
 
 
-def _describe(cluster_run: ClusterRun, host: str, check: bool) -> dict[str, Any]:
+def _describe(cluster_run: ClusterRun, host: str, check: bool) -> ProvisionedHost:
     planned, ready, status = cluster_run.planned(host), _is_ready(cluster_run, host), cluster_run.status_of(host)
     if status == "ok" and cluster_run.plan["go"] and not (ready or check or host in cluster_run.held_back):
         status = "failed"  # the run ended before this host was proven
     changes = [change["what"] for change in planned.get("changes", [])]
     shown = ready or (check and status == "ok")
-    return {
+    described: ProvisionedHost = {
         "status": status,
         "ready": ready,
         "changed": len(changes) if check else cluster_run.changed[host],
@@ -119,8 +119,9 @@ def _describe(cluster_run: ClusterRun, host: str, check: bool) -> dict[str, Any]
         "address": planned.get("address"),
         "container": planned["container"]["name"] if shown else None,
         "image": planned["image"]["tag"] if shown else None,
-        **cluster_run.last_planned(host).get("hardware", {}),
     }
+    described.update(cluster_run.last_planned(host).get("hardware", {}))
+    return described
 
 
 def _remember(cluster_run: ClusterRun) -> None:

@@ -7,9 +7,10 @@ from railup.errors import InputError
 from railup.flows.result import Progress, Result
 from railup.flows.run.cluster_run import ClusterRun
 from railup.flows.run.selection import Flags, HostSelection, resolve, unknown_cluster
+from railup.model.results import SetAsideResult
 
 
-def set_aside(flags: Flags, reason: str | None, progress: Progress) -> Result:
+def set_aside(flags: Flags, reason: str | None, progress: Progress) -> Result[SetAsideResult]:
     if flags.hosts is None or not (reason or "").strip():
         raise InputError("set-aside needs --hosts and --reason.", 'As in: set-aside --hosts gpu03 --reason "Xid 79".')
     selection = _select(flags)
@@ -18,7 +19,7 @@ def set_aside(flags: Flags, reason: str | None, progress: Progress) -> Result:
     return _record(selection, "set-aside", progress)
 
 
-def release(flags: Flags, progress: Progress) -> Result:
+def release(flags: Flags, progress: Progress) -> Result[SetAsideResult]:
     if flags.hosts is None:
         raise InputError(
             "release needs --hosts.", "Name the hosts. `provision --check` lists those that are set aside."
@@ -39,7 +40,7 @@ def _select(flags: Flags) -> HostSelection:
     return selection
 
 
-def _record(selection: HostSelection, task: str, progress: Progress) -> Result:
+def _record(selection: HostSelection, task: str, progress: Progress) -> Result[SetAsideResult]:
     assert selection.known
     cluster_run = ClusterRun(selection, state.Run(task), progress)
     cluster_run.execute("standing", selection.remembered)

@@ -14,12 +14,15 @@ from railup.flows.run.memory import Removal
 from railup.flows.run.reach import reach
 from railup.flows.run.selection import Flags, HostSelection, not_a_member, resolve
 from railup.inputs.ranges import folded
+from railup.model.results import RemovedHost, TeardownResult
 from railup.plan.members import identity
 
 Confirm = Callable[[str], bool]
 
 
-def teardown(flags: Flags, progress: Progress, check: bool = False, confirm: Confirm | None = None) -> Result:
+def teardown(
+    flags: Flags, progress: Progress, check: bool = False, confirm: Confirm | None = None
+) -> Result[TeardownResult]:
     """With `confirm`, a whole cluster is removed only if that says yes."""
     if cluster := _known_only_by_its_login(flags):
         return _forget_login(cluster, check)
@@ -113,7 +116,7 @@ def _known_only_by_its_login(flags: Flags) -> str | None:
     return cluster if not state.load_cluster(cluster) and slurm_login.remembered(flags) else None
 
 
-def _forget_login(cluster: str, check: bool) -> Result:
+def _forget_login(cluster: str, check: bool) -> Result[TeardownResult]:
     if not check:
         slurm_login.forget(cluster)
     evidence = f"The cluster's Slurm login host {'would be' if check else 'is'} forgotten. Its jobs and files stay."
@@ -156,8 +159,8 @@ def _judge(cluster_run: ClusterRun, removal: Removal) -> None:
         cluster_run.findings.append(Finding("trust-stale", "warning", None, evidence, "Run the command again."))
 
 
-def _result(cluster_run: ClusterRun, check: bool, removal: Removal | None = None) -> Result:
-    hosts = {}
+def _result(cluster_run: ClusterRun, check: bool, removal: Removal | None = None) -> Result[TeardownResult]:
+    hosts: dict[str, RemovedHost] = {}
     for host in cluster_run.hosts:
         changes = [change["what"] for change in cluster_run.planned(host).get("changes", [])]
         hosts[host] = {

@@ -7,9 +7,10 @@ from railup import state
 from railup.flows.result import Progress, Result
 from railup.flows.run.cluster_run import ClusterRun
 from railup.flows.run.selection import Flags, resolve
+from railup.model.results import CdiExport
 
 
-def export_cdi(flags: Flags, out: Path, image: str | None, progress: Progress) -> Result:
+def export_cdi(flags: Flags, out: Path, image: str | None, progress: Progress) -> Result[CdiExport]:
     """Hosts that all have the same spec share one file; otherwise each has a folder."""
     chosen = replace(flags, settings=flags.settings | ({"railup_cdi_image": image} if image else {}))
     cluster_run = ClusterRun(resolve(chosen, "use"), state.Run("export"), progress)
@@ -28,5 +29,13 @@ def export_cdi(flags: Flags, out: Path, image: str | None, progress: Progress) -
         file.write_text(step["spec"])
         files[host] = str(file)
     device = next((step["device"] for step in made.values()), None)
-    data = {"to": "cdi", "files": list(dict.fromkeys(files.values())), "specs": files, "device": device}
-    return cluster_run.result(data | {"members": len(cluster_run.cluster.get("members", [])), "took_part": len(made)})
+    return cluster_run.result(
+        {
+            "to": "cdi",
+            "files": list(dict.fromkeys(files.values())),
+            "specs": files,
+            "device": device,
+            "members": len(cluster_run.cluster.get("members", [])),
+            "took_part": len(made),
+        }
+    )

@@ -17,6 +17,7 @@ from railup.flows.run.reach import reach
 from railup.flows.run.selection import Flags, HostSelection, resolve
 from railup.flows.run.slurm_login import open_login, remembered
 from railup.launch.job import Place
+from railup.model.results import JobExport
 from railup.plan import container, fleet
 from railup.plan.host import AnyHost
 from railup.plan.members import identity
@@ -40,7 +41,7 @@ class _Surveyed:
     layout: Layout | None = None  # Slurm's, if the job is for its GPU nodes and it told
 
 
-def export(flags: Flags, to: str, out: Path, order: Order, allocate: bool, progress: Progress) -> Result:
+def export(flags: Flags, to: str, out: Path, order: Order, allocate: bool, progress: Progress) -> Result[JobExport]:
     allocate = allocate or _knows_only_a_login(flags)
     found = _in_allocation(flags, progress) if allocate else _over_ssh(flags, progress, to != "kubernetes")
     if errors_in(found.findings):
@@ -51,7 +52,7 @@ def export(flags: Flags, to: str, out: Path, order: Order, allocate: bool, progr
     else:
         files = sbatch.files(planned, to.removeprefix("slurm-"), found.layout)
         advice = _slurm_advice(planned, found.layout)
-    data = {
+    data: JobExport = {
         "files": folder.write(out, files),
         "to": to,
         "cluster": found.cluster,

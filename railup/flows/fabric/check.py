@@ -3,7 +3,6 @@
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from railup import state
 from railup.errors import InputError, RailupError
@@ -16,6 +15,7 @@ from railup.flows.result import INTERRUPTED, Progress, Result
 from railup.flows.run.cluster_run import ClusterRun
 from railup.flows.run.selection import Flags, resolve
 from railup.launch import mpirun
+from railup.model.measurements import FabricResult
 from railup.prove import expected, refusal, untested
 from railup.prove.bandwidth import Limits
 from railup.prove.evidence import verdict_of
@@ -29,7 +29,7 @@ TASK = "check-fabric"
 STOPS_ALL = {"bad-input", "cluster-locked", *CONSENT_IDS}  # any other fault of a host leaves the rest to be tested
 
 
-def check_fabric(flags: Flags, options: Options, progress: Progress) -> Result:
+def check_fabric(flags: Flags, options: Options, progress: Progress) -> Result[FabricResult]:
     selection = resolve(flags, "use")
     if len(selection.hosts) < 2:
         fix = "Give two hosts or more; it takes three to name one. `bench-allreduce` tests a host alone."
@@ -38,8 +38,8 @@ def check_fabric(flags: Flags, options: Options, progress: Progress) -> Result:
         return _check_members(ClusterRun(selection, run, progress), flags, options)
 
 
-def _check_members(cluster_run: ClusterRun, flags: Flags, options: Options) -> Result:
-    data = dict(NOTHING_CHECKED)
+def _check_members(cluster_run: ClusterRun, flags: Flags, options: Options) -> Result[FabricResult]:
+    data = NOTHING_CHECKED.copy()
     with locked_members(
         cluster_run, flags.hosts is not None, partial(_review, cluster_run), keep_going=True
     ) as members:
@@ -49,7 +49,8 @@ def _check_members(cluster_run: ClusterRun, flags: Flags, options: Options) -> R
     if data["hosts"]:
         data["verdict"] = verdict_of(cluster_run.findings)
     data |= {"status": refusal.status_of(cluster_run.findings), "took_part": len(members) if data["hosts"] else 0}
-    return cluster_run.result(data | proving.membership(cluster_run))
+    proving.add_membership(data, cluster_run)
+    return cluster_run.result(data)
 
 
 def _review(cluster_run: ClusterRun, findings: list[Finding]) -> list[Finding]:
@@ -58,7 +59,7 @@ def _review(cluster_run: ClusterRun, findings: list[Finding]) -> list[Finding]:
     return [expected.waived(finding, cluster_run.planned(finding.host or "").get("settings", {})) for finding in kept]
 
 
-def _check(cluster_run: ClusterRun, members: list[Member], options: Options, look: busy_gpus.Look) -> dict[str, Any]:
+def _check(cluster_run: ClusterRun, members: list[Member], options: Options, look: busy_gpus.Look) -> FabricResult:
     sites = [site_of(member) for member in members]
     runner = BenchmarkRunner(sites, mpirun.LAUNCHER, cluster_run.run, cluster_run.progress, watches=True, look=look)
     known = {member.name for member in members} | {finding.host for finding in errors_in(cluster_run.findings)}
@@ -87,7 +88,7 @@ def _check(cluster_run: ClusterRun, members: list[Member], options: Options, loo
 
 def _last_pass(cluster_id: str) -> dict[str, float]:
     """The network's figures stand whether or not the GPUs were tested."""
-    for result in state.saved_results(TASK):
+    for result in state.saved_results(TASK, FabricResult):
         with suppress(KeyError, TypeError):  # a damaged record
             alarms = {finding["id"] for finding in result["findings"] if finding["severity"] != "info"}
             if result["cluster_id"] == cluster_id and result["verdict"] != "fail" and alarms <= {"gpus-untested"}:

@@ -1,31 +1,31 @@
 """The tasks about the hosts' images: build, verify, commit, push and pull."""
 
 from dataclasses import replace
-from typing import Any
 
 from railup import state
 from railup.findings import errors_in
 from railup.flows.result import Progress, Result
 from railup.flows.run.cluster_run import ClusterRun
 from railup.flows.run.selection import Flags, resolve
+from railup.model.results import ImageAnswer, ImageHost, ImageResult, VerifyResult
 
 
-def work_on_images(verb: str, flags: Flags, progress: Progress, check: bool = False) -> Result:
+def work_on_images(verb: str, flags: Flags, progress: Progress, check: bool = False) -> Result[ImageResult]:
     cluster_run = _execute(verb, flags, progress, check)
     return cluster_run.result(
         {"check": check, "hosts": {host: _describe(cluster_run, host, check) for host in cluster_run.hosts}}
     )
 
 
-def verify_image(flags: Flags, progress: Progress) -> Result:
+def verify_image(flags: Flags, progress: Progress) -> Result[VerifyResult]:
     cluster_run = _execute("verify", flags, progress, check=False)
     hosts = {
         host: _describe(cluster_run, host, False) | {"checks": _checks(cluster_run, host)} for host in cluster_run.hosts
     }
     tried = bool(hosts) and all(host["checks"] for host in hosts.values())
     warned = any(finding.severity == "warning" for finding in cluster_run.findings)
-    verdict = "fail" if errors_in(cluster_run.findings) or not tried else "warn" if warned else "pass"
-    return cluster_run.result({"verdict": verdict, "hosts": hosts})
+    has_failed = errors_in(cluster_run.findings) or not tried
+    return cluster_run.result({"verdict": "fail" if has_failed else "warn" if warned else "pass", "hosts": hosts})
 
 
 def _execute(verb: str, flags: Flags, progress: Progress, check: bool) -> ClusterRun:
@@ -37,7 +37,7 @@ def _execute(verb: str, flags: Flags, progress: Progress, check: bool) -> Cluste
     return cluster_run
 
 
-def _describe(cluster_run: ClusterRun, host: str, check: bool) -> dict[str, Any]:
+def _describe(cluster_run: ClusterRun, host: str, check: bool) -> ImageHost:
     proven = (
         cluster_run.plans.get("proof", {}).get("hosts", {}).get(host, {}) if host not in cluster_run.failures else {}
     )
@@ -45,17 +45,18 @@ def _describe(cluster_run: ClusterRun, host: str, check: bool) -> dict[str, Any]
     if status == "ok" and cluster_run.plan["go"] and not (proven or check):
         status = "failed"  # the run ended before this host was done
     changes = [change["what"] for change in cluster_run.planned(host).get("changes", [])]
-    return {
+    described: ImageHost = {
         "status": status,
         "done": status == "ok" and bool(proven),
         "changed": len(changes) if check else cluster_run.changed[host],
         "changes": changes,
         "image": image.get("name") or image.get("tag") or None,
         "id": image.get("id") if proven else None,
-        **proven.get("outcome", {}),
     }
+    described.update(proven.get("outcome", {}))
+    return described
 
 
-def _checks(cluster_run: ClusterRun, host: str) -> list[dict[str, Any]]:
-    checks: list[dict[str, Any]] = cluster_run.plans.get("proof", {}).get("hosts", {}).get(host, {}).get("checks", [])
+def _checks(cluster_run: ClusterRun, host: str) -> list[ImageAnswer]:
+    checks: list[ImageAnswer] = cluster_run.plans.get("proof", {}).get("hosts", {}).get(host, {}).get("checks", [])
     return checks

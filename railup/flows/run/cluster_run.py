@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from railup import state
 from railup.errors import RailupError
@@ -19,6 +19,7 @@ from railup.flows.run.direct import Direct
 from railup.flows.run.reach import Reached, inventories, reach
 from railup.flows.run.selection import HostSelection
 from railup.model.contact import Contact
+from railup.model.results import RunResult
 from railup.remote import lock
 from railup.remote.ansible.playbook import Event, run_playbook
 from railup.remote.ansible.request import Request
@@ -27,6 +28,7 @@ from railup.state import Run
 # The plan accounts for what goes wrong in these roles.
 READING_ROLES = ("survey", "preflight")
 # The plans that a run reports, in order, and the step that each one's findings belong to.
+RunData = TypeVar("RunData", bound=RunResult)
 STAGES = {"preflight": "Preflight", "after drivers": "Drivers", "converge": "Trust", "proof": "Proof"}
 
 
@@ -155,10 +157,11 @@ class ClusterRun:
         """Those that the plan did not leave out."""
         return [host for host in self.selection.hosts if not self.planned(host).get("skipped")]
 
-    def result(self, data: dict[str, Any]) -> Result:
+    def result(self, data: RunData) -> Result[RunData]:
         id = self.cluster.get("id") if self.cluster.get("seen") or self.proven else self.selection.cluster.id
-        common = {"cluster": self.selection.cluster.name, "cluster_id": id or None, "log": str(self.run.log_path)}
-        result = Result(data | common, self.selection.findings + self.findings, self.interrupted)
+        data["cluster"], data["cluster_id"] = self.selection.cluster.name, id or None
+        data["log"] = str(self.run.log_path)
+        result = Result(data, self.selection.findings + self.findings, self.interrupted)
         return result.recorded(self.run.save)
 
     def _connect(self, request: Request, hear: Callable[[Event], None]) -> Direct:

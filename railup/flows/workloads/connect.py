@@ -8,6 +8,7 @@ from railup.flows.result import Progress, Result
 from railup.flows.run.selection import Flags
 from railup.flows.workloads.find import workloads_of
 from railup.flows.workloads.parts import Part
+from railup.model.workloads import WorkloadTunnel
 from railup.remote.tunnel import LOOPBACK, Tunnel
 from railup.workloads.records import ACTIVE
 
@@ -15,7 +16,9 @@ START_SECONDS = 900  # pip may have to install JupyterLab first
 REFUSED = "administratively prohibited"
 
 
-def workload_connect(flags: Flags, id: str, port: int | None, background: bool, progress: Progress) -> Result:
+def workload_connect(
+    flags: Flags, id: str, port: int | None, background: bool, progress: Progress
+) -> Result[WorkloadTunnel]:
     """No run record is kept, as the address holds the token."""
     with workloads_of(flags, id) as found:
         if not (parts := found.parts_of(id)):

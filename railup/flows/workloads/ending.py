@@ -10,6 +10,7 @@ from railup.findings import Finding, error
 from railup.flows.result import EndedEarly, Progress, Result
 from railup.flows.workloads.hosts import WorkloadHost, each
 from railup.inputs.ranges import folded
+from railup.model.workloads import NotStarted, Started
 from railup.workloads.records import ACTIVE
 
 STOP_SECONDS = 30
@@ -39,10 +40,14 @@ class Handle:
         return error("job-goes-on", None, evidence, fix)
 
 
-def with_reminder(result: Result) -> Result:
+def with_reminder(result: Result[Started | NotStarted]) -> Result[Started | NotStarted]:
     """For the result of a start. If it is lost on its way, whoever ran the command again would start a second one."""
     data = result.data
-    if data.get("status") not in ACTIVE or any(finding.id == "job-goes-on" for finding in result.findings):
+    if (
+        "status" not in data
+        or data["status"] not in ACTIVE
+        or any(finding.id == "job-goes-on" for finding in result.findings)
+    ):
         return result
     reminder = Handle(data["id"], data["cluster"]).goes_on(data["hosts"], surely=True)
     return replace(result, if_unseen=[reminder])
@@ -98,4 +103,4 @@ def submitting(login: str, handle: Handle, progress: Progress) -> Iterator[None]
 def _in_doubt(failure: BaseException, doubt: Finding, id: str) -> EndedEarly:
     interrupts.hold()
     cause = Result.of_failure(failure)
-    return EndedEarly(Result({"id": id}, [*cause.findings, doubt], cause.interrupted))
+    return EndedEarly(Result(NotStarted(id=id), [*cause.findings, doubt], cause.interrupted))

@@ -3,12 +3,13 @@
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Literal, TypeVar, overload
 
 from railup import settings
 from railup.errors import RailupError
 from railup.findings import Finding
 from railup.flows.run.reach import Reached
+from railup.model.workloads import ClaimAnswer, ClusterIdentity, HostOffer, HostWorkloads, Polled, WorkloadRecord
 from railup.plan.host import TOP
 from railup.plan.members import identity
 from railup.remote import parallel
@@ -33,14 +34,32 @@ class WorkloadHost:
         self.connection = connection or reached.connection
         self.has_queued = False  # this login has handed workloads to Slurm from here; known after the first request
         self._agent: Agent | None = None
-        self._identity: dict[str, Any] | None = None
+        self._identity: ClusterIdentity | None = None
 
     @property
     def other_clusters(self) -> list[str]:
         """Those that the host belongs to, if it lacks this one. It is known after the first request."""
         return list(self._identity["others"]) if self._identity and self._identity["record"] is None else []
 
-    def ask(self, method: str, seconds: float = ANSWER_SECONDS, **arguments: Any) -> Any:
+    @overload
+    def ask(self, method: Literal["workloads"], seconds: float = ..., **arguments: object) -> HostWorkloads: ...
+    @overload
+    def ask(self, method: Literal["offer"], seconds: float = ..., **arguments: object) -> HostOffer: ...
+    @overload
+    def ask(self, method: Literal["claim"], seconds: float = ..., **arguments: object) -> ClaimAnswer: ...
+    @overload
+    def ask(self, method: Literal["start"], seconds: float = ..., **arguments: object) -> WorkloadRecord: ...
+    @overload
+    def ask(self, method: Literal["poll"], seconds: float = ..., **arguments: object) -> Polled: ...
+    @overload
+    def ask(self, method: Literal["missing"], seconds: float = ..., **arguments: object) -> list[str]: ...
+    @overload
+    def ask(self, method: Literal["has_image"], seconds: float = ..., **arguments: object) -> bool: ...
+    @overload
+    def ask(self, method: Literal["try_out", "token"], seconds: float = ..., **arguments: object) -> str: ...
+    @overload
+    def ask(self, method: Literal["pull", "stop"], seconds: float = ..., **arguments: object) -> None: ...
+    def ask(self, method: str, seconds: float = ANSWER_SECONDS, **arguments: object) -> object:
         try:
             agent = self._agent = self._agent or self._connect()
             self._identity = self._identity or agent.call(
@@ -61,8 +80,9 @@ class WorkloadHost:
 
     def offer(self, count_gpus: bool = True) -> Offer:
         found = self.ask("offer", cluster=self.cluster, count_gpus=count_gpus)
-        stored = settings.from_host(found.pop("stored"))
-        return Offer(self.name, settings=settings.effective(stored, self.reached.settings), **found)
+        return Offer.of(
+            self.name, found, settings.effective(settings.from_host(found["stored"]), self.reached.settings)
+        )
 
     def anew(self) -> "WorkloadHost":
         """Over a login of its own."""

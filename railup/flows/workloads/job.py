@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from railup import explain, interrupts, state
 from railup.errors import RailupError
@@ -19,6 +19,7 @@ from railup.flows.workloads.hosts import WorkloadHost, connected, each
 from railup.flows.workloads.parts import DockerPart, Sink, Tail, summary
 from railup.inputs.ranges import folded
 from railup.launch.job import Place
+from railup.model.workloads import Attempted, NotStarted, StartedJob
 from railup.plan import site_copies
 from railup.workloads import offers
 from railup.workloads.offers import Offer
@@ -172,24 +173,31 @@ class Job:
         claimed = host.ask(
             "claim", about=about, user=self.order.user, allow_busy=allow_busy, beside_slurm=allow_busy, **wanted
         )
-        return Seat(self.places[rank].for_image(self._image(offer)), len(offer.holders), **claimed)
+        return Seat(
+            self.places[rank].for_image(self._image(offer)),
+            len(offer.holders),
+            claimed["port"] or 0,
+            claimed["user"],
+            claimed["public_key"],
+        )
 
 
-def run_job(flags: Flags, order: Order, spread: Spread, detach: bool, progress: Progress) -> Result:
+def run_job(
+    flags: Flags, order: Order, spread: Spread, detach: bool, progress: Progress
+) -> Result[StartedJob | NotStarted]:
     selection = resolve(flags, "use")
     cluster_run = ClusterRun(selection, state.Run("run"), progress)
     with locked_members(cluster_run, flags.hosts is not None, _review) as members:
         places = [replace(site_of(member).place, node=member.node_on_host) for member in members]
     reached = [replace(cluster_run.reached[place.name], settings=place.settings) for place in places]
-    data: dict[str, Any] = {}
+    data: StartedJob | NotStarted = NotStarted()
     with connected(reached, selection.cluster.name) as hosts:
         job = Job(order, spread, {host.name: host for host in hosts}, places, cluster_run, new_id(order), [])
         if hosts:
             data = _see_through(job, detach)
     cluster_run.findings += [INTERRUPTED] if cluster_run.interrupted and INTERRUPTED not in cluster_run.findings else []
-    return cluster_run.result(
-        data | {"members": len(cluster_run.cluster.get("members", [])), "took_part": len(job.parts)}
-    )
+    data["members"], data["took_part"] = len(cluster_run.cluster.get("members", [])), len(job.parts)
+    return cluster_run.result(data)
 
 
 def _review(findings: list[Finding]) -> list[Finding]:
@@ -198,7 +206,7 @@ def _review(findings: list[Finding]) -> list[Finding]:
     return [replace(finding, severity="warning") if finding.id == "rail-slow" else finding for finding in kept]
 
 
-def _see_through(job: Job, detach: bool) -> dict[str, Any]:
+def _see_through(job: Job, detach: bool) -> StartedJob | NotStarted:
     with suppress(RailupError), job.cluster_run.run.output() as job.keep:  # the log's last line is not worth the result
         try:
             job.start()
@@ -209,16 +217,16 @@ def _see_through(job: Job, detach: bool) -> dict[str, Any]:
             job.recover(failure)
             interrupts.hold()
     if not job.has_started:
-        return {"id": job.id} if job.untold else {}
+        return NotStarted(id=job.id) if job.untold else NotStarted()
     data = summary(job.parts)
     if data["status"] in ("failed", "timed-out") and not job.cluster_run.interrupted:
         code = "" if data["exit_code"] is None else f" Its exit code is {data['exit_code']}."
         fix = f"Read its output, and `workload-logs --stream syslog {job.handle.flags}`."
         job.cluster_run.findings += overlooking("unexplained-failure")(
-            [*explain.findings_for(data["reason"]), *job.causes()]
+            [*explain.findings_for(data["reason"] or ""), *job.causes()]
         )
         job.cluster_run.findings.append(error(f"job-{data['status']}", None, f"{data['reason']}{code}", fix))
-    return data | {"launcher": job.spread.launcher, "detached": job.output_from is None}
+    return {**data, **Attempted(), "launcher": job.spread.launcher, "detached": job.output_from is None}
 
 
 def _unless_busy(offer: Offer, allow_busy: bool) -> Offer:

@@ -8,10 +8,11 @@ from typing import Protocol
 
 from railup.errors import RailupError
 from railup.flows.workloads.hosts import WorkloadHost, each
+from railup.model.workloads import WorkloadRecord, WorkloadSummary
 from railup.remote.ssh import Target
 from railup.workloads import records
 from railup.workloads.logs import Cursor
-from railup.workloads.records import ACTIVE, Record
+from railup.workloads.records import ACTIVE
 
 CHUNK_BYTES = 1 << 20
 
@@ -19,7 +20,7 @@ Sink = Callable[[str, bytes], None]  # takes a stream's name, and more of it
 
 
 class Part(Protocol):
-    record: Record
+    record: WorkloadRecord
     pause: float  # between two polls
 
     @property
@@ -41,7 +42,7 @@ class Part(Protocol):
 @dataclass
 class DockerPart:
     keeper: WorkloadHost
-    record: Record
+    record: WorkloadRecord
     pause: float = 0.2
 
     @property
@@ -54,13 +55,14 @@ class DockerPart:
         return {stream: base64.b64decode(data) for stream, data in found["chunks"].items()}
 
     def token(self) -> str:
-        return str(self.keeper.ask("token", id=self.record["id"])) if self.record["jupyter"] else ""
+        return self.keeper.ask("token", id=self.record["id"]) if self.record["jupyter"] else ""
 
     def stop(self, status: str, reason: str) -> None:
         self.keeper.ask("stop", id=self.record["id"], status=status, reason=reason)
 
     def server(self) -> tuple[Target, int] | None:
-        return self.keeper.reached.target, self.record["port"]
+        port = self.record["port"]
+        return (self.keeper.reached.target, port) if port else None
 
 
 class Tail:
@@ -109,5 +111,5 @@ class Tail:
         return any(len(data) == CHUNK_BYTES for data in chunks.values())
 
 
-def summary(parts: Sequence[Part]) -> Record:
+def summary(parts: Sequence[Part]) -> WorkloadSummary:
     return records.summary({part.host: part.record for part in parts})

@@ -8,11 +8,12 @@ from pathlib import Path
 from railup.errors import RailupError
 from railup.findings import Finding
 from railup.flows.workloads.parts import CHUNK_BYTES
+from railup.model.workloads import WorkloadRecord
 from railup.remote.ssh import Target
 from railup.remote.tunnel import behind
 from railup.slurm.client import Slurm
 from railup.workloads.queued import facts
-from railup.workloads.records import ACTIVE, Record
+from railup.workloads.records import ACTIVE
 
 STORE = Path(facts.__file__).with_name("store.sh")
 
@@ -47,7 +48,7 @@ class Queue:
 @dataclass
 class SlurmPart:
     queue: Queue
-    record: Record
+    record: WorkloadRecord
     pause: float = 2  # each poll is a request to Slurm's controller, which a whole site shares
     fault: Finding | None = None  # why Slurm did not answer the last time
 
@@ -70,7 +71,8 @@ class SlurmPart:
             raise RailupError(self.fault.id, self.fault.evidence, self.fault.fix, self.host)
         if self.record["status"] in ACTIVE:
             self.queue.ask("stop", self.record["id"], f"{status} {reason}")
-            self.queue.slurm.cancel(self.record["slurm_job"])
+            if job := self.record["slurm_job"]:
+                self.queue.slurm.cancel(job)
 
     def server(self) -> tuple[Target, int] | None:
         node, port = self.record["node"], self.record["port"]
@@ -92,6 +94,6 @@ class SlurmPart:
             except RailupError as failure:  # a full home must not hide the logs
                 self.fault = failure.finding
 
-    def _files(self, *names: str) -> facts.Facts:
+    def _files(self, *names: str) -> facts.JobFiles:
         found = self.queue.ask("files", self.record["id"], *names)
         return {name: data.decode(errors="replace") for name, data in found.items()}

@@ -1,7 +1,6 @@
 """`workload-run`: choose a host with free GPUs, show the review, and start the workload there."""
 
 from dataclasses import replace
-from typing import Any
 
 from railup import explain, state
 from railup.errors import RailupError
@@ -12,6 +11,7 @@ from railup.flows.run.selection import Flags, resolve
 from railup.flows.workloads import ending, prepare
 from railup.flows.workloads.hosts import WorkloadHost, connected, each
 from railup.flows.workloads.parts import DockerPart, Part, summary
+from railup.model.workloads import Attempted, Started
 from railup.secrecy import redact
 from railup.workloads import launch, offers
 from railup.workloads.catalogue import App
@@ -20,7 +20,7 @@ from railup.workloads.offers import Offer
 from railup.workloads.order import Order, in_words, new_id
 
 
-def workload_run(flags: Flags, order: Order, progress: Progress, yes: bool) -> Result:
+def workload_run(flags: Flags, order: Order, progress: Progress, yes: bool) -> Result[Started]:
     selection = resolve(flags, "use")
     with connected(reach(selection), selection.cluster.name) as listed:
         hosts = {host.name: host for host in listed}
@@ -71,18 +71,16 @@ def review(order: Order, apps: list[App], where: str, progress: Progress, yes: b
         raise RailupError("run-needs-consent", "The workload was not confirmed.", "Answer yes, or give --yes.")
 
 
-def started(part: Part, findings: list[Finding], members: int = 0, took_part: int = 0) -> Result:
+def started(part: Part, findings: list[Finding], members: int = 0, took_part: int = 0) -> Result[Started]:
     """What the workload does once it has started is not this task's outcome."""
-    data: dict[str, Any] = summary([part]) | {
-        "cluster": part.record["cluster"],
-        "members": members,
-        "took_part": took_part,
+    data: Started = {
+        **summary([part]),
+        **Attempted(cluster=part.record["cluster"], members=members, took_part=took_part),
     }
-    if data["status"] == "failed" and str(data["reason"]).startswith("It did not start"):
-        findings += explain.findings_for(data["reason"])
-        findings.append(
-            error("workload-failed", part.host, data["reason"], "Check the image, the mounts and --workdir.")
-        )
+    reason = data["reason"] or ""
+    if data["status"] == "failed" and reason.startswith("It did not start"):
+        findings += explain.findings_for(reason)
+        findings.append(error("workload-failed", part.host, reason, "Check the image, the mounts and --workdir."))
     return Result(data, findings).recorded(lambda saved: state.Run("workload-run").save(saved))
 
 

@@ -14,16 +14,16 @@ from railup.flows.workloads.hosts import connected
 from railup.flows.workloads.queue import Queue, SlurmPart
 from railup.flows.workloads.start import review, started
 from railup.inputs.text import nearest
+from railup.model.workloads import InDocker, Started, WorkloadApp, WorkloadRecord
 from railup.slurm import batch, jobs
 from railup.workloads import catalogue
 from railup.workloads.catalogue import App
 from railup.workloads.order import Order, in_words, new_id
 from railup.workloads.queued import facts
 from railup.workloads.queued.script import Submission
-from railup.workloads.records import Record
 
 
-def workload_submit(flags: Flags, order: Order, progress: Progress, yes: bool) -> Result:
+def workload_submit(flags: Flags, order: Order, progress: Progress, yes: bool) -> Result[Started]:
     with open_login(flags) as login:
         order = _fitted(replace(order, team=order.team or login.settings["railup_slurm_account"]), login)
         home, user = login.slurm.output("sh", "-c", 'echo "$HOME"; id -un').splitlines()[-2:]
@@ -98,22 +98,32 @@ def _image_of_members(flags: Flags) -> str | None:
         return None
 
 
-def _record(submission: Submission, login: Login, user: str, now: int) -> Record:
+def _record(submission: Submission, login: Login, user: str, now: int) -> WorkloadRecord:
     order = submission.order
-    apps = {
+    apps: dict[str, WorkloadApp] = {
         vendor: {"app": None if app.name == app.image else str(app), "image": app.image}
         for vendor, app in submission.apps.items()
     }
     is_settled = len(set(submission.apps.values())) == 1
-    return order.about(submission.id, login.cluster, [login.name]) | {
-        **(next(iter(apps.values())) if is_settled else {"app": order.app or catalogue.DEFAULT, "image": None}),
-        **dict.fromkeys(("slurm_job", "node", "port", "started", "deadline", "ended", "exit_code", "reason")),
+    app = next(iter(apps.values())) if is_settled else WorkloadApp(app=order.app or catalogue.DEFAULT, image=None)
+    return {
+        **order.about(submission.id, login.cluster, [login.name], **app),
+        **InDocker(),  # none of these keys
+        "slurm_job": None,
+        "node": None,
+        "port": None,
+        "started": None,
+        "deadline": None,
+        "ended": None,
+        "exit_code": None,
+        "reason": None,
         "apps": apps,
         "status": "pending",
         "created": facts.stamp(now),
         "user": user,
         "gpus": list(range(order.gpus or 0)),
         "work_folder": submission.work_folder,
+        "format": facts.FORMAT,
     }
 
 

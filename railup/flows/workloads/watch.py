@@ -2,7 +2,6 @@
 
 import time
 from contextlib import ExitStack, suppress
-from dataclasses import asdict
 from pathlib import Path
 
 from railup import settings, state
@@ -17,6 +16,7 @@ from railup.flows.workloads.hosts import connected, each
 from railup.flows.workloads.parts import Part, Sink, Tail, summary
 from railup.flows.workloads.start import as_warnings
 from railup.inputs.vars_file import read_vars
+from railup.model.workloads import AppJson, AppList, WorkloadList, WorkloadLogs, WorkloadSummary
 from railup.settings import run_settings
 from railup.workloads import catalogue
 from railup.workloads.order import submitter
@@ -24,7 +24,7 @@ from railup.workloads.order import submitter
 FINISH_SECONDS = 90
 
 
-def workload_list(flags: Flags) -> Result:
+def workload_list(flags: Flags) -> Result[WorkloadList]:
     with workloads_of(flags) as found:
         listed = sorted(map(summary, found.workloads.values()), key=lambda workload: workload["created"])
         return Result({"cluster": found.cluster, "workloads": listed}, found.findings)
@@ -32,7 +32,7 @@ def workload_list(flags: Flags) -> Result:
 
 def workload_logs(
     flags: Flags, id: str, streams: list[str], follow: bool, download: Path | None, progress: Progress
-) -> Result:
+) -> Result[WorkloadLogs]:
     with workloads_of(flags, id) as found, ExitStack() as stack:
         if not (parts := found.parts_of(id)):
             return Result(findings=found.failures)
@@ -47,12 +47,17 @@ def workload_logs(
         tail = Tail(parts, streams, _saving(files, stack) if files else show)
         with suppress(BrokenPipeError):
             (tail.follow if follow else tail.catch_up)()
-        data = {"id": id, "status": summary(parts)["status"], "files": [str(file) for file in files.values()]}
-        shown = {} if files else {"stream": streams[0], "text": text.decode(errors="replace")}
-        return Result(data | shown, found.failures_for(id) + as_warnings(found.missing_from(id)))
+        data: WorkloadLogs = {
+            "id": id,
+            "status": summary(parts)["status"],
+            "files": [str(file) for file in files.values()],
+        }
+        if not files:
+            data |= {"stream": streams[0], "text": text.decode(errors="replace")}
+        return Result(data, found.failures_for(id) + as_warnings(found.missing_from(id)))
 
 
-def workload_finish(flags: Flags, id: str) -> Result:
+def workload_finish(flags: Flags, id: str) -> Result[WorkloadSummary]:
     with workloads_of(flags, id) as found:
         if not (parts := found.parts_of(id)):
             return Result(findings=found.failures)
@@ -69,7 +74,7 @@ def workload_finish(flags: Flags, id: str) -> Result:
         return Result(summary(parts), found.failures_for(id) + found.missing_from(id) + failures)
 
 
-def workload_apps(flags: Flags) -> Result:
+def workload_apps(flags: Flags) -> Result[AppList]:
     """With no cluster, it shows railup's own and those of --vars."""
     chosen = settings.checked(read_vars(flags.vars), f"in {flags.vars}") if flags.vars else {}
     findings: list[Finding] = []
@@ -82,7 +87,11 @@ def workload_apps(flags: Flags) -> Result:
         agreed = run_settings.among({offer.host: offer.settings for offer in offered} or given)
         chosen = {"railup_apps": agreed["railup_apps"]}
         findings = selection.findings + as_warnings(failures)
-    apps = [asdict(app) for versions in catalogue.load(chosen.get("railup_apps")).values() for app in versions]
+    apps = [
+        AppJson(name=app.name, version=app.version, image=app.image, gpu=app.gpu)
+        for versions in catalogue.load(chosen.get("railup_apps")).values()
+        for app in versions
+    ]
     return Result({"apps": apps}, findings)
 
 

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+from railup.model.measurements import FabricResult
 
 # Before, or without, a test.
-NOTHING_CHECKED: dict[str, Any] = {
+NOTHING_CHECKED: FabricResult = {
     "verdict": "fail",
     "status": "done",
     "transport": "unknown",

@@ -1,13 +1,12 @@
 """The check's result as JSON. docs/fabric.md describes the keys."""
 
-from typing import Any
-
+from railup.model.measurements import FabricFigure, FabricRail, FabricResult
 from railup.prove.fabric.check import Check
 from railup.prove.fabric.verdict import Judged
 from railup.prove.transport import kind_of_rdma
 
 
-def of(check: Check) -> dict[str, Any]:
+def of(check: Check) -> FabricResult:
     return {
         "transport": _transport(check),
         "suspects": [{"host": host, "rail": rail} for host, rail in check.suspects],
@@ -31,13 +30,18 @@ def _transport(check: Check) -> str:
     return "unknown" if not path else "socket" if path.test == "mpi" else kind_of_rdma(list(path.places.values()))
 
 
-def _column(item: Judged) -> dict[str, Any]:
+def _column(item: Judged) -> FabricRail:
     path, found = item.path, item.found
-    figures = {"typical": _figure(found.typical), "expected": path.expected and _figure(path.expected)}
-    return {"name": path.name, "test": path.test, "tests": len(found.readings.all)} | figures
+    return {
+        "name": path.name,
+        "test": path.test,
+        "tests": len(found.readings.all),
+        "typical": _figure(found.typical),
+        "expected": path.expected and _figure(path.expected),
+    }
 
 
-def _cell(item: Judged, host: str) -> dict[str, Any]:
+def _cell(item: Judged, host: str) -> FabricFigure:
     readings = item.found.readings
     return {
         "device": item.path.name_on(host) if host in item.path.rails else None,

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
 
 from railup.findings import Finding, Severity, error
+from railup.model.measurements import ExpectedJson
 from railup.prove import fixes
 from railup.prove.evidence import listed
 from railup.prove.fabric.paths import FabricPath
@@ -18,7 +18,7 @@ class Standards:
     peer_share: float = 0.9  # of the typical figure, for a host's GPUs alone
     least: float = 0.0  # the user's minimum for a rail
     last_pass: dict[str, float] = field(default_factory=dict)  # each path's typical figure
-    last_hardware: dict[str, Any] = field(default_factory=dict)  # what the benchmark last held each host to
+    last_hardware: dict[str, ExpectedJson] = field(default_factory=dict)  # what the benchmark last held each host to
 
 
 @dataclass

@@ -5,10 +5,11 @@ import re
 import time
 
 from railup.errors import RailupError
+from railup.model.workloads import WorkloadRecord
 from railup.slurm import jobs
 from railup.slurm.jobs import JobState
 from railup.workloads.host import memory
-from railup.workloads.records import ACTIVE, Record
+from railup.workloads.records import ACTIVE
 
 FORMAT = 1  # of record.json, and of the other files in its folder
 TOP = ".railup/workloads"  # under the login's home, with a folder for each cluster
@@ -22,16 +23,16 @@ ENDINGS = (
     ("CANCELLED", "CANCELLED AT", "failed", "It was cancelled in Slurm."),
 )
 
-Facts = dict[str, str]  # the ends of its FILES, where they exist
+JobFiles = dict[str, str]  # the ends of its FILES, where they exist
 
 
-def stored_text(record: Record) -> str:
+def stored_text(record: WorkloadRecord) -> str:
     return json.dumps(record | {"format": FORMAT}, indent=2)
 
 
-def load(text: bytes, path: str, host: str) -> Record:
+def load(text: bytes, path: str, host: str) -> WorkloadRecord:
     try:
-        record: Record = json.loads(text)
+        record: WorkloadRecord = json.loads(text)
         version, _ = int(record["format"]), record["status"]
     except (ValueError, KeyError, TypeError) as error:
         fix = "Remove its folder if that workload is over."
@@ -42,16 +43,20 @@ def load(text: bytes, path: str, host: str) -> Record:
     return record
 
 
-def job_of(facts: Facts) -> str | None:
+def job_of(facts: JobFiles) -> str | None:
     return jobs.job_id(facts.get("submitted", ""))
 
 
-def current(record: Record, facts: Facts, job: JobState | None, slurm_answers: bool = True) -> Record:
+def current(
+    record: WorkloadRecord, facts: JobFiles, job: JobState | None, slurm_answers: bool = True
+) -> WorkloadRecord:
     """`job` is None once Slurm has forgotten it."""
-    record = record | {"slurm_job": job_of(facts), "node": job and job.nodes}
+    record = record | {"slurm_job": job_of(facts), "node": job.nodes if job else None}
     if started := re.fullmatch(r"(\d{1,11}) ([\w.-]+) (\w+)\n", facts.get("started", "")):
-        record |= {"started": stamp(int(started[1])), "deadline": stamp(int(started[1]) + record["max_runtime"])}
-        record |= {"node": started[2]} | record["apps"].get(started[3], {})
+        start, limit = int(started[1]), record["max_runtime"]
+        record |= {"started": stamp(start), "deadline": stamp(start + limit) if limit else None, "node": started[2]}
+        if app := record["apps"].get(started[3]):
+            record |= {"app": app["app"], "image": app["image"]}
     if port := re.fullmatch(r"(\d+)\n", facts.get("inside/port", "")):
         record["port"] = int(port[1])
     ended = re.fullmatch(r"(\d{1,11}) (\d+)\n", facts.get("ended", ""))
@@ -70,7 +75,7 @@ def current(record: Record, facts: Facts, job: JobState | None, slurm_answers: b
     }
 
 
-def last_events(record: Record, facts: Facts, job: JobState | None) -> str:
+def last_events(record: WorkloadRecord, facts: JobFiles, job: JobState | None) -> str:
     """What syslog lacks once the workload has ended."""
     assert record["status"] not in ACTIVE
     code = "no exit code" if record["exit_code"] is None else f"exit code {record['exit_code']}"
@@ -82,7 +87,7 @@ def last_events(record: Record, facts: Facts, job: JobState | None) -> str:
     return "".join(event(record, record["ended"], text) for text in events if text)
 
 
-def event(record: Record, when: str, text: str) -> str:
+def event(record: WorkloadRecord, when: str | None, text: str) -> str:
     return f"{when} {record['node'] or record['members'][0]} {text}\n"
 
 
@@ -90,7 +95,7 @@ def stamp(seconds: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
-def _ending(record: Record, facts: Facts, job: JobState | None, code: int | None) -> tuple[str, str]:
+def _ending(record: WorkloadRecord, facts: JobFiles, job: JobState | None, code: int | None) -> tuple[str, str]:
     if "overdue" in facts:
         return ENDINGS[0][2:]
     if "stop" in facts:
@@ -109,6 +114,6 @@ def _ending(record: Record, facts: Facts, job: JobState | None, code: int | None
     return "failed", "The command failed." if code else "It left no exit code, and Slurm has forgotten the job."
 
 
-def _was_killed_for_memory(facts: Facts, job: JobState | None) -> bool:
+def _was_killed_for_memory(facts: JobFiles, job: JobState | None) -> bool:
     said = re.search(r"error: Detected \d+ oom.kill event", facts.get("stderr", ""))
     return bool(said or (job and job.state == "OUT_OF_MEMORY"))

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from railup.inputs.job import Mount
 from railup.model.settings import Settings
+from railup.model.workloads import WorkloadRecord
 from railup.slurm import batch, container
 from railup.slurm.batch import Share, quote
 from railup.workloads import launch
 from railup.workloads.catalogue import App
 from railup.workloads.order import GRACE_SECONDS, OWN_FOLDER, WORK, Order
 from railup.workloads.queued import facts, site
-from railup.workloads.records import Record
 
 HERE = Path(__file__).parent
 # Values may be secrets, so they are in no argument, and not in the script that Slurm keeps.
@@ -60,7 +60,7 @@ class Submission:
             f"run_workload() {{\n    {start}\n}}\n\n{(HERE / 'supervise.sh').read_text()}"
         )
 
-    def submit(self, record: Record, token: str | None) -> str:
+    def submit(self, record: WorkloadRecord, token: str | None) -> str:
         """Bash that prints what sbatch says. The workload has a record only if Slurm has taken it, and then always."""
         variables = launch.variables(self.order, self.id)
         inside = launch.scripts(self.order) | ({"token": token} if token else {})
