@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from railup.explain.rules import Rule, rulebook
 from railup.findings import Finding, Severity, redact
+from railup.model.described import FindingJson
 
 MOST_HOSTS = 4096
 LONGEST_EVIDENCE = 600
@@ -23,6 +24,9 @@ class LogFinding(Finding):
 
     count: int = 1
     hosts: tuple[str, ...] = ()
+
+    def as_json(self) -> FindingJson:
+        return {**super().as_json(), "count": self.count, "hosts": list(self.hosts)}
 
 
 @dataclass

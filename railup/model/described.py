@@ -19,6 +19,9 @@ class FindingJson(TypedDict):
     step: str | None
     device: NotRequired[str]
     devices: NotRequired[list[str]]  # in place of `device`, if there are several
+    count: NotRequired[int]  # this and the next of a finding in a log
+    hosts: NotRequired[list[str]]
+    run: NotRequired[str | None]  # of a report's doubt
 
 
 class GpuJson(TypedDict):

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from railup import secrecy
 from railup.findings import Finding
-from railup.model.described import RailJson
+from railup.model.described import FindingJson, RailJson
 from railup.model.measurements import BenchResult, CeilingPart, FabricLink, FabricResult, StoredResult, TableRow
 from railup.model.results import FleetSurvey
 from railup.prove import record, refusal
@@ -43,6 +43,9 @@ class Doubt(Finding):
     """Why a pass may not hold for the cluster as it is now."""
 
     run: str | None = None  # the id of the run that it is about
+
+    def as_json(self) -> FindingJson:
+        return {**super().as_json(), "run": self.run}
 
 
 def doubt(id: str, run: str | None, host: str | None, evidence: str, fix: str) -> Doubt:
