@@ -1,6 +1,7 @@
 """The process around a task. Whatever goes wrong in it, the user gets findings, and tracebacks only with --verbose."""
 
 import atexit
+import gc
 import logging
 import sys
 import threading
@@ -29,6 +30,9 @@ def prepare() -> None:
     if "--prompt-for-sudo-password" not in sys.argv:  # Invoke asks before the task begins, and Ctrl-C must end that
         interrupts.catch()
     atexit.register(interrupts.ignore)
+    # At its usual pace the collector adds a quarter to the imports, and it goes through them all again at the end.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     sys.excepthook, sys.unraisablehook, threading.excepthook = _uncaught, _in_finaliser, _in_thread
     logging.root.addHandler(logging.NullHandler())  # with no handler, Python prints what a library logs
     logging.captureWarnings(True)

@@ -72,6 +72,8 @@ def task(
 
         def run(context: Context, **given: Any) -> None:
             values: dict[str, Any] = defaults | given
+            if common and not values.get("sysroot"):
+                _expect_hosts(context)
 
             def call(progress: Any) -> Result:
                 arguments: dict[str, Any] = {name: values[name] for name in own}
@@ -113,12 +115,19 @@ def with_consent(flags: "Flags", **consent: bool) -> "Flags":
     )
 
 
-def _apply_core_flags(context: Context, arguments: dict[str, Any]) -> None:
-    """Invoke itself would run the task under --dry, and drop the words after `--` and sudo's password."""
-    if "--" in sys.argv[:-1]:
-        arguments["command"] = _command(sys.argv[sys.argv.index("--") + 1 :], arguments)
+def _expect_hosts(context: Context) -> None:
+    """Ansible is slower to load than the rest of railup, so it begins first."""
+    from railup.remote.ansible.inventory import expect_resolving
+
     if context.config.sudo.password:  # from --prompt-for-sudo-password
         os.environ["ANSIBLE_BECOME_PASS"] = context.config.sudo.password
+    expect_resolving()
+
+
+def _apply_core_flags(context: Context, arguments: dict[str, Any]) -> None:
+    """Invoke itself would run the task under --dry, and drop the words after `--`."""
+    if "--" in sys.argv[:-1]:
+        arguments["command"] = _command(sys.argv[sys.argv.index("--") + 1 :], arguments)
     if context.config.run.dry:
         if "check" not in arguments:
             raise InputError("This task has no dry run.", "Leave out --dry.")
@@ -135,10 +144,6 @@ def _command(words: list[str], arguments: dict[str, Any]) -> str:
 
 
 def _flags(values: dict[str, Any]) -> "Flags":
-    from railup.remote.ansible.inventory import expect_resolving
-
-    if not values.get("sysroot"):
-        expect_resolving()
     from railup.flows.run.selection import Flags
 
     hosts, exclude = (",".join(values[name]) if values[name] else None for name in ("hosts", "exclude"))

@@ -6,6 +6,7 @@ import queue
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from railup.errors import RailupError
@@ -13,6 +14,17 @@ from railup.remote import host_code
 from railup.remote.session import Lost, Message, Session
 
 PROGRAM = "railup.remote.host.agent:serve"
+
+
+@cache
+def _program() -> str:
+    return json.dumps(host_code.script(PROGRAM, {}))
+
+
+@cache
+def _sources_for(module: str) -> dict[str, str]:
+    """Gathered once for all hosts."""
+    return host_code.gather(module)
 
 
 class CallFailed(Exception):
@@ -35,12 +47,12 @@ class Agent:
         self._session, self._numbers, self._turn = session, itertools.count(), threading.RLock()
         self._waiting: dict[int, Request] = {}
         self._modules: set[str] = set()  # those that calls have sent
-        session.send(json.dumps(host_code.script(PROGRAM, {})))
+        session.send(_program())
         threading.Thread(target=self._receive, daemon=True).start()
 
     def call(self, function: str, arguments: Mapping[str, object], seconds: float) -> Any:
         """What `MODULE:FUNCTION` returns. A refusal of its own raises `RailupError`."""
-        needed = host_code.gather(function.partition(":")[0])
+        needed = _sources_for(function.partition(":")[0])
         with self._turn:
             sources = {name: text for name, text in needed.items() if name not in self._modules}
             request = self.ask(function=function, arguments=arguments, sources=sources)

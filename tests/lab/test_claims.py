@@ -47,6 +47,7 @@ def agent(cluster, monkeypatch):
     """The real agent on n2, except that it does not wait for a run to end."""
     source, added = host_code._source, {admission.__name__: "LOCK_SECONDS = 0\n"}
     monkeypatch.setattr(host_code, "_source", lambda name: source(name) + added.get(name, ""))
+    monkeypatch.setattr("railup.remote.agent._sources_for", host_code.gather)  # not what another test has gathered
     with closing(hosts.WorkloadHost(reached("n2", cluster.ssh_config), "default")) as host:
         yield host
 
