@@ -32,7 +32,7 @@ class CallFailed(Exception):
 
 
 @dataclass(frozen=True)
-class Request:
+class OpenRequest:
     number: int
     replies: "queue.SimpleQueue[Message | Lost]"
 
@@ -45,7 +45,7 @@ class Agent:
         self.said_first = said_first  # by the login's own scripts, and by the prelude
         self.lost: Lost | None = None
         self._session, self._numbers, self._turn = session, itertools.count(), threading.RLock()
-        self._waiting: dict[int, Request] = {}
+        self._waiting: dict[int, OpenRequest] = {}
         self._modules: set[str] = set()  # those that calls have sent
         session.send(_program())
         threading.Thread(target=self._receive, daemon=True).start()
@@ -71,15 +71,15 @@ class Agent:
             raise CallFailed(reply["error"])
         return reply["value"]
 
-    def ask(self, **fields: object) -> Request:
-        request = Request(next(self._numbers), queue.SimpleQueue())
+    def ask(self, **fields: object) -> OpenRequest:
+        request = OpenRequest(next(self._numbers), queue.SimpleQueue())
         self._waiting[request.number] = request
         if self.lost:
             request.replies.put(self.lost)
         self._session.send(json.dumps(fields | {"number": request.number}))
         return request
 
-    def end(self, command: Request) -> None:
+    def end(self, command: OpenRequest) -> None:
         """Close its standard input, and hear no more of it."""
         if self._waiting.pop(command.number, None):
             self._session.send(json.dumps({"number": command.number}))

@@ -6,8 +6,7 @@ Its channel is a request to the host's agent, where it would usually be an SSH s
 import shlex
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
+from types import SimpleNamespace
 
 from fabric import Config, Remote
 from invoke.exceptions import CommandTimedOut, ThreadException
@@ -16,13 +15,20 @@ from railup.remote.agent import Agent
 from railup.remote.outcome import LOST, Outcome
 from railup.remote.session import Lost
 
+# Fabric's defaults. OpenSSH has read the SSH configuration, and a user's fabric.yaml is not meant for railup.
+_CONFIG = Config(lazy=True, overrides={"run": {"encoding": "utf-8", "in_stream": False, "hide": True, "warn": True}})
+
 
 def run(agent: Agent, command: list[str], seconds: float, on_line: Callable[[str], None] | None, sent: str) -> Outcome:
-    runner, lines = _Runner(context=_Host(agent, sent, _config())), on_line and _Lines(on_line)
+    def write(text: str) -> None:
+        for line in text.split("\n")[:-1]:
+            if on_line:
+                on_line(line)
+
+    connection = SimpleNamespace(config=_CONFIG, create_session=lambda: _AgentChannel(agent, sent))
+    lines = SimpleNamespace(write=write, flush=lambda: None)
     try:
-        result = runner.run(
-            shlex.join(command), timeout=seconds, out_stream=lines, in_stream=False, hide=True, warn=True
-        )
+        result = _AgentRunner(connection).run(shlex.join(command), timeout=seconds, out_stream=lines)
     except CommandTimedOut as late:
         result = late.result
     except ThreadException as failure:
@@ -30,13 +36,7 @@ def run(agent: Agent, command: list[str], seconds: float, on_line: Callable[[str
     return Outcome(result.exited, result.stdout)
 
 
-@cache
-def _config() -> Config:
-    """Fabric's defaults. OpenSSH has read the SSH configuration, and a user's fabric.yaml is not meant for railup."""
-    return Config(lazy=True, overrides={"load_ssh_configs": False, "run": {"encoding": "utf-8"}})
-
-
-class _Channel:
+class _AgentChannel:
     """What Fabric's runner needs of Paramiko's. Both of the command's streams are its output."""
 
     def __init__(self, agent: Agent, sent: str) -> None:
@@ -70,19 +70,7 @@ class _Channel:
             self._agent.end(self._request)
 
 
-@dataclass(frozen=True)
-class _Host:
-    """What Fabric's runner needs of its `Connection`."""
-
-    agent: Agent
-    sent: str
-    config: Config
-
-    def create_session(self) -> _Channel:
-        return _Channel(self.agent, self.sent)
-
-
-class _Runner(Remote):
+class _AgentRunner(Remote):
     def wait(self) -> None:
         """Fabric would ask a hundred times a second, for each of a fleet's commands."""
         self.channel.closed.wait()
@@ -99,15 +87,3 @@ class _Runner(Remote):
     def send_interrupt(self, interrupt: KeyboardInterrupt) -> None:
         self.kill()
         raise interrupt
-
-
-@dataclass(frozen=True)
-class _Lines:
-    on_line: Callable[[str], None]
-
-    def write(self, text: str) -> None:
-        for line in text.split("\n")[:-1]:
-            self.on_line(line)
-
-    def flush(self) -> None:
-        pass

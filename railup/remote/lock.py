@@ -16,7 +16,7 @@ from railup.errors import RailupError
 from railup.model.contact import Contact, Route
 from railup.remote import connection, host_code, parallel
 from railup.remote.connection import Connection
-from railup.remote.lock_holder import Order
+from railup.remote.lock_holder import LockOrder
 from railup.remote.session import Lost
 
 PROGRAM = "railup.remote.host.lock:serve"
@@ -76,7 +76,7 @@ def _order(
 ) -> dict[str, Contact]:
     name = f"{_user()}@{socket.gethostname()} (process {owner}, since {time.strftime('%Y-%m-%d %H:%M:%S %Z')})"
     program = host_code.script(PROGRAM, {})
-    order = Order(routes=dict(routes), owner=owner, wait=wait, name=name, litter=litter, program=program)
+    order = LockOrder(routes=dict(routes), owner=owner, wait=wait, name=name, litter=litter, program=program)
     assert holder.stdin
     assert holder.stdout
     with suppress(BrokenPipeError), holder.stdin:

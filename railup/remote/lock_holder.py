@@ -26,7 +26,7 @@ BEAT_SECONDS = 5
 SETTLE_SECONDS = 60  # for the lock that this run took under a machine's second name to come free
 
 
-class Order(TypedDict):
+class LockOrder(TypedDict):
     routes: dict[str, Route]
     owner: int  # the run's process
     wait: float
@@ -36,7 +36,7 @@ class Order(TypedDict):
 
 
 class LockHolder:
-    def __init__(self, order: Order, folder: Path) -> None:
+    def __init__(self, order: LockOrder, folder: Path) -> None:
         self.order, self.folder = order, folder
         self.sessions: dict[str, Session] = {}
         self.contacts: dict[str, Contact] = {}

@@ -41,28 +41,28 @@ class Part(Protocol):
 
 @dataclass
 class DockerPart:
-    keeper: WorkloadHost
+    workload_host: WorkloadHost
     record: WorkloadRecord
     pause: float = 0.2
 
     @property
     def host(self) -> str:
-        return self.keeper.name
+        return self.workload_host.name
 
     def poll(self, offsets: dict[str, int]) -> dict[str, bytes]:
-        found = self.keeper.ask("poll", id=self.record["id"], offsets=offsets, size=CHUNK_BYTES)
+        found = self.workload_host.ask("poll", id=self.record["id"], offsets=offsets, size=CHUNK_BYTES)
         self.record = found["record"]
         return {stream: base64.b64decode(data) for stream, data in found["chunks"].items()}
 
     def token(self) -> str:
-        return self.keeper.ask("token", id=self.record["id"]) if self.record["jupyter"] else ""
+        return self.workload_host.ask("token", id=self.record["id"]) if self.record["jupyter"] else ""
 
     def stop(self, status: str, reason: str) -> None:
-        self.keeper.ask("stop", id=self.record["id"], status=status, reason=reason)
+        self.workload_host.ask("stop", id=self.record["id"], status=status, reason=reason)
 
     def server(self) -> tuple[Target, int] | None:
         port = self.record["port"]
-        return (self.keeper.reached.target, port) if port else None
+        return (self.workload_host.reached.target, port) if port else None
 
 
 class Tail:
