@@ -64,7 +64,7 @@ def with_site(
     env = with_overrides(facts, settled.env)
     notes = [*settled.notes, *files.check(facts, gpu, rails, {name: value for name, (value, _) in env.items()})]
     notes += variables.check_plugin(settled, nic) if gpu and nic and rails else []
-    findings = [Finding(note.id, note.severity, host, note.evidence, note.fix) for note in notes]
+    findings = [note.on(host) for note in notes]
     return WithSite(env, settled.of_site, files.of(facts, gpu, nic), findings)
 
 

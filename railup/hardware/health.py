@@ -41,10 +41,11 @@ def _memory_errors(facts: HardwareFacts, gpus: list[PciDevice]) -> Iterator[Note
         if count := said.get("uncorrected_errors"):
             evidence = f"The GPU at {address} has had uncorrected memory errors since its driver was loaded: {count}."
             fix = "Reset the GPU or reboot the host, so that the bad memory is retired. Replace it if more follow."
-            yield Note("gpu-memory-errors", "error", evidence, fix)
+            yield Note("gpu-memory-errors", "error", evidence, fix).about(address)
         if said.get("remap_failed"):
             evidence = f"The GPU at {address} has failed to retire bad memory."
-            yield Note("gpu-memory-errors", "error", evidence, "Replace it; `nvidia-smi -q -d ROW_REMAPPER` shows why.")
+            fix = "Replace it; `nvidia-smi -q -d ROW_REMAPPER` shows why."
+            yield Note("gpu-memory-errors", "error", evidence, fix).about(address)
 
 
 def _acs(facts: HardwareFacts, gpus: list[PciDevice], cards: list[PciDevice]) -> Iterator[Note]:
@@ -59,27 +60,27 @@ def _acs(facts: HardwareFacts, gpus: list[PciDevice], cards: list[PciDevice]) ->
             " processor: a job runs slowly, hangs, or fails with a local protection error.",
             "Unless the host runs virtual machines, turn ACS off in its firmware, or until the next boot with"
             " `setpci -s ADDRESS ECAP_ACS+0x6.w=0000`. That weakens the isolation between devices.",
-        )
+        ).about(*redirecting)
 
 
 def _links(gpus: list[PciDevice], cards: dict[str, PciDevice], is_hosted: bool) -> Iterator[Note]:
     """An idle GPU lowers its link's speed to save power, so only the width counts there."""
-    degraded: dict[pcie.Link, list[str]] = {}
+    degraded: dict[pcie.Link, dict[str, str]] = {}  # the devices behind each link, and their names in words
     for name, card in cards.items():
         for link in pcie.links(card):
             if link.current.bandwidth < link.capable.bandwidth:
-                degraded.setdefault(link, []).append(name)
+                degraded.setdefault(link, {})[name] = name
     for gpu in (gpu for gpu in gpus if not boards.is_on_chip(gpu["device"])):
         for link in pcie.links(gpu):
             if link.current.width < link.capable.width and not _is_placeholder(gpu, link):
-                degraded.setdefault(link, []).append(f"the GPU at {gpu['address']}")
+                degraded.setdefault(link, {})[gpu["address"]] = f"the GPU at {gpu['address']}"
     for link, users in degraded.items():
         evidence = (
             f"The PCIe link of {link.address} runs at {link.current}, and is capable of {link.capable}."
-            f" It serves {', '.join(users)}."
+            f" It serves {', '.join(users.values())}."
         )
         fix = "Power the host off, and reseat the card and its riser."
-        yield Note("pcie-degraded", "warning", evidence, MOVE_IT if is_hosted else fix)
+        yield Note("pcie-degraded", "warning", evidence, MOVE_IT if is_hosted else fix).about(*users)
 
 
 def _is_placeholder(gpu: PciDevice, link: pcie.Link) -> bool:

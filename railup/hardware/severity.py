@@ -23,7 +23,7 @@ MENDED_BY = {
 
 def judge(host: str, notes: Iterable[Note], settings: Settings, to_come: Collection[str] = ()) -> list[Finding]:
     """`to_come` has the roles that this run has yet to apply to the host, after which it is read and judged again."""
-    found = (Finding(note.id, note.severity, host, note.evidence, note.fix) for note in notes)
+    found = (note.on(host) for note in notes)
     return [_weigh(host, item, settings, to_come) if item.severity == "error" else item for item in found]
 
 

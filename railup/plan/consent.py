@@ -14,8 +14,7 @@ def guard(host: Host, harm: Harm, evidence: str) -> list[Guard]:
 
 def ask(host: Host, harm: Harm, evidence: str) -> list[Guard]:
     """As `guard`, and the host is blocked now if the survey shows such work."""
-    found = work.objection(host.survey, work.Guard(harm, host.cluster, evidence))
-    if found and all(finding.evidence != found for finding in host.findings):
+    if found := work.objection(host.survey, work.Guard(harm, host.cluster, evidence)):
         host.needs_restart_consent(found)
     return guard(host, harm, evidence)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, cast, get_args
 
@@ -118,8 +118,8 @@ class Host(Generic[SomeSurvey]):
     def change(self, role: Role, what: str) -> None:
         self.changes.append({"role": role, "what": what})
 
-    def fault(self, id: str, evidence: str, fix: str) -> None:
-        self.findings.append(error(id, self.name, evidence, fix))
+    def fault(self, id: str, evidence: str, fix: str, *devices: str) -> None:
+        self.findings.append(error(id, self.name, evidence, fix).about(*devices))
 
     @contextmanager
     def noting_faults(self) -> Iterator[None]:
@@ -127,19 +127,20 @@ class Host(Generic[SomeSurvey]):
         try:
             yield
         except Unsupported as refusal:
-            self.fault(refusal.finding.id, refusal.finding.evidence, refusal.finding.fix)
+            self.findings.append(replace(refusal.finding, host=self.name))
 
-    def warn(self, id: str, evidence: str, fix: str) -> None:
-        self.findings.append(Finding(id, "warning", self.name, evidence, fix))
+    def warn(self, id: str, evidence: str, fix: str, *devices: str) -> None:
+        self.findings.append(Finding(id, "warning", self.name, evidence, fix).about(*devices))
 
     def skip(self, evidence: str, fix: str) -> None:
         self.skipped = True
         self.findings = [Finding("not-a-member", "info", self.name, evidence, fix)]
 
     def needs_restart_consent(self, evidence: str) -> None:
-        if not self.settings["railup_allow_restart"]:
-            fix = "Wait until that work has ended, or give --allow-restart (railup_allow_restart) to go ahead."
-            self.fault("restart-needs-consent", evidence, fix)
+        fix = "Wait until that work has ended, or give --allow-restart (railup_allow_restart) to go ahead."
+        finding = error("restart-needs-consent", self.name, evidence, fix)
+        if not self.settings["railup_allow_restart"] and finding not in self.findings:
+            self.findings.append(finding)
 
     def as_json(self) -> HostPlan:
         return {

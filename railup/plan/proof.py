@@ -77,10 +77,10 @@ def judge_rails(host: str, expected: list[Rail], devinfo: str) -> list[Finding]:
     evidence = f"ibv_devinfo in the container does not show {', '.join(missing)} as active. {said[:400]}".strip()
     provider = "Build the image with the provider that matches the host's driver: see railup_image_nic."
     if "does not support the kernel ABI" in devinfo:
-        return [error("provider-abi-mismatch", host, evidence, provider)]
+        return [error("provider-abi-mismatch", host, evidence, provider).about(*missing)]
     if re.search("couldn't load driver|no userspace device-specific driver", devinfo):
-        return [error("verbs-provider-missing", host, evidence, provider)]
-    return [error("no-rdma-device", host, evidence, REPAIR)]
+        return [error("verbs-provider-missing", host, evidence, provider).about(*missing)]
+    return [error("no-rdma-device", host, evidence, REPAIR).about(*missing)]
 
 
 def judge_gpus(host: str, expected: int, status: int, output: str) -> list[Finding]:

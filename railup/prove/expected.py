@@ -1,6 +1,5 @@
 """The GPUs, rails and rates that each host should have, so that a missing one does not just lower the bar."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -82,7 +81,9 @@ def check(places: list[Place], expected: dict[str, Expected], with_gpus: bool) -
         verdict.findings += [waived(finding, place.settings) for finding in found]
         said = {finding.id for finding in found}
         verdict.findings += [fault for fault in errors_in(place.node.health) if fault.id not in said]
-    verdict.checks += [Check("hardware", False, f"{item.host}: {item.evidence}") for item in verdict.findings]
+    verdict.checks += [
+        Check("hardware", False, f"{item.host}: {item.evidence}", item.severity) for item in verdict.findings
+    ]
     kinds = [("GPUs", with_gpus and any(place.gpus for place in places)), ("rails and rates", places[0].rails)]
     if not verdict.findings and (held := ", ".join(name for name, present in kinds if present)):
         verdict.confirm("hardware", f"No host lacks any of its expected {held}.")
@@ -107,7 +108,7 @@ def _shortfalls(place: Place, due: Expected, with_gpus: bool) -> list[Finding]:
         if 0 < rail.wire_gbps < rate:
             evidence = f"{rail.device} runs at {rail.wire_gbps:g} Gb/s, and {rate:g} is expected from {source}."
             fix = f"{place.node.advice.link} If that rate is right, set railup_rail_gbps."
-            found.append(error("rail-slow", name, evidence, fix))
+            found.append(error("rail-slow", name, evidence, fix).about(rail.device))
     return found
 
 
@@ -115,8 +116,7 @@ def waived(finding: Finding, settings: Settings | GivenSettings) -> Finding:
     """A shortfall becomes a warning if a waiver names it; otherwise its fix says which waiver would."""
     if not (kind := SHORTFALLS.get(finding.id)) or not finding.host:
         return finding
-    rail = re.match(r"The rail ([^\s:]+)|(\S+) runs at", finding.evidence)
-    device = (rail[1] or rail[2]) if rail else kind
+    device = finding.device or kind
     if is_waived(settings, finding.host, kind, device):
         return replace(finding, severity="warning", evidence=f"{finding.evidence} This is waived.")
     return replace(finding, fix=f"{finding.fix} To go on without it: --waive {finding.host}:{device}.")

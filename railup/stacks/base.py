@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, cast
 
-from railup.findings import Severity
+from railup.findings import Finding, Severity
 from railup.model.described import RailJson
 from railup.model.hardware import PciDevice, Process, RdmaPort
 from railup.model.steps.container import DeviceRequest
@@ -123,6 +123,13 @@ class Note:
     severity: Severity
     evidence: str
     fix: str
+    devices: tuple[str, ...] = ()  # as in `Finding`
+
+    def about(self, *devices: str) -> "Note":
+        return replace(self, devices=devices)
+
+    def on(self, host: str) -> Finding:
+        return Finding(self.id, self.severity, host, self.evidence, self.fix).about(*self.devices)
 
 
 def ucx_environment(device: str, transports: str) -> dict[str, str]:

@@ -764,7 +764,8 @@ amd-ainic:
   exit_status: 0
   json:
     findings: &amd-ainic-findings
-    - evidence: 'No traffic class is set for Pollara, and `nicctl show qos` gave no answer: it must be installed, and needs root and a physical function. On a fabric with PFC, RCCL''s data may be dropped.'
+    - devices: [rdma0, rdma1]
+      evidence: 'No traffic class is set for Pollara, and `nicctl show qos` gave no answer: it must be installed, and needs root and a physical function. On a fabric with PFC, RCCL''s data may be dropped.'
       fix: Set railup_traffic_class to four times the DSCP of the fabric's lossless priority, often 104, and NCCL_IB_FIFO_TC in railup_env to four times that of its strict one, often 192. On a fabric without
         PFC, set the class to 0.
       host: amd-ainic
@@ -902,25 +903,29 @@ one host has faults:
   exit_status: 1
   json:
     findings: &one-host-has-faults-findings
-    - evidence: The rail rdma1:1 (rail1) is DOWN.
+    - device: rdma1
+      evidence: The rail rdma1:1 (rail1) is DOWN.
       fix: 'Check its cable and its switch port. If it is no rail, list those that are in railup_rails; railup_nic: none accepts TCP.'
       host: h2
       id: rail-down
       severity: error
       step: null
-    - evidence: 'ACS is on at the PCIe switch ports 0000:22:00.0, which sends GPUDirect traffic through the processor: a job runs slowly, hangs, or fails with a local protection error.'
+    - device: '0000:22:00.0'
+      evidence: 'ACS is on at the PCIe switch ports 0000:22:00.0, which sends GPUDirect traffic through the processor: a job runs slowly, hangs, or fails with a local protection error.'
       fix: Unless the host runs virtual machines, turn ACS off in its firmware, or until the next boot with `setpci -s ADDRESS ECAP_ACS+0x6.w=0000`. That weakens the isolation between devices.
       host: h2
       id: acs-enabled
       severity: warning
       step: null
-    - evidence: The PCIe link of 0000:14:00.0 runs at 16 GT/s x8, and is capable of 32 GT/s x16. It serves rdma0.
+    - device: rdma0
+      evidence: The PCIe link of 0000:14:00.0 runs at 16 GT/s x8, and is capable of 32 GT/s x16. It serves rdma0.
       fix: Power the host off, and reseat the card and its riser.
       host: h2
       id: pcie-degraded
       severity: warning
       step: null
-    - evidence: The PCIe link of 0000:13:00.0 runs at 32 GT/s x4, and is capable of 32 GT/s x16. It serves the GPU at 0000:13:00.0.
+    - device: '0000:13:00.0'
+      evidence: The PCIe link of 0000:13:00.0 runs at 32 GT/s x4, and is capable of 32 GT/s x16. It serves the GPU at 0000:13:00.0.
       fix: Power the host off, and reseat the card and its riser.
       host: h2
       id: pcie-degraded

@@ -881,7 +881,8 @@ provision, failed proof:
         id: gpu-not-visible
         severity: error
         step: null
-      - evidence: ibv_devinfo in the container does not show rdma1 as active.
+      - device: rdma1
+        evidence: ibv_devinfo in the container does not show rdma1 as active.
         fix: '`provision` replaces a container that lacks its devices.'
         host: h1
         id: no-rdma-device
@@ -919,7 +920,8 @@ provision, failed proof:
         id: gpu-not-visible
         severity: error
         step: null
-      - evidence: ibv_devinfo in the container does not show rdma1 as active.
+      - device: rdma1
+        evidence: ibv_devinfo in the container does not show rdma1 as active.
         fix: '`provision` replaces a container that lacks its devices.'
         host: h2
         id: no-rdma-device
@@ -2434,7 +2436,8 @@ use amd-ainic:
         gpus_due: 0
         gpus_on_bus: 2
         health:
-        - evidence: 'No traffic class is set for Pollara, and `nicctl show qos` gave no answer: it must be installed, and needs root and a physical function. On a fabric with PFC, RCCL''s data may be dropped.'
+        - devices: [rdma0, rdma1]
+          evidence: 'No traffic class is set for Pollara, and `nicctl show qos` gave no answer: it must be installed, and needs root and a physical function. On a fabric with PFC, RCCL''s data may be dropped.'
           fix: Set railup_traffic_class to four times the DSCP of the fabric's lossless priority, often 104, and NCCL_IB_FIFO_TC in railup_env to four times that of its strict one, often 192. On a fabric
             without PFC, set the class to 0.
           host: h1
@@ -3160,13 +3163,15 @@ verify-image, proof:
       - {detail: 'all_reduce_perf links MPI, and ran with 1 of 1 ranks.', fix: null, name: test-program, ok: true}
       - {detail: 'sshd starts, and takes a login by key.', fix: null, name: sshd, ok: true}
       findings:
-      - evidence: rdma0 runs at 400 Gb/s, and the image's libibverbs reads 0.
+      - device: rdma0
+        evidence: rdma0 runs at 400 Gb/s, and the image's libibverbs reads 0.
         fix: Use a base with a later rdma-core, or the vendor's NIC stage.
         host: h1
         id: rail-slow
         severity: error
         step: null
-      - evidence: ib_write_bw failed on rdma1. Couldn't allocate MR
+      - device: rdma1
+        evidence: ib_write_bw failed on rdma1. Couldn't allocate MR
         fix: Check the rail's GID, and that locked memory is unlimited.
         host: h1
         id: loopback-failed
@@ -3186,13 +3191,15 @@ verify-image, proof:
       changes: []
       checks: *verify-image-proof-checks
       findings:
-      - evidence: rdma0 runs at 400 Gb/s, and the image's libibverbs reads 0.
+      - device: rdma0
+        evidence: rdma0 runs at 400 Gb/s, and the image's libibverbs reads 0.
         fix: Use a base with a later rdma-core, or the vendor's NIC stage.
         host: h2
         id: rail-slow
         severity: error
         step: null
-      - evidence: ib_write_bw failed on rdma1. Couldn't allocate MR
+      - device: rdma1
+        evidence: ib_write_bw failed on rdma1. Couldn't allocate MR
         fix: Check the rail's GID, and that locked memory is unlimited.
         host: h2
         id: loopback-failed

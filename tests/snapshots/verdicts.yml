@@ -214,10 +214,10 @@ benchmark on EFA:
   commands: {}
   engine: nccl
   evidence:
-  - {detail: 'a: a_0 runs at 100 Gb/s, and 400 is expected from its last pass.', name: hardware, ok: false}
-  - {detail: 'a: a_1 runs at 100 Gb/s, and 400 is expected from its last pass.', name: hardware, ok: false}
-  - {detail: 'b: b_0 runs at 100 Gb/s, and 400 is expected from its last pass.', name: hardware, ok: false}
-  - {detail: 'b: b_1 runs at 100 Gb/s, and 400 is expected from its last pass.', name: hardware, ok: false}
+  - {detail: 'a: a_0 runs at 100 Gb/s, and 400 is expected from its last pass.', name: hardware, ok: false, severity: error}
+  - {detail: 'a: a_1 runs at 100 Gb/s, and 400 is expected from its last pass.', name: hardware, ok: false, severity: error}
+  - {detail: 'b: b_0 runs at 100 Gb/s, and 400 is expected from its last pass.', name: hardware, ok: false, severity: error}
+  - {detail: 'b: b_1 runs at 100 Gb/s, and 400 is expected from its last pass.', name: hardware, ok: false, severity: error}
   - *benchmark-passes-evidence-1
   - *benchmark-passes-evidence-2
   - *benchmark-passes-evidence-3
@@ -230,25 +230,29 @@ benchmark on EFA:
     a: &benchmark-on-EFA-a {gpus: 2, rails: 2, rate_gbps: 400, sources: {gpus: most hosts, rails: most hosts, rate_gbps: its last pass}}
     b: *benchmark-on-EFA-a
   findings:
-  - evidence: a_0 runs at 100 Gb/s, and 400 is expected from its last pass.
+  - device: a_0
+    evidence: a_0 runs at 100 Gb/s, and 400 is expected from its last pass.
     fix: 'See the efa driver''s lines in `dmesg`. Stop and start the instance, which moves it to other hardware. If that rate is right, set railup_rail_gbps. To go on without it: --waive a:a_0.'
     host: a
     id: rail-slow
     severity: error
     step: null
-  - evidence: a_1 runs at 100 Gb/s, and 400 is expected from its last pass.
+  - device: a_1
+    evidence: a_1 runs at 100 Gb/s, and 400 is expected from its last pass.
     fix: 'See the efa driver''s lines in `dmesg`. Stop and start the instance, which moves it to other hardware. If that rate is right, set railup_rail_gbps. To go on without it: --waive a:a_1.'
     host: a
     id: rail-slow
     severity: error
     step: null
-  - evidence: b_0 runs at 100 Gb/s, and 400 is expected from its last pass.
+  - device: b_0
+    evidence: b_0 runs at 100 Gb/s, and 400 is expected from its last pass.
     fix: 'See the efa driver''s lines in `dmesg`. Stop and start the instance, which moves it to other hardware. If that rate is right, set railup_rail_gbps. To go on without it: --waive b:b_0.'
     host: b
     id: rail-slow
     severity: error
     step: null
-  - evidence: b_1 runs at 100 Gb/s, and 400 is expected from its last pass.
+  - device: b_1
+    evidence: b_1 runs at 100 Gb/s, and 400 is expected from its last pass.
     fix: 'See the efa driver''s lines in `dmesg`. Stop and start the instance, which moves it to other hardware. If that rate is right, set railup_rail_gbps. To go on without it: --waive b:b_1.'
     host: b
     id: rail-slow
@@ -349,10 +353,10 @@ benchmark over TCP:
   commands: {}
   engine: mpi
   evidence:
-  - {detail: 'a: It has 0 of the 2 GPUs expected from its last pass.', name: hardware, ok: false}
-  - {detail: 'a: It has 0 of the 2 rails expected from its last pass.', name: hardware, ok: false}
-  - {detail: 'b: It has 0 of the 2 GPUs expected from its last pass.', name: hardware, ok: false}
-  - {detail: 'b: It has 0 of the 2 rails expected from its last pass.', name: hardware, ok: false}
+  - {detail: 'a: It has 0 of the 2 GPUs expected from its last pass.', name: hardware, ok: false, severity: error}
+  - {detail: 'a: It has 0 of the 2 rails expected from its last pass.', name: hardware, ok: false, severity: error}
+  - {detail: 'b: It has 0 of the 2 GPUs expected from its last pass.', name: hardware, ok: false, severity: error}
+  - {detail: 'b: It has 0 of the 2 rails expected from its last pass.', name: hardware, ok: false, severity: error}
   - {detail: 'All 2 sizes ran, up to 4294967296 bytes.', name: run, ok: true}
   - {detail: '2 of 2 ran, 1 on each of: a, b.', name: ranks, ok: true}
   - {detail: Every rank checked every value at 2 sizes; none was wrong., name: sums, ok: true}

@@ -114,7 +114,7 @@ def test_a_host_that_lacks_a_rail_is_named_and_its_others_are_tested():
     result = check(places)
     assert (result["named"], list(result["said"])) == ([("n1", "mlx5_1")], ["rail-missing"])
     assert [cell["bandwidth"] for cell in result["hosts"]["n1"]["rails"].values()] == [48, None, 48, 48]
-    down = error("rail-down", "n1", "The rail mlx5_1:1 (eth) is DOWN.", "")
+    down = error("rail-down", "n1", "The rail mlx5_1:1 (eth) is DOWN.", "").about("mlx5_1")
     assert check(places, findings=[down])["named"] == [("n1", "mlx5_1")]
 
 

@@ -46,7 +46,7 @@ def check(facts: HardwareFacts, nic: NicStack, choice: Choice) -> tuple[int, lis
     for card in cards:
         severity: Severity = "error" if card in lost else "warning" if is_lacking and card in likely else "info"
         evidence = f"The NIC at {card['address']} is on the PCI bus, and has no RDMA device."
-        notes.append(Note("no-rdma-device", severity, evidence, FIX))
+        notes.append(Note("no-rdma-device", severity, evidence, FIX).about(card["address"]))
     return count + len(lost) if lost else 0, notes
 
 

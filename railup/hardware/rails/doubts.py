@@ -33,14 +33,15 @@ def check(facts: HardwareFacts, nic: NicStack, choice: Choice) -> Iterator[Note]
         severity: Severity = "warning" if doubts.is_likely(port) else "info"
         if severity == "info" and (id == "rail-slow" or (id == "rail-down" and not was_meant(facts, port))):
             id = "rails-doubtful"
-        yield Note(id, severity, f"{name_of(port)} {state}, and was taken to be no rail. {SETTLE}", SETTLE)
+        evidence = f"{name_of(port)} {state}, and was taken to be no rail. {SETTLE}"
+        yield Note(id, severity, evidence, SETTLE).about(port["device"])
     if doubts.unplugged:
         names = ", ".join(map(name_of, doubts.unplugged))
         evidence = f"These ports of the rails' cards are DOWN, and were taken to have no cable: {names}. {SETTLE}"
-        yield Note("rails-doubtful", "info", evidence, SETTLE)
+        yield Note("rails-doubtful", "info", evidence, SETTLE).about(*(port["device"] for port in doubts.unplugged))
     for port in doubts.fronts:
         evidence = f"{name_of(port)} is like the rails, and was left out as it carries the default route. {SETTLE}"
-        yield Note("rails-doubtful", "info", evidence, SETTLE)
+        yield Note("rails-doubtful", "info", evidence, SETTLE).about(port["device"])
 
 
 def _state(facts: HardwareFacts, nic: NicStack, port: WiredPort) -> tuple[str, str]:

@@ -78,20 +78,21 @@ def _by_numbers(facts: HardwareFacts, nic: NicStack, choice: Choice) -> Gap:
     gpus = pcie.gpus_due(facts)
     by_count = _by_count(count, gpus) or _by_cards(choice.meant, gpus)
     if build := nic.build(facts):
-        due, evidence = build.rails, f"A {build.name} has {build.rails} rails, and this one has {count}."
-        if due <= count:
+        if build.rails <= count:
             return Gap()
+        evidence = f"A {build.name} has {build.rails} rails, and this one has {count}."
+        gap = Gap(build.rails, [Note("rail-missing", "warning", evidence, fix)])
     else:
-        due, evidence = _by_halves(facts, choice.meant) or _by_switches(facts, choice.meant, by_count) or (0, "")
-    notes = [Note("rail-missing", "warning", evidence, fix)] if evidence else []
+        gap = _by_halves(facts, choice.meant, fix) or _by_switches(facts, choice.meant, by_count, fix) or Gap()
+    notes = gap.notes
     if gpus and not fits(count, gpus):
         notes.append(_odd_count(facts, choice.meant, bool(by_count), bool(notes), fix))
     elif count <= 2 and len(boards.modules(facts)) >= boards.ON_AN_NVSWITCH_BOARD:
-        names = " and ".join(port["device"] for port in choice.meant)
+        names = [port["device"] for port in choice.meant]
         if any(is_front(facts, port) for port in choice.meant):
-            evidence = f"For rails, {gpus} GPUs have only {names}, which the default route uses too."
-            notes.append(Note("rails-doubtful", "warning", evidence, fix))
-    return Gap(due or by_count, notes)
+            evidence = f"For rails, {gpus} GPUs have only {' and '.join(names)}, which the default route uses too."
+            notes.append(Note("rails-doubtful", "warning", evidence, fix).about(*names))
+    return Gap(gap.due or by_count, notes)
 
 
 def _without_rails(facts: HardwareFacts) -> Gap:
@@ -119,7 +120,7 @@ def _by_count(rails: int, gpus: int) -> int:
     return due if (due - rails) * (4 if rails < gpus else 8) <= due else 0
 
 
-def _by_switches(facts: HardwareFacts, meant: list[WiredPort], by_count: int) -> tuple[int, str] | None:
+def _by_switches(facts: HardwareFacts, meant: list[WiredPort], by_count: int, fix: str) -> Gap | None:
     served, gpus = Counter(pcie.switch_of(port["pci"]) for port in meant), pcie.gpus_of(facts)
     shares = {gpu["address"]: served[switch] for gpu in gpus if (switch := pcie.switch_of(gpu))}
     most = usual(list(shares.values())) if shares else 0
@@ -129,10 +130,11 @@ def _by_switches(facts: HardwareFacts, meant: list[WiredPort], by_count: int) ->
     switches = {pcie.switch_of(gpu) for gpu in gpus if gpu["address"] in left_out}
     due = len(meant) + sum(most - served[switch] for switch in switches)
     evidence = f"Most GPUs have more rails on their PCIe switch than these: {', '.join(left_out)}."
-    return (due if fits(due, len(gpus)) and not fits(len(meant), len(gpus)) else 0), evidence
+    note = Note("rail-missing", "warning", evidence, fix).about(*left_out)
+    return Gap(due if fits(due, len(gpus)) and not fits(len(meant), len(gpus)) else 0, [note])
 
 
-def _by_halves(facts: HardwareFacts, meant: list[WiredPort]) -> tuple[int, str] | None:
+def _by_halves(facts: HardwareFacts, meant: list[WiredPort], fix: str) -> Gap | None:
     """The NIC of a GB10 always hangs on two narrow links."""
     lone = [
         port["device"]
@@ -141,7 +143,8 @@ def _by_halves(facts: HardwareFacts, meant: list[WiredPort]) -> tuple[int, str] 
     ]
     if not lone or not boards.has_gpu_on_chip(facts):
         return None
-    return len(meant) + len(lone), f"The wire of {', '.join(lone)} needs two PCI functions, and the other is gone."
+    evidence = f"The wire of {', '.join(lone)} needs two PCI functions, and the other is gone."
+    return Gap(len(meant) + len(lone), [Note("rail-missing", "warning", evidence, fix).about(*lone)])
 
 
 def _odd_count(facts: HardwareFacts, meant: list[WiredPort], is_short: bool, is_explained: bool, fix: str) -> Note:

@@ -35,7 +35,8 @@ def _no_rails(facts: HardwareFacts) -> Iterator[Note]:
         return
     if devices := sorted({port["device"] for port in facts.survey["rdma"]["ports"] if not port["manages_nvlink"]}):
         evidence = f"railup does not know the vendor of {', '.join(devices)}, so jobs between hosts use TCP."
-        yield Note("no-rdma-device", "warning", evidence, "docs/host-stack.md lists the NICs that railup knows.")
+        fix = "docs/host-stack.md lists the NICs that railup knows."
+        yield Note("no-rdma-device", "warning", evidence, fix).about(*devices)
     else:
         evidence = "The host has no RDMA NIC, so jobs between hosts use TCP."
         yield Note("no-rdma-device", "info", evidence, "If it should have one, look for it in `lspci`.")
@@ -50,7 +51,7 @@ def _halves_left_out(choice: Choice) -> Iterator[Note]:
         if others and carried < rate_of(port):
             names = ", ".join(half["device"] for half in others)
             evidence = f"{port['device']} shares its wire with {names}, and cannot fill it alone."
-            yield Note("rail-missing", "warning", evidence, f"List {names} among the rails too.")
+            yield Note("rail-missing", "warning", evidence, f"List {names} among the rails too.").about(port["device"])
 
 
 def _unknown_rates(facts: HardwareFacts, rails: list[Rail]) -> Iterator[Note]:
@@ -60,18 +61,21 @@ def _unknown_rates(facts: HardwareFacts, rails: list[Rail]) -> Iterator[Note]:
             f"The rails say {doubted[0].port_gbps:g} Gb/s, which older drivers say of any device, and railup does not"
             " know this kind of machine. So there is no ceiling to judge by."
         )
-        yield Note("rate-unknown", "warning", evidence, "Set railup_rail_gbps to each device's true rate.")
+        fix = "Set railup_rail_gbps to each device's true rate."
+        yield Note("rate-unknown", "warning", evidence, fix).about(*(rail.device for rail in doubted))
 
 
 def _narrow_slots(rails: list[Rail]) -> Iterator[Note]:
     narrow = [
-        f"{rail.device} ({rail.pcie_capable:g} GB/s for {rail.rate_gbps:g} Gb/s)"
+        rail
         for rail in rails
         if rail.pcie_capable and rail.rate_gbps and rail.pcie_capable < rail.rate_gbps / 8 and not rail.data_direct
     ]
     if narrow:
-        evidence = f"At its best, PCIe carries less than the link of {', '.join(narrow)}."
-        yield Note("pcie-limits-rail", "info", evidence, "Use a wider or newer slot, if the host has one.")
+        each = (f"{rail.device} ({rail.pcie_capable:g} GB/s for {rail.rate_gbps:g} Gb/s)" for rail in narrow)
+        evidence = f"At its best, PCIe carries less than the link of {', '.join(each)}."
+        fix = "Use a wider or newer slot, if the host has one."
+        yield Note("pcie-limits-rail", "info", evidence, fix).about(*(rail.device for rail in narrow))
 
 
 def _shared_subnets(facts: HardwareFacts, rails: list[Rail]) -> Iterator[Note]:
@@ -97,7 +101,7 @@ def _shared_subnets(facts: HardwareFacts, rails: list[Rail]) -> Iterator[Note]:
                 " the wrong port.",
                 "Give each rail a subnet of its own. Or set net.ipv4.conf.all.arp_ignore=1 and arp_announce=2, and give"
                 " each a routing table with `ip rule add from ADDRESS table N`.",
-            )
+            ).about(*(rail.device for rail in sharers.values()))
 
 
 def _keeps_arp_apart(link: Interface) -> bool:
@@ -116,10 +120,12 @@ def _differences(rails: list[Rail]) -> Iterator[Note]:
         known = {rail.device: str(value) for rail in rails if (value := getattr(rail, key)) is not None}
         if len(set(known.values())) > 1:
             evidence = f"The rails differ in {what}: {', '.join(map(' '.join, known.items()))}."
-            yield Note("rails-differ", "warning", evidence, "Configure all rails alike, and as the switches are.")
+            fix = "Configure all rails alike, and as the switches are."
+            yield Note("rails-differ", "warning", evidence, fix).about(*known)
     if len({rail.gid_index for rail in rails}) > 1:
         evidence = "The rails' GID indexes differ, so NCCL is left to choose each one. That takes NCCL 2.21 or later."
-        yield Note("gid-indexes-differ", "info", evidence, "For an older NCCL, give the rails their addresses alike.")
+        fix = "For an older NCCL, give the rails their addresses alike."
+        yield Note("gid-indexes-differ", "info", evidence, fix).about(*(rail.device for rail in rails))
 
 
 def _bonds(facts: HardwareFacts, nic: NicStack, choice: Choice) -> Iterator[Note]:
@@ -128,12 +134,11 @@ def _bonds(facts: HardwareFacts, nic: NicStack, choice: Choice) -> Iterator[Note
     for bond, port in bonded.items():
         if down := [name for name in links[bond]["bond_members"] if link_of(facts, name)["state"] == "down"]:
             evidence = f"The bond {bond} is a rail, and runs without {', '.join(down)}."
-            yield Note("rail-slow", "warning", evidence, fix)
+            yield Note("rail-slow", "warning", evidence, fix).about(port["device"])
         elif (port["live_gbps"] or 0) < rate_of(port):
             evidence = f"The bond {bond} is a rail, and runs at {port['live_gbps']:g} of {rate_of(port):g} Gb/s."
-            yield Note(
-                "rail-slow", "warning", evidence, f"See its members' speeds and LACP in /proc/net/bonding/{bond}."
-            )
+            members = f"See its members' speeds and LACP in /proc/net/bonding/{bond}."
+            yield Note("rail-slow", "warning", evidence, members).about(port["device"])
 
 
 def _forced_classes(facts: HardwareFacts, rails: list[Rail]) -> Iterator[Note]:
@@ -143,4 +148,4 @@ def _forced_classes(facts: HardwareFacts, rails: list[Rail]) -> Iterator[Note]:
         listed = ", ".join(f"{rail.forced_traffic_class} on {rail.device}" for rail in forced)
         evidence = f"railup_traffic_class is {wanted}, and the driver forces {listed}."
         fix = "Make the setting agree with /sys/class/infiniband/DEVICE/tc/1/traffic_class."
-        yield Note("traffic-class-forced", "warning", evidence, fix)
+        yield Note("traffic-class-forced", "warning", evidence, fix).about(*(rail.device for rail in forced))

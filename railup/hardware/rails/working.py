@@ -28,7 +28,7 @@ def examine(host: str, facts: HardwareFacts, stack: NicStack, choice: Choice) ->
     rails, findings = [], _absent(host, facts, choice.meant)
     for port in choice.meant:
         if found := fault(host, facts, stack, port):
-            findings.append(found)
+            findings.append(found.about(port["device"]))
         else:
             rails.append(_rail(facts, stack, port, choice))
     fastest = max((rail.full_gbps or 0 for rail in rails), default=0)
@@ -36,7 +36,7 @@ def examine(host: str, facts: HardwareFacts, stack: NicStack, choice: Choice) ->
         if rail.full_gbps and rail.full_gbps < fastest:
             evidence = f"{rail.device} runs at {rail.wire_gbps:g} Gb/s, and other rails at {fastest:g}."
             fix = advice.on(stack, rail.link_layer, facts.system["virtual"]).link
-            findings.append(Finding("rail-slow", "warning", host, evidence, fix))
+            findings.append(Finding("rail-slow", "warning", host, evidence, fix).about(rail.device))
     return rails, findings
 
 
@@ -64,8 +64,9 @@ def fault(host: str, facts: HardwareFacts, stack: NicStack, port: WiredPort) -> 
 
 def _absent(host: str, facts: HardwareFacts, meant: list[WiredPort]) -> list[Finding]:
     present = {name for port in meant for name in (port["device"], name_of(port))}
+    fix = "Check `rdma link` and railup_rails."
     findings = [
-        error("rail-down", host, f"The rail {name} does not exist.", "Check `rdma link` and railup_rails.")
+        error("rail-down", host, f"The rail {name} does not exist.", fix).about(name.partition(":")[0])
         for name in sorted(set(facts.settings["railup_rails"]) - present)
     ]
     if not meant and not findings:

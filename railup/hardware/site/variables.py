@@ -98,10 +98,10 @@ def _take(settled: Settled, facts: HardwareFacts, rails: list[Rail], conf: str, 
     else:
         settled.env[name] = (value, conf + (f", where railup would set {own[0]}" if own and own[0] != value else ""))
         settled.of_site[name] = conf
-        if unused := _unused(rails, name, value):
-            evidence = f"{said}, so jobs do not use {', '.join(rail.device for rail in unused)}."
+        if unused := [rail.device for rail in _unused(rails, name, value)]:
+            evidence = f"{said}, so jobs do not use {', '.join(unused)}."
             fix = f"Correct {conf}, or unset {name} with a null in railup_env. If it is right, set railup_rails."
-            settled.notes.append(Note("site-omits-rails", "warning", evidence, fix))
+            settled.notes.append(Note("site-omits-rails", "warning", evidence, fix).about(*unused))
 
 
 def _setting_behind(facts: HardwareFacts, name: str) -> str | None:

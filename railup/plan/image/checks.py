@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from railup.findings import Finding, errors_in
@@ -96,7 +96,7 @@ def judge(host: Host, image: str, rails: list[Rail], rail_faults: list[Finding])
             checks.append(Check(name, None, f"Skipped. {why}"))
         except Unsupported as failure:
             checks.append(Check(name, False, failure.finding.evidence, failure.finding.fix))
-            host.fault(failure.finding.id, failure.finding.evidence, failure.finding.fix)
+            host.findings.append(replace(failure.finding, host=host.name))
     return checks
 
 
@@ -129,7 +129,7 @@ def _provider(case: Case) -> str:
     if not case.rails:
         raise Skipped("The host has no working rail to try it on.")
     for fault in proof.judge_rails(case.host.name, case.rails, answer.output):
-        raise Unsupported(fault.evidence, fault.fix, fault.id)
+        raise Unsupported(fault.evidence, fault.fix, fault.id, fault.devices)
     ports = case.host.survey["rdma"]["ports"]
     stated = {port["abi_version"] for port in ports if port["device"] in {rail.device for rail in case.rails}}
     abis = sorted(abi for abi in stated if abi is not None)
@@ -139,14 +139,15 @@ def _provider(case: Case) -> str:
 def _devices(case: Case) -> str:
     answer = case.rdma("devices")
     for fault in errors_in(case.rail_faults):
-        raise Unsupported(fault.evidence, fault.fix, fault.id)
+        raise Unsupported(fault.evidence, fault.fix, fault.id, fault.devices)
     _needs_provider(case)
     rates = _rates(answer.output)
     for rail in case.rails:
         seen = rates.get((rail.device, rail.port), 0)
         if rail.port_gbps and seen < 0.99 * rail.port_gbps:
             evidence = f"{rail.device} runs at {rail.port_gbps:g} Gb/s, and the image's libibverbs reads {seen:g}."
-            raise Unsupported(evidence, "Use a base with a later rdma-core, or the vendor's NIC stage.", "rail-slow")
+            fix = "Use a base with a later rdma-core, or the vendor's NIC stage."
+            raise Unsupported(evidence, fix, "rail-slow", (rail.device,))
     return ", ".join(f"{rail.device} {rates.get((rail.device, rail.port), 0):g} Gb/s" for rail in case.rails)
 
 
@@ -171,7 +172,8 @@ def _loopback(case: Case) -> str:
         row = re.search(r"^\s*65536\s+\d+\s+[\d.]+\s+([\d.]+)", answer.output, re.M)
         if answer.status or not row:
             fix = REBUILD if answer.status == ABSENT else "Check the rail's GID, and that locked memory is unlimited."
-            raise Unsupported(f"ib_write_bw failed on {rail.device}. {answer.last_lines}", fix, "loopback-failed")
+            evidence = f"ib_write_bw failed on {rail.device}. {answer.last_lines}"
+            raise Unsupported(evidence, fix, "loopback-failed", (rail.device,))
         figures.append(f"{rail.device} {row[1]} Gb/s")
     return f"ib_write_bw wrote to itself: {', '.join(figures)}. The run is too short to judge a rate by."
 
@@ -198,7 +200,7 @@ def _gpu_runtime(case: Case) -> str:
     if not how and runtime.lower() not in case.answer("toolkit").output and case.answer("collective").status:
         raise Unsupported(f"The image has no {runtime}.", "Use a base that has it.", "no-gpu-runtime")
     for fault in proof.judge_gpus(case.host.name, expected, answer.status, answer.output):
-        raise Unsupported(fault.evidence, fault.fix, fault.id)
+        raise Unsupported(fault.evidence, fault.fix, fault.id, fault.devices)
     return f"{how or f'The image has {runtime}'}, and the container has {expected} GPUs."
 
 

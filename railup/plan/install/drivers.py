@@ -46,7 +46,7 @@ def plan(host: Host, controller_boot_id: str, second_round: bool) -> None:
         with host.noting_faults():
             recipes.foresee(host, "gpu_services", host.gpu.services_after(facts, recipes.resolved(host, gpu)))
     for note in host.gpu.check_gpudirect(facts, host.nic) if host.gpu and not reboot else []:
-        host.warn(note.id, note.evidence, note.fix)
+        host.warn(note.id, note.evidence, note.fix, *note.devices)
     if host.steps.get("gpu_toolkit", {}).get("job"):
         doing = "Restarting Docker for the container toolkit"
         host.steps["gpu_toolkit"]["restart_guards"] = consent.ask_before_restarting_docker(host, doing)

@@ -67,14 +67,15 @@ def check(host: Host, hosts: list[Host], is_ahead: bool = True) -> None:
         free, most = disks[folder]["free"], total + sum(need.perhaps for need in shared)
         if total <= free < most:
             evidence = f"{folder} has {_gb(free)} free. The image's size is not known, and it may take {_gb(most)}."
-            host.warn("disk-may-fill", evidence, "Free some space there, or set railup_min_free_gb to the real need.")
+            fix = "Free some space there, or set railup_min_free_gb to the real need."
+            host.warn("disk-may-fill", evidence, fix, folder)
         elif free < total:
             parts = ", ".join(f"{_gb(need.size)} for {need.purpose}" for need in shared if need.purpose)
             evidence = f"{folder} has {_gb(free)} free, and {_gb(total)} are needed{f': {parts}' if parts else ''}."
             other = (
                 "set railup_min_free_gb, which replaces this figure" if override is None else "lower railup_min_free_gb"
             )
-            host.fault("disk-full", evidence, f"Free some space there, or {other}.")
+            host.fault("disk-full", evidence, f"Free some space there, or {other}.", folder)
 
 
 def _gb(size: int) -> str:

@@ -1,6 +1,5 @@
 """The whole check, given a way to run each path's tests."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -21,6 +20,8 @@ PLAIN_FAULTS = (
     *("gpu-memory-errors", "gpu-not-visible", "gpu-xid", "driver-library-mismatch"),
     *expected.SHORTFALLS,
 )
+# Those whose device is a rail. The others name a GPU, a card without an RDMA device, or nothing.
+RAIL_FAULTS = ("rail-slow", "rail-down", "no-routable-gid", "no-subnet-manager", "wrong-gid-index")
 
 
 @dataclass
@@ -74,7 +75,7 @@ class Check:
             if spare := [rail.device for rail in place.rails if rail not in tested]:
                 evidence = f"{listed(spare)} went untested, being waived, or a rail that most hosts lack."
                 fix = "Test it with --hosts, among the hosts that have it."
-                self.findings.append(Finding("rails-unproven", "warning", place.name, evidence, fix))
+                self.findings.append(Finding("rails-unproven", "warning", place.name, evidence, fix).about(*spare))
 
     def _search(self, path: FabricPath, measure_on: Callable[[FabricPath], Measure]) -> Found:
         hosts, standards = list(path.places), self.standards
@@ -124,8 +125,8 @@ class Check:
         return sorted(dict.fromkeys(named), key=lambda suspect: order[suspect[0]])
 
     def _rail_in(self, fault: Finding) -> str | None:
-        if named := re.match(r"The rail ([^\s:]+)|(\S+) runs at", fault.evidence):
-            return named[1] or named[2]
+        if fault.id in RAIL_FAULTS:
+            return fault.device
         lacked = [item.path.name for item in self.judged if item.path.rails and fault.host not in item.path.rails]
         return lacked[0] if fault.id == "rail-missing" and len(lacked) == 1 else None
 

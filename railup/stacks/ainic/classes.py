@@ -38,7 +38,7 @@ def check(facts: HardwareFacts, rails: list[Rail], env: Reasoned) -> Iterator[No
     is_settled = "NCCL_IB_TC" in env or "NCCL_IB_TC" in facts.settings["railup_env"]
     if rails and not is_settled and isinstance(why := _of_rails(facts, rails), str):
         evidence = f"No traffic class is set for Pollara, and {why}. On a fabric with PFC, RCCL's data may be dropped."
-        yield Note("traffic-class-unset", "warning", evidence, FIX)
+        yield Note("traffic-class-unset", "warning", evidence, FIX).about(*(rail.device for rail in rails))
 
 
 def _of_rails(facts: HardwareFacts, rails: list[Rail]) -> Classes | str:

@@ -29,7 +29,8 @@ def check(facts: HardwareFacts, gpus: list[PciDevice]) -> Iterator[Note]:
     lost = [gpu["address"] for gpu in gpus if listed.get(gpu["address"], {}).get("index") is None]
     # A scheduler hides the GPUs of others' jobs from an ordinary user.
     if 0 < len(lost) < len(gpus) and facts.system["uid"] == 0:
-        yield Note("gpu-not-visible", "error", f"nvidia-smi does not list the GPU at {', '.join(lost)}.", DMESG)
+        evidence = f"nvidia-smi does not list the GPU at {', '.join(lost)}."
+        yield Note("gpu-not-visible", "error", evidence, DMESG).about(*lost)
     answering = [address for address, said in listed.items() if said.get("index") is not None]
     yield from _xids(state["xids"] or [], facts.settings["railup_xid_hours"] * 3600, answering)
 
@@ -43,10 +44,11 @@ def _xids(xids: list[Xid], seconds: int, answering: list[str]) -> Iterator[Note]
             continue
         when = "" if age is None else f" {age / 3600:.1f} hours ago"
         evidence = f"The GPU at {xid['card']} logged Xid {xid['xid']}{when}."
+        gpu = f"{xid['card']}.0"  # the log leaves out the PCI function
         if is_gone:
-            yield Note("gpu-xid", "error", f"{evidence} It has fallen off the bus.", RESTART)
+            yield Note("gpu-xid", "error", f"{evidence} It has fallen off the bus.", RESTART).about(gpu)
         elif xid["xid"] in PROGRAM_XIDS:
-            yield Note("gpu-xid", "info", f"{evidence} That is most often a program's own fault.", DMESG)
+            yield Note("gpu-xid", "info", f"{evidence} That is most often a program's own fault.", DMESG).about(gpu)
         else:
             fix = "Look the number up in NVIDIA's Xid catalogue. Reset the GPU or reboot; replace it if it returns."
-            yield Note("gpu-xid", "warning", evidence, fix)
+            yield Note("gpu-xid", "warning", evidence, fix).about(gpu)
