@@ -1,5 +1,5 @@
 ---
-- name: Provision the cluster
+- name: Check the hosts and plan the changes
   hosts: all
   gather_facts: false
   become: "{{ __railup_become | default(true) }}"
@@ -11,10 +11,38 @@
         name: railup.cluster.preflight
         rolespec_validate: false
 
-    - name: Install drivers, and plan again with the devices that they bring
+# Under the linear strategy, each host would wait at every task for the others' downloads and builds.
+- name: Start the image's pull and install drivers, each host at its own pace
+  strategy: free # noqa: run-once[play]
+  hosts: all
+  gather_facts: false
+  become: "{{ __railup_become | default(true) }}"
+  vars:
+    ansible_pipelining: true
+  tasks:
+    - name: Install Docker, prefetch the image, and install the first batch's drivers
+      ansible.builtin.include_tasks: tasks/own_pace.yml
+      when:
+        - __railup_planned.go and not ansible_check_mode
+        - "'prefetch' in railup_plan or (railup_plan.batch.drivers | default(0)) == 1"
+
+- name: Provision the cluster
+  hosts: all
+  gather_facts: false
+  become: "{{ __railup_become | default(true) }}"
+  vars:
+    ansible_pipelining: true
+  tasks:
+    - name: Leave out the hosts that preflight left out
+      ansible.builtin.meta: end_host
+      when: not __railup_planned.go or railup_plan.skipped
+
+    - name: Install the later batches' drivers, and plan again with the devices that drivers bring
       ansible.builtin.include_role:
         name: railup.cluster.drivers
         rolespec_validate: false
+      vars:
+        __railup_batches_done: 1
       when: __railup_planned.driver_rounds | length > 0 and not ansible_check_mode
 
     # The list is the same for every host: Ansible does not keep the order of includes that differ by host.

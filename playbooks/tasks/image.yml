@@ -17,6 +17,13 @@
     tasks_from: decide
     rolespec_validate: false
 
+- name: Prefetch the image, so that no host's build waits for another's pull
+  ansible.builtin.include_role:
+    name: railup.cluster.image
+    tasks_from: prefetch
+    rolespec_validate: false
+  when: "'prefetch' in railup_plan and not ansible_check_mode"
+
 - name: Build or fetch the image
   ansible.builtin.include_role:
     name: railup.cluster.image

@@ -12,6 +12,7 @@ STEPS = (
     "Install Docker",
     "Start Docker",
     "Merge daemon.json",
+    "Prefetch the image in the background",
     "Pull the base image",
     "Start the build",
     "Build the image",
@@ -30,11 +31,11 @@ class Run:
         self._logs = railup.home / "runs"
         self._earlier = set(self._logs.glob("*/log.txt"))
         # Or else Ansible names a step only once it has ended.
-        self.process = railup.start(task, "--json", *arguments, ANSIBLE_DISPLAY_SKIPPED_HOSTS="true")
+        self.process = railup.start(task, "--json", *arguments, ANSIBLE_SHOW_PER_HOST_START="true")
 
     def wait_for(self, *steps):
         """Return the first of the steps to begin, or None if the run ends before."""
-        pattern = re.compile(f"^(?:TASK .* : |n\\d+: )({'|'.join(map(re.escape, steps))})", re.M)
+        pattern = re.compile(f"^(?:\\s*\\[started TASK: .* : |n\\d+: )({'|'.join(map(re.escape, steps))})", re.M)
         while self.process.poll() is None:
             for log in set(self._logs.glob("*/log.txt")) - self._earlier:
                 if found := pattern.search(log.read_text()):

@@ -8,24 +8,9 @@
     __railup_own_batch: "{{ __railup_driver_batch }}"
   when: __railup_round.of > 1
 
-# The NIC's driver comes first: nvidia-peermem finds its symbols only when it is built.
-- name: Install the NIC driver
-  ansible.builtin.include_role:
-    name: railup.cluster.nic_driver
-    rolespec_validate: false
-  when: __railup_driver_batch | int == __railup_round.batch and 'nic_driver' in railup_plan.roles
-
-- name: Install the GPU driver
-  ansible.builtin.include_role:
-    name: railup.cluster.gpu_driver
-    rolespec_validate: false
-  when: __railup_driver_batch | int == __railup_round.batch and 'gpu_driver' in railup_plan.roles
-
-- name: Reboot
-  ansible.builtin.include_role:
-    name: railup.cluster.reboot
-    rolespec_validate: false
-  when: __railup_driver_batch | int == __railup_round.batch and 'reboot' in railup_plan.roles
+- name: Install this batch's drivers
+  ansible.builtin.include_tasks: install.yml
+  when: __railup_driver_batch | int == __railup_round.batch and __railup_round.batch > (__railup_batches_done | default(0))
 
 - name: Plan again
   when: not ansible_check_mode

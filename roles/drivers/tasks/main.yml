@@ -11,3 +11,11 @@
   loop: "{{ __railup_planned.driver_rounds }}"
   loop_control:
     loop_var: __railup_round
+
+# The default base follows from the drivers' versions, which the first plan could only foresee.
+- name: Discard a prefetch of the wrong base
+  ansible.builtin.include_role:
+    name: railup.cluster.image
+    tasks_from: prefetch_discard
+    rolespec_validate: false
+  when: __railup_prefetch is defined and __railup_prefetch.image.base != railup_plan.image.base

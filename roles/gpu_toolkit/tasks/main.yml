@@ -16,6 +16,13 @@
     __railup_step: "{{ railup_plan.gpu_toolkit }}"
     __railup_subject: the container toolkit
 
+- name: Let the prefetch finish, as Docker's restart would lose its progress
+  ansible.builtin.include_role:
+    name: railup.cluster.image
+    tasks_from: prefetch_wait
+    rolespec_validate: false
+  when: __railup_prefetch is defined and railup_plan.gpu_toolkit.job is mapping
+
 # Docker looks for the toolkit only when it starts.
 - name: Restart Docker
   railup.cluster.docker_restart:

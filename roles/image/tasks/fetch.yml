@@ -11,18 +11,15 @@
 - name: Fetch the image or its base, unless the registry had the image
   when: (__railup_cached.id | default(none)) is none
   block:
-    - name: Upload the image's files
-      ansible.builtin.copy:
-        src: "{{ item.from }}"
-        dest: "{{ item.to }}"
-        mode: "0600"
-      loop: "{{ __railup_image.uploads }}"
+    - name: Upload the files that the image needs
+      ansible.builtin.import_tasks: upload.yml
 
     # Not left to the build: BuildKit does not see registry settings that Docker got by a reload.
     - name: Pull the {{ 'base image' if __railup_image.build else 'image' }}
       railup.cluster.image_transfer:
         verb: pull
         image: "{{ __railup_image.pull }}"
+        is_prefetched: "{{ __railup_prefetch is defined }}"
       when: __railup_image.pull is string
 
     - name: Load the image

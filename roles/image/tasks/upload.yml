@@ -1,0 +1,7 @@
+---
+- name: Upload the image's files
+  ansible.builtin.copy:
+    src: "{{ item.from }}"
+    dest: "{{ item.to }}"
+    mode: "0600"
+  loop: "{{ railup_plan.image.uploads }}"
