@@ -4,10 +4,9 @@ from types import NoneType
 
 import pytest
 from jinja2 import nodes
-from support.yaml_types.expressions import Variables, either, fields_of
+from support.yaml_types.expressions import Variables, either
 from support.yaml_types.parameters import fits, parameters_of
 from support.yaml_types.tasks import parsed, shipped, tasks_in
-from typing_extensions import is_typeddict
 
 # The plan, or the condition on the task's include, sees to it that these are set.
 NEVER_NULL = [parsed(f"{{{{ {path} }}}}") for path in ("railup_plan.image.name", "__railup_image.vet")]
@@ -35,9 +34,6 @@ def misfits(task, variables, scope):
         kinds = [kind for kind in variables.type_of(value, scope) if kind is not NoneType or value not in not_null]
         if not fits(either(kinds), wanted.types[name]):
             found.append(f"{name} takes {wanted.types[name]}, and gets {either(kinds)}")
-        for kind in filter(is_typeddict, kinds):
-            unknown = set(wanted.keys_read_from(name)) - fields_of(kind).keys()
-            found += [f"the step reads {key!r}, which {kind.__name__} lacks" for key in unknown]
     return found
 
 
@@ -82,7 +78,7 @@ def test_the_shipped_roles_and_playbooks_fit_the_plan_and_the_steps():
         ("railup.cluster.work_check: {guards: '{{ railup_plan.reboot.covered }}'}", "guards takes"),
         ("railup.cluster.container: {name: '{{ railup_plan.teardown.container }}'}", "name takes"),
         ("railup.cluster.container: {flags: '{{ railup_plan.container.labels }}'}", "flags takes"),
-        ("railup.cluster.packages: {job: '{{ railup_plan.reboot }}'}", "reads 'stages', which RebootStep lacks"),
+        ("railup.cluster.packages: {job: '{{ railup_plan.reboot }}'}", "job takes"),
         ("railup.cluster.kernel_modules: {names: '{{ railup_plan.listen.ports }}'}", "names takes"),
     ],
 )

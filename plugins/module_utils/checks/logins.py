@@ -3,16 +3,19 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, Dict, List, Optional, Tuple
+from typing import TYPE_CHECKING, Any, Dict, List, Optional, Tuple
 
 from ..machine import execute
+
+if TYPE_CHECKING:
+    from railup.model.steps.members import MemberLogin
 
 STARTING_SECONDS = 20
 # The keys are what is tested, and nothing secret is sent. OpenSSH 9's own choice of exchange costs ten times as much.
 QUICK = "-oKexAlgorithms=curve25519-sha256,ecdh-sha2-nistp256"
 
 
-def log_in(container: str, members: List[Dict[str, Any]]) -> Dict[str, Any]:
+def log_in(container: str, members: List["MemberLogin"]) -> Dict[str, Any]:
     """Each member's container must answer with its name."""
     with ThreadPoolExecutor(16) as pool:
         faults = [fault for fault in pool.map(partial(_fault, container), members) if fault]

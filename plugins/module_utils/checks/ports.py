@@ -7,9 +7,12 @@ import socket
 import struct
 import time
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Dict, List, Optional
+from typing import TYPE_CHECKING, Any, Dict, List, Optional
 
 from .. import background
+
+if TYPE_CHECKING:
+    from railup.model.steps.preflight import PortToTry
 
 LIFE_SECONDS = 600
 CONNECT_SECONDS = 5
@@ -22,7 +25,7 @@ def listen(address: str, ports: List[int]) -> Dict[str, Any]:
         return {"failed": True, "msg": f"Could not listen on {address}: {error}"}
 
 
-def try_peers(peers: List[Dict[str, Any]]) -> Dict[str, Any]:
+def try_peers(peers: List["PortToTry"]) -> Dict[str, Any]:
     with ThreadPoolExecutor(64) as pool:
         return {"missed": [miss for miss in pool.map(_attempt, peers) if miss]}
 
@@ -63,7 +66,7 @@ def stop(listener: Dict[str, Any]) -> Dict[str, Any]:
     return {}
 
 
-def _attempt(peer: Dict[str, Any]) -> Optional[Dict[str, Any]]:
+def _attempt(peer: "PortToTry") -> Optional[Dict[str, Any]]:
     try:
         with socket.socket() as connection:
             if not peer["expect"]:

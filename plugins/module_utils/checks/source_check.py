@@ -4,7 +4,7 @@ import os
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, Callable, Dict, List, Optional, Tuple
+from typing import TYPE_CHECKING, Any, Callable, Dict, List, Mapping, Optional, Tuple
 from urllib.error import HTTPError
 
 from ..errors import Failure
@@ -18,11 +18,15 @@ from ..packages.dry_run_apt import AptDryRun
 from ..packages.dry_run_dnf import DnfDryRun
 from ..probes import disks
 
+if TYPE_CHECKING:
+    from railup.model.steps.install import RepositoryToAdd
+    from railup.model.steps.preflight import BuildMirror, ImageToPull, SourcesToTry
+
 Answer = Dict[str, Any]  # any of `faults`, `doubts`, the `packages`' sizes, and the `images`' layers
 DRY_RUNS = {"apt": AptDryRun, "dnf": DnfDryRun}
 
 
-def try_repository(machine: Machine, manager: str, repository: Dict[str, Any]) -> Optional[bytes]:
+def try_repository(machine: Machine, manager: str, repository: "RepositoryToAdd") -> Optional[bytes]:
     """Its key, unless the host has an entry of its own for it."""
     key = None if repositories.other_files(machine, manager, repository) else downloads.signing_key(repository)
     *first, last = repositories.index_urls(manager, repository)
@@ -33,10 +37,10 @@ def try_repository(machine: Machine, manager: str, repository: Dict[str, Any]) -
     return key
 
 
-def try_packages(machine: Machine, manager: str, sources: Dict[str, Any]) -> Answer:
+def try_packages(machine: Machine, manager: str, sources: "SourcesToTry") -> Answer:
     keys: Dict[str, Optional[bytes]] = {}
 
-    def try_one(repository: Dict[str, Any]) -> None:
+    def try_one(repository: "RepositoryToAdd") -> None:
         keys[repository["name"]] = try_repository(machine, manager, repository)
 
     answer = together([(item["name"], partial(try_one, item)) for item in sources["repositories"]])
@@ -50,18 +54,18 @@ def try_packages(machine: Machine, manager: str, sources: Dict[str, Any]) -> Ans
         return merged([answer, {"doubts": [{"kind": "packages", "error": f"{manager} could not be asked: {error}."}]}])
 
 
-def try_file(file: Dict[str, Any]) -> None:
+def try_file(file: Mapping[str, Any]) -> None:
     if "://" in file["source"]:
         downloads.try_url(file["source"])
     else:
         downloads.verify(file["source"], file["sha256"], file["source"])
 
 
-def try_key(repository: Dict[str, Any]) -> None:
+def try_key(repository: "RepositoryToAdd") -> None:
     downloads.signing_key(repository)
 
 
-def try_image(access: RegistryAccess, image: Dict[str, Any], login: Optional[Dict[str, str]]) -> Answer:
+def try_image(access: RegistryAccess, image: "ImageToPull", login: Optional[Dict[str, str]]) -> Answer:
     try:
         layers = registry.layers_of(access, image, (login and f"{login['user']}:{login['password']}") or None)
     except registry.Refused as refusal:
@@ -71,7 +75,7 @@ def try_image(access: RegistryAccess, image: Dict[str, Any], login: Optional[Dic
     return {"images": {image["name"]: layers} if layers else {}}
 
 
-def try_build_mirror(access: RegistryAccess, mirror: Dict[str, Any]) -> Answer:
+def try_build_mirror(access: RegistryAccess, mirror: "BuildMirror") -> Answer:
     """The build has the host's network. Which paths it asks for shows only inside the base, so any page will do."""
     try:
         web.open_url(mirror["url"], downloads.SECONDS, "HEAD").close()
@@ -104,11 +108,8 @@ def merged(answers: List[Answer]) -> Answer:
     return whole
 
 
-def try_all(manager: str, sources: Dict[str, Any], proxy: Dict[str, str], logins: Dict[str, Any]) -> Dict[str, Any]:
-    """`sources` has `repositories` and the `jobs` that use them, `files`, images to `pull`, `registries` to push to,
-    what is planned for the `engine`, the `image`'s downloads and its `build_mirrors`, and the `folders` to measure.
-    `logins` are by registry.
-    """
+def try_all(manager: str, sources: "SourcesToTry", proxy: Dict[str, str], logins: Dict[str, Any]) -> Dict[str, Any]:
+    """`logins` are by registry."""
     use_proxy(proxy)
     os.umask(0o022)
     machine = Machine()
@@ -122,6 +123,7 @@ def try_all(manager: str, sources: Dict[str, Any], proxy: Dict[str, str], logins
         tries += [("registry", partial(registry.reach, access, name)) for name in sources["registries"]]
         tries += [("build-mirror", partial(try_build_mirror, access, mirror)) for mirror in sources["build_mirrors"]]
     for item in sources["image"]:
-        is_key = "key_url" in item
-        tries.append((item["name"], partial(try_key, item)) if is_key else ("image", partial(try_file, item)))
+        tries.append(
+            (item["name"], partial(try_key, item)) if "key_url" in item else ("image", partial(try_file, item))
+        )
     return dict(together(tries), disks=room)

@@ -9,9 +9,10 @@ from ..probes import gpu as gpu_probe
 from . import claims, work
 
 if TYPE_CHECKING:
+    from railup.model.steps.common import Guard
     from railup.model.survey import HostWork
 
-Guards = Sequence[Dict[str, str]]  # each a `work.Guard`; the plan gives none where it has consent
+Guards = Sequence["Guard"]  # the plan gives none where it has consent
 Result = Dict[str, Any]
 
 RESTART = (

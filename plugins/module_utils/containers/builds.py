@@ -5,7 +5,10 @@ import os
 import re
 import shutil
 from pathlib import Path
-from typing import Any, Dict, List, Optional, Tuple
+from typing import TYPE_CHECKING, Dict, List, Optional, Tuple
+
+if TYPE_CHECKING:
+    from railup.model.steps.image import StagedFile
 
 TOP = Path("/var/cache/railup-build")
 PREFETCH = TOP / "prefetch"
@@ -47,7 +50,7 @@ def _pass_through(file: Path, flags: int) -> None:
             fcntl.flock(lock, fcntl.LOCK_SH | flags)
 
 
-def write_context(folder: Path, files: Dict[str, str], staged: List[Dict[str, Any]]) -> None:
+def write_context(folder: Path, files: Dict[str, str], staged: List["StagedFile"]) -> None:
     """The context is the texts in `files`, and under `files/` the host's own that are `staged`."""
     shutil.rmtree(str(folder / "context"), ignore_errors=True)
     (folder / "context/files").mkdir(parents=True)

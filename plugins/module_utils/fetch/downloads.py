@@ -4,17 +4,20 @@ import hashlib
 import shutil
 import zlib
 from http.client import HTTPException
-from typing import IO, Any, Dict
+from typing import IO, TYPE_CHECKING
 
 from ..errors import Failure
 from . import openpgp
 from .web import open_url
 
+if TYPE_CHECKING:
+    from railup.model.steps.install import RepositoryToAdd
+
 SECONDS = 30
 NETWORK_ERRORS = (OSError, ValueError, HTTPException, EOFError, zlib.error)
 
 
-def signing_key(repository: Dict[str, Any]) -> bytes:
+def signing_key(repository: "RepositoryToAdd") -> bytes:
     """The repository's key in binary form, if it holds no primary key but the expected ones."""
     url, expected = repository["key_url"], repository["fingerprints"]
     try:

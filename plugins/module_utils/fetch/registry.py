@@ -5,7 +5,7 @@ import contextlib
 import json
 import re
 import ssl
-from typing import Any, Dict, List, Optional, Tuple
+from typing import TYPE_CHECKING, Any, Dict, List, Optional, Tuple
 from urllib import request
 from urllib.error import HTTPError
 from urllib.parse import unquote, urlencode, urlsplit
@@ -15,6 +15,9 @@ from ..packages.dry_run import Inconclusive, newest_first
 from .downloads import NETWORK_ERRORS
 from .registry_access import DOCKER_HUB, Endpoint, RegistryAccess
 from .web import Redirects
+
+if TYPE_CHECKING:
+    from railup.model.steps.preflight import ImageToPull
 
 SECONDS = 15
 MANIFESTS = ", ".join(
@@ -112,7 +115,7 @@ def _basic(login: str) -> str:
     return "Basic " + base64.b64encode(login.encode()).decode()
 
 
-def layers_of(access: RegistryAccess, image: Dict[str, Any], login: Optional[str]) -> Optional[List[Dict[str, Any]]]:
+def layers_of(access: RegistryAccess, image: "ImageToPull", login: Optional[str]) -> Optional[List[Dict[str, Any]]]:
     """The image's layers, each with its `size` and whether it `is_packed`; None if it is there, and they are not known.
 
     `image` has its `name`, which is its `registry`, `repository` and `reference`, the host's `architecture`, and how
@@ -137,7 +140,7 @@ def layers_of(access: RegistryAccess, image: Dict[str, Any], login: Optional[str
 
 
 def _ask_server(
-    access: RegistryAccess, endpoints: List[Endpoint], image: Dict[str, Any], given: Optional[str]
+    access: RegistryAccess, endpoints: List[Endpoint], image: "ImageToPull", given: Optional[str]
 ) -> Optional[List[Dict[str, Any]]]:
     server, login = urlsplit(endpoints[0].url).netloc, given or access.stored_login(image["registry"])
     errors = []
@@ -162,7 +165,7 @@ def _ask_server(
     raise Refused("unreachable", f"Could not reach the image registry {server}: {errors[-1]}.")
 
 
-def _read_image(session: _Session, image: Dict[str, Any]) -> Optional[List[Dict[str, Any]]]:
+def _read_image(session: _Session, image: "ImageToPull") -> Optional[List[Dict[str, Any]]]:
     """Docker Hub counts a GET of a manifest as a pull, and a HEAD not. None is spent that the run may need."""
     path, wanted = "manifests/" + image["reference"], ARCHITECTURES.get(image["architecture"], image["architecture"])
     try:
@@ -203,7 +206,7 @@ def _for_platform(session: _Session, manifest: Dict[str, Any], wanted: str) -> T
     return session.read("manifests/" + entries[wanted]) if wanted in entries else {}, offered
 
 
-def _tags(session: _Session, image: Dict[str, Any]) -> str:
+def _tags(session: _Session, image: "ImageToPull") -> str:
     """A sentence on the tags that are most like the missing one."""
     try:
         tags = newest_first(session.read("tags/list")["tags"] or [])

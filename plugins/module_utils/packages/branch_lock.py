@@ -1,12 +1,15 @@
 """Keep dnf to one branch of a driver where no module stream does, as from RHEL 10 on."""
 
 import contextlib
-from typing import Any, Dict, Iterator, Optional
+from typing import TYPE_CHECKING, Any, Iterator, Optional
 
 from .. import atomic
 from ..errors import Failure
 from ..machine import Machine
 from .managers import run
+
+if TYPE_CHECKING:
+    from railup.model.steps.install import BranchToLock
 
 PLUGIN = "python3-dnf-plugin-versionlock"
 LIST = "/etc/dnf/plugins/versionlock.list"
@@ -14,7 +17,7 @@ ENTRY = "%{name}-%{epoch}:%{version}-%{release}.*"
 
 
 @contextlib.contextmanager
-def locked(manager: Any, lock: Optional[Dict[str, Optional[str]]]) -> Iterator[None]:
+def locked(manager: Any, lock: Optional["BranchToLock"]) -> Iterator[None]:
     """Lock all that matches `add`, after freeing what matches `drop`. A failure leaves the locks as they were."""
     if not lock:
         yield
@@ -25,7 +28,7 @@ def locked(manager: Any, lock: Optional[Dict[str, Optional[str]]]) -> Iterator[N
         if lock["drop"]:
             run(["dnf", "-y", "versionlock", "delete", lock["drop"]])
         # Given the pattern itself, the plug-in would lock only what is installed, if anything that matches is.
-        offered = run(["dnf", "-qy", "repoquery", "--available", "--queryformat=" + ENTRY, str(lock["add"])], 600)
+        offered = run(["dnf", "-qy", "repoquery", "--available", "--queryformat=" + ENTRY, lock["add"]], 600)
         entries = [word for word in offered.split() if word.endswith(".*")]
         if not entries:
             raise Failure(f"The repositories offer nothing that matches {lock['add']}.")

@@ -4,15 +4,18 @@ import contextlib
 import os
 import re
 import tempfile
-from typing import Any, Dict, Iterator, List, Optional
+from typing import TYPE_CHECKING, Iterator, List, Optional
 
 from ..errors import Failure
 from ..machine import PATH, Machine, execute
 from .managers import run
 
+if TYPE_CHECKING:
+    from railup.model.steps.install import SearchPath
+
 
 @contextlib.contextmanager
-def kernels_compiler(search_path: Optional[Dict[str, Any]]) -> Iterator[None]:
+def kernels_compiler(search_path: Optional["SearchPath"]) -> Iterator[None]:
     """Put the kernel's compiler first on PATH. It need not be installed yet: a shell passes over a dead link."""
     if not search_path:
         yield

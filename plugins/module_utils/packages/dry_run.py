@@ -3,12 +3,15 @@
 import os
 import re
 import time
-from typing import Any, Dict, List, NamedTuple, Optional, Tuple
+from typing import TYPE_CHECKING, Any, Dict, List, NamedTuple, Optional, Tuple
 
 from ..errors import Failure
 from ..machine import TIMED_OUT, execute
 
-Job = Dict[str, Any]  # as `steps.packages` takes it, with its `role` and its `repositories`
+if TYPE_CHECKING:
+    from railup.model.steps.install import RepositoryToAdd
+    from railup.model.steps.preflight import JobToTry
+
 VERSION = "{version}"  # in a job that `follows` a package, the version that an earlier job gives that package
 MOST_OFFERS = 8
 SECONDS = 600  # for all of it, well within the time that the controller waits
@@ -49,10 +52,10 @@ class DryRun:
         """Get the lists of the host's own repositories."""
         raise NotImplementedError
 
-    def add(self, repository: Dict[str, Any], key: bytes) -> None:
+    def add(self, repository: "RepositoryToAdd", key: bytes) -> None:
         raise NotImplementedError
 
-    def begin(self, job: Job) -> List[List[str]]:
+    def begin(self, job: "JobToTry") -> List[List[str]]:
         """Do what comes before the job's packages, and return the stages that the manager itself adds after them."""
         return []
 
@@ -87,7 +90,7 @@ def last_lines(text: str, count: int = 8) -> str:
     return said and said.rstrip(".") + "."
 
 
-def try_jobs(trial: DryRun, jobs: List[Job], keys: Dict[str, Optional[bytes]]) -> Dict[str, Any]:
+def try_jobs(trial: DryRun, jobs: List["JobToTry"], keys: Dict[str, Optional[bytes]]) -> Dict[str, Any]:
     """`keys` has each usable repository's key by its name, or None where the host has an entry of its own."""
     faults: List[Dict[str, Any]] = []
     doubts: List[Dict[str, Any]] = []
@@ -121,10 +124,11 @@ def try_jobs(trial: DryRun, jobs: List[Job], keys: Dict[str, Optional[bytes]]) -
     return {"faults": faults, "doubts": doubts, "packages": sizes}
 
 
-def _try_job(trial: DryRun, job: Job, faults: List[Dict[str, Any]], doubts: List[Dict[str, Any]]) -> None:
+def _try_job(trial: DryRun, job: "JobToTry", faults: List[Dict[str, Any]], doubts: List[Dict[str, Any]]) -> None:
     stages = job["stages"]
-    if job.get("follows"):
-        leaders = [version for name, version in trial.added.items() if re.fullmatch(job["follows"], name)]
+    follows = job.get("follows")
+    if follows:
+        leaders = [version for name, version in trial.added.items() if re.fullmatch(follows, name)]
         if not leaders:
             return  # that job has a fault, or leaves the version to be seen after it
         version = leaders[0].rpartition(":")[2].partition("-")[0]
@@ -137,7 +141,7 @@ def _try_job(trial: DryRun, job: Job, faults: List[Dict[str, Any]], doubts: List
     try:
         stages = stages + trial.begin(job)
     except Failure as failure:
-        offers = trial.offers("@" + job["stream"])[:MOST_OFFERS]
+        offers = trial.offers(f"@{job['stream']}")[:MOST_OFFERS]
         error = f"The module stream {job['stream']} cannot be enabled. {failure}"
         faults.append(
             {"kind": "package", "role": job["role"], "package": job["stream"], "offers": offers, "error": error}

@@ -10,7 +10,7 @@ import shutil
 import struct
 import time
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Dict, List, Set, Tuple
+from typing import TYPE_CHECKING, Dict, List, Set, Tuple
 from urllib.error import HTTPError
 
 from ..errors import Failure
@@ -19,6 +19,9 @@ from ..machine import TIMED_OUT, Machine, execute
 from . import repositories
 from .dry_run import BrokenMirror, DryRun, Inconclusive, Sizes, alike, last_lines, newest_first
 from .managers import Apt
+
+if TYPE_CHECKING:
+    from railup.model.steps.install import RepositoryToAdd
 
 # A source that offers one of these is the distribution's, whoever mirrors it.
 BASE_SYSTEM = ("dpkg", "libc6", "openssh-server", "python3")
@@ -122,7 +125,7 @@ class AptDryRun(DryRun):
                 raise Inconclusive("Another apt or dpkg is at work on the host.")
             time.sleep(2)
 
-    def add(self, repository: Dict[str, Any], key: bytes) -> None:
+    def add(self, repository: "RepositoryToAdd", key: bytes) -> None:
         name = os.path.basename(repositories.own_file("apt", repository))
         source, key_file = self._own("sources.list.d", name), self._own(name + ".gpg")
         with contextlib.suppress(FileNotFoundError):

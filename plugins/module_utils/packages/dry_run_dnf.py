@@ -5,13 +5,17 @@ import os
 import re
 import shutil
 import subprocess
-from typing import Any, Dict, Iterator, List, Tuple
+from typing import TYPE_CHECKING, Dict, Iterator, List, Tuple
 
 from ..errors import Failure
 from ..machine import Machine, execute
 from . import repositories
-from .dry_run import BrokenMirror, DryRun, Job, Sizes, alike, last_lines, newest_first
+from .dry_run import BrokenMirror, DryRun, Sizes, alike, last_lines, newest_first
 from .managers import VERSION_LOCK, Dnf
+
+if TYPE_CHECKING:
+    from railup.model.steps.install import BranchToLock, RepositoryToAdd
+    from railup.model.steps.preflight import JobToTry
 
 COPIED = ("/etc/dnf", "/etc/yum/vars", "/etc/yum.repos.d", "/etc/yum/repos.d", "/etc/distro.repos.d", "/etc/os-release")
 # These write to the host, whatever the root is.
@@ -62,7 +66,7 @@ class DnfDryRun(DryRun):
             self.complaint = _complaint(errors)
             self._options += [f"--disablerepo={name}" for name in broken]
 
-    def add(self, repository: Dict[str, Any], key: bytes) -> None:
+    def add(self, repository: "RepositoryToAdd", key: bytes) -> None:
         """No package's signature is checked here, so the key has no use."""
         name, path = "railup-" + repository["name"], self._folder + repositories.own_file("dnf", repository)
         self._options = [option for option in self._options if option != f"--disablerepo={name}"]
@@ -80,16 +84,17 @@ class DnfDryRun(DryRun):
             os.unlink(path)
             raise Failure(_complaint(errors))
 
-    def begin(self, job: Job) -> List[List[str]]:
+    def begin(self, job: "JobToTry") -> List[List[str]]:
         self._options += Dnf.enabling(job.get("enable") or [])
         if job["stream"]:
             self._must("module", "reset", job["stream"].partition(":")[0])
             self._must("module", "enable", job["stream"])
-        if job.get("lock"):
-            self._lock(job["lock"])
-        return [[VERSION_LOCK]] if job["hold"] or job.get("lock") else []
+        lock = job.get("lock")
+        if lock:
+            self._lock(lock)
+        return [[VERSION_LOCK]] if job["hold"] or lock else []
 
-    def _lock(self, lock: Dict[str, Any]) -> None:
+    def _lock(self, lock: "BranchToLock") -> None:
         """Hide the other versions of a branch's packages, as the plug-in will that the host may not have yet."""
         self._options += ["--disableplugin=versionlock"] if lock["drop"] else []
         locked = self._query("%{name} %{name}-%{evr}", lock["add"])

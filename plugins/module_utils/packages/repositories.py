@@ -1,20 +1,21 @@
 """The files by which apt and dnf know a repository."""
 
 import re
-from typing import Any, Dict, List, Optional
+from typing import TYPE_CHECKING, Dict, List, Optional
 
 from ..fetch import openpgp
 from ..machine import Machine
 
-Repository = Dict[str, Any]
+if TYPE_CHECKING:
+    from railup.model.steps.install import RepositoryToAdd
 
 
-def own_file(manager: str, repository: Repository) -> str:
+def own_file(manager: str, repository: "RepositoryToAdd") -> str:
     name = "railup-" + repository["name"]
     return f"/etc/apt/sources.list.d/{name}.sources" if manager == "apt" else f"/etc/yum.repos.d/{name}.repo"
 
 
-def other_files(machine: Machine, manager: str, repository: Repository) -> List[str]:
+def other_files(machine: Machine, manager: str, repository: "RepositoryToAdd") -> List[str]:
     """Files that someone else wrote, and that already name the repository."""
     architecture = machine.output("dpkg", "--print-architecture").strip() if manager == "apt" else ""
     values = {"$(ARCH)": architecture, "$basearch": machine.output("uname", "-m").strip()}
@@ -32,7 +33,7 @@ def other_files(machine: Machine, manager: str, repository: Repository) -> List[
     return sorted({path for path, uri, suite in entries if path != own and place(uri, suite) == wanted})
 
 
-def new_files(machine: Machine, manager: str, repository: Repository, key: bytes) -> Dict[str, Optional[bytes]]:
+def new_files(machine: Machine, manager: str, repository: "RepositoryToAdd", key: bytes) -> Dict[str, Optional[bytes]]:
     name = repository["name"]
     if manager == "dnf":
         key_file = f"/etc/pki/rpm-gpg/RPM-GPG-KEY-railup-{name}"
@@ -48,12 +49,12 @@ def new_files(machine: Machine, manager: str, repository: Repository, key: bytes
     return {key_file: content, own_file(manager, repository): apt_entry(machine, repository, key_file).encode()}
 
 
-def dnf_entry(repository: Repository, key_file: str) -> str:
+def dnf_entry(repository: "RepositoryToAdd", key_file: str) -> str:
     name = repository["name"]
     return f"[railup-{name}]\nname={name}\nbaseurl={repository['uri']}\ngpgcheck=1\ngpgkey=file://{key_file}\n"
 
 
-def apt_entry(machine: Machine, repository: Repository, key_file: str) -> str:
+def apt_entry(machine: Machine, repository: "RepositoryToAdd", key_file: str) -> str:
     fields = [
         ("Types", "deb"),
         ("URIs", repository["uri"]),
@@ -65,7 +66,7 @@ def apt_entry(machine: Machine, repository: Repository, key_file: str) -> str:
     return "".join(f"{field}: {value}\n" for field, value in fields if value)
 
 
-def index_urls(manager: str, repository: Repository) -> List[str]:
+def index_urls(manager: str, repository: "RepositoryToAdd") -> List[str]:
     """A repository that works has one of these."""
     uri, suite = repository["uri"].rstrip("/"), repository["suite"]
     if manager == "dnf":

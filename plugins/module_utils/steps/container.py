@@ -2,7 +2,7 @@
 
 import json
 import time
-from typing import Any, Dict, List, Optional
+from typing import TYPE_CHECKING, Any, Dict, List, Optional
 
 from .. import background
 from ..consent.guards import Guards, reporting, stop_if_busy
@@ -10,6 +10,9 @@ from ..containers import copies
 from ..containers.engine import docker, id_of
 from ..errors import Failure
 from ..machine import execute
+
+if TYPE_CHECKING:
+    from railup.model.steps.container import SiteCopies
 
 SECONDS = 600
 # Root's own client settings would put its proxies, with their passwords, into the container's environment.
@@ -86,7 +89,7 @@ def start(
 @background.busy()
 @reporting
 def run(
-    name: str, state: str, guards: Guards, check: bool, site: Optional[Dict[str, Any]] = None, **spec: Any
+    name: str, state: str, guards: Guards, check: bool, site: Optional["SiteCopies"] = None, **spec: Any
 ) -> Dict[str, Any]:
     """`state` is `absent`, or `started` with the arguments of `start`. `site` has those of `copies.refresh`."""
     if check:

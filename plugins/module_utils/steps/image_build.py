@@ -8,11 +8,14 @@ import re
 import subprocess
 import time
 from pathlib import Path
-from typing import Any, Dict, List, Tuple
+from typing import TYPE_CHECKING, Any, Dict, List, Tuple
 
 from ..containers import builds
 from ..containers.builds import PREFETCH, PREFETCH_LOCK
 from ..containers.engine import LONG_SECONDS
+
+if TYPE_CHECKING:
+    from railup.model.steps.image import StagedFile
 
 # $0 is the prefetch's lock. A prefetch is filling the cache for this build, so it goes first.
 BUILD = """
@@ -31,7 +34,7 @@ def start(
     lock: int,
     tag: str,
     files: Dict[str, str],
-    staged: List[Dict[str, Any]],
+    staged: List["StagedFile"],
     rebuild: bool,
     proxy: Dict[str, str],
 ) -> None:

@@ -15,7 +15,7 @@ import sys
 import threading
 import time
 from functools import partial
-from typing import Any, Dict, List, Optional
+from typing import TYPE_CHECKING, Any, Dict, List, Optional
 
 from .. import background
 from ..containers import builds
@@ -24,6 +24,9 @@ from ..containers.engine import LONG_SECONDS, id_of
 from ..errors import Failure
 from ..machine import execute
 from . import image_transfer
+
+if TYPE_CHECKING:
+    from railup.model.steps.image import StagedFile
 
 STOP = PREFETCH / "stop"
 RELOCK_SECONDS = 30  # for the run to take its lock again after a reboot
@@ -34,7 +37,7 @@ def start(
     build: bool,
     tag: str,
     files: Dict[str, str],
-    staged: List[Dict[str, Any]],
+    staged: List["StagedFile"],
     proxy: Dict[str, str],
     login: image_transfer.Login = None,
 ) -> bool:

@@ -9,13 +9,16 @@ import json
 import os
 import tempfile
 from contextlib import contextmanager
-from typing import Any, Dict, Iterator, List, Optional
+from typing import TYPE_CHECKING, Any, Dict, Iterator, List, Optional
 
 from ..containers import builds
 from ..containers.engine import content_of, described, docker, id_of
 from ..errors import Failure
 from ..fetch import downloads
 from ..fetch.web import use_proxy
+
+if TYPE_CHECKING:
+    from railup.model.steps.image import ImageArchive
 
 Login = Optional[Dict[str, str]]  # `server`, `user` and `password`
 
@@ -58,7 +61,7 @@ def push(image: str, remote: str, login: Login) -> None:
             docker("image", "rm", "--no-prune", remote, doing=f"take the name {remote} away again")
 
 
-def load(image: str, archive: Dict[str, Any]) -> None:
+def load(image: str, archive: "ImageArchive") -> None:
     """`archive` has the file's `source`, `sha256` and `is_upload`, and the `mark` to name the image by too."""
     source = archive["source"]
     with tempfile.NamedTemporaryFile(dir="/var/cache", prefix="railup-image-") as copy:
@@ -87,7 +90,7 @@ def run(
     image: str,
     check: bool,
     remote: Optional[str] = None,
-    archive: Any = None,
+    archive: Optional["ImageArchive"] = None,
     expect: Optional[str] = None,
     login: Login = None,
     proxy: Optional[Dict[str, str]] = None,
@@ -112,6 +115,7 @@ def run(
         elif verb == "push":
             push(image, remote, login)
         elif verb == "load":
+            assert archive
             load(image, archive)
         else:
             name(image, remote)

@@ -10,7 +10,7 @@ import os
 import tempfile
 import time
 from functools import partial
-from typing import Any, Dict, List, Optional
+from typing import TYPE_CHECKING, Any, Dict, List, Optional
 
 from .. import background
 from ..consent.guards import Guards, reporting, stop_if_busy
@@ -20,8 +20,11 @@ from ..fetch.web import use_proxy
 from ..packages import branch_lock, dkms, managers
 from ..packages.managers import MANAGERS, BeforeChange
 
+if TYPE_CHECKING:
+    from railup.model.steps.install import FileToInstall, PackageJob
 
-def install_file(manager: Any, file: Dict[str, Any], before_change: Optional[BeforeChange]) -> None:
+
+def install_file(manager: Any, file: "FileToInstall", before_change: Optional[BeforeChange]) -> None:
     with tempfile.TemporaryDirectory(prefix="railup-", dir="/var/tmp") as folder:
         os.chmod(folder, 0o755)
         path = os.path.join(folder, "download" + file["suffix"])
@@ -44,7 +47,7 @@ def install_file(manager: Any, file: Dict[str, Any], before_change: Optional[Bef
             os.chdir("/")
 
 
-def install(manager: Any, job: Dict[str, Any], before_change: Optional[BeforeChange]) -> bool:
+def install(manager: Any, job: "PackageJob", before_change: Optional[BeforeChange]) -> bool:
     """Return whether something was done that the list of packages may not show.
 
     `stream` is a dnf module stream to enable, and `stages` are lists of packages to install in turn. `file` is a
@@ -72,7 +75,7 @@ def install(manager: Any, job: Dict[str, Any], before_change: Optional[BeforeCha
 @reporting
 def run(
     manager: str,
-    job: Dict[str, Any],
+    job: "PackageJob",
     proxy: Dict[str, str],
     guards: Guards,
     check: bool,

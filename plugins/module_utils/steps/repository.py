@@ -4,7 +4,7 @@ An entry that the host already has for the repository is used as it is, since a 
 """
 
 import os
-from typing import Any, Dict, Optional
+from typing import TYPE_CHECKING, Any, Dict, Optional
 
 from .. import atomic, background
 from ..errors import Failure
@@ -13,6 +13,9 @@ from ..fetch.web import use_proxy
 from ..machine import Machine, execute
 from ..packages import repositories
 from ..packages.managers import Apt, Dnf
+
+if TYPE_CHECKING:
+    from railup.model.steps.install import RepositoryToAdd
 
 
 def write(files: Dict[str, Optional[bytes]]) -> None:
@@ -23,7 +26,7 @@ def write(files: Dict[str, Optional[bytes]]) -> None:
             os.unlink(path)
 
 
-def complaint_about(manager: str, repository: Dict[str, Any], source: str) -> str:
+def complaint_about(manager: str, repository: "RepositoryToAdd", source: str) -> str:
     if manager == "dnf":
         return Dnf().refresh("--setopt=*.skip_if_unavailable=False", "--repo=railup-" + repository["name"])
     status, _, errors = execute(["apt-get", "indextargets"], 300)  # fails only if the sources contradict each other
@@ -32,7 +35,7 @@ def complaint_about(manager: str, repository: Dict[str, Any], source: str) -> st
 
 
 @background.busy()
-def run(manager: str, repository: Dict[str, Any], proxy: Dict[str, str], check: bool) -> Dict[str, Any]:
+def run(manager: str, repository: "RepositoryToAdd", proxy: Dict[str, str], check: bool) -> Dict[str, Any]:
     machine = Machine()
     use_proxy(proxy)
     os.umask(0o022)

@@ -1,6 +1,6 @@
 """The input of the role `image`, and of the playbooks about images."""
 
-from typing_extensions import NotRequired, TypedDict
+from typing_extensions import NotRequired, TypedDict, final
 
 from railup.model.steps.common import Upload
 
@@ -15,14 +15,19 @@ class Send(TypedDict):
     address: NotRequired[str]  # where the host offers the image, if there is no `remote`
 
 
-class StagedFile(TypedDict):
+class _FileForImage(TypedDict):
     name: str
     source: str  # an address, or a path on the host
     sha256: str
     is_upload: bool
 
 
-class ImageArchive(StagedFile):
+@final
+class StagedFile(_FileForImage):
+    """A file of the build context that is fetched, or that is on the host."""
+
+
+class ImageArchive(_FileForImage):
     mark: str  # the image's second name, which shows what archive it came from
 
 

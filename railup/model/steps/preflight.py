@@ -1,6 +1,6 @@
 """The input of the role `preflight`: the sources and the ports to try."""
 
-from typing_extensions import TypedDict
+from typing_extensions import TypedDict, final
 
 from railup.model.setting_values import DaemonJson
 from railup.model.steps.image import StagedFile
@@ -24,6 +24,7 @@ class ImageToPull(TypedDict):
     hosts: int  # how many may pull it
 
 
+@final
 class Download(TypedDict):
     source: str
 

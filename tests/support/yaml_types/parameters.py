@@ -28,16 +28,6 @@ ANSIBLE_TYPES = {"str": str, "path": str, "int": int, "bool": bool, "dict": dict
 class Parameters:
     types: dict
     required: set = field(default_factory=set)
-    source: str = ""  # of the code that takes them
-
-    def keys_read_from(self, name):
-        """By that code, from any variable of the parameter's name."""
-        for node in ast.walk(ast.parse(self.source)):
-            match node:
-                case ast.Subscript(ast.Name(base), ast.Constant(str(key))) if base == name:
-                    yield key
-                case ast.Call(ast.Attribute(ast.Name(base), "get"), [ast.Constant(key), *_]) if base == name:
-                    yield key
 
 
 # They run on the controller.
@@ -80,7 +70,7 @@ def of_function(place):
         if isinstance(call, ast.Call) and any(ast.unparse(word) in rest for word in call.keywords):
             types = dict(list(_hints(getattr(module, call.func.id)).items())[len(call.args) :]) | types
     required = {key for key, item in own.items() if item.default is item.empty}
-    return Parameters(types, required, inspect.getsource(module))
+    return Parameters(types, required)
 
 
 def _hints(function):
