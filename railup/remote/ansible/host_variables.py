@@ -9,7 +9,7 @@ from ansible.errors import AnsibleError
 from railup.errors import InputError
 from railup.inputs.foreign import VAULT_FIX
 from railup.inputs.hosts import check_login
-from railup.remote.ansible.plugin import plain
+from railup.remote.ansible.values import plain
 
 PREFIX, OWN = "railup_", "railup_plan"
 

@@ -8,6 +8,7 @@ from ansible.plugins.action import ActionBase
 from railup.errors import RailupError
 from railup.remote import host_code
 from railup.remote.ansible.request import Request
+from railup.remote.ansible.values import plain
 
 STEPS = "ansible_collections.railup.cluster.plugins.module_utils.steps"
 
@@ -60,16 +61,3 @@ def answers_in(registered: Any) -> dict[str, Any]:
     answers: dict[str, Any] = result.pop("earlier_answers", {})
     name = result.pop("check", None)
     return answers | {name: result} if name and not result.get("skipped") else answers
-
-
-def plain(value: Any) -> Any:
-    """A value without Ansible's tags and lazy containers."""
-    if isinstance(value, Mapping):
-        return {plain(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    if value is None or isinstance(value, bool):
-        return value
-    if isinstance(value, int | float):
-        return int(value) if isinstance(value, int) else float(value)
-    return "".join(str(value))

@@ -1,6 +1,7 @@
 """A program that has Ansible resolve hosts, with no play: one request on standard input, one answer on its output.
 
 It reads the configuration, the inventories and Vault as `ansible-inventory` does. See `inventory.resolve`.
+It imports no host code: `ansible_collections` must stay unloaded until Ansible has set up its finder of collections.
 """
 
 import json
@@ -23,7 +24,7 @@ from railup import paths
 from railup.errors import RailupError
 from railup.remote.ansible import host_variables
 from railup.remote.ansible.host_variables import value_of
-from railup.remote.ansible.plugin import plain
+from railup.remote.ansible.values import plain
 from railup.remote.become import ANY_PROMPT, Become
 from railup.remote.session import start_python
 
