@@ -29,7 +29,7 @@ def page() -> str:
 def _section(role: str, spec: settings.RoleSpec) -> str:
     topic = TOPICS.get(role, spec.purpose)
     head = [f"### {role}", "", f"{topic}.", "", "| Setting | Default | Meaning | Takes |", "|---|---|---|---|"]
-    return "\n".join(head + [_row(name, option) for name, option in spec.options.items()])
+    return "\n".join(head + [_row(name, settings.shipped()[name]) for name in spec.options])
 
 
 def _row(name: str, option: dict[str, Any]) -> str:

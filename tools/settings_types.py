@@ -63,7 +63,7 @@ READER = """
 
 
 def source() -> str:
-    types = {name: _type_of(name) for name in sorted(settings.catalogue())}
+    types = {name: _type_of(name) for name in sorted(settings.shipped())}
     readers = (
         READER.format(type=kind, names=_listed([name for name in types if types[name] == kind], depth=2))
         for kind in sorted(set(types.values()))
@@ -75,7 +75,7 @@ def source() -> str:
 
 
 def _type_of(name: str) -> str:
-    option = settings.catalogue()[name]
+    option = settings.shipped()[name]
     kind = MAPPINGS.get(name, "dict[str, object]") if option["type"] == "dict" else PLAIN[option["type"]]
     return kind if option.get("default") is not None else f"{kind} | None"
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from railup import stacks
 from railup.model.checks import ImageCheck
 from railup.model.steps.image import Vetting
 from railup.remote.ansible.plugin import Action
 from railup.remote.ansible.request import Request
-from railup.stacks import stage
 from railup.stacks.facts import Unsupported
 
 
@@ -15,8 +15,8 @@ class ActionModule(Action):
         wanted: Vetting = args["wanted"]
         found: ImageCheck = args["found"]
         try:
-            if vendor := wanted["gpu"] and stage.module_of(wanted["gpu"]):
-                vendor.judge(wanted["driver"], wanted["image"], found["environment"])
+            if vendor := wanted["gpu"] and stacks.gpus()[wanted["gpu"]].image:
+                vendor.judge(wanted["driver"] or {}, wanted["image"], found["environment"])
             if wanted["whole"] and (found["refusal"] or found["answers"]["login"]["status"]):
                 said = found["refusal"] or found["answers"]["login"]["output"]
                 fix = "`verify-image` lists all that it lacks. As railup_image_base, it gets that added."

@@ -1,6 +1,7 @@
 """Resolve one host from the inventory: its settings, and how Ansible would reach it."""
 
 import gc
+from contextlib import suppress
 from typing import Any
 
 from ansible import constants
@@ -8,6 +9,7 @@ from ansible.plugins.loader import become_loader, filter_loader, test_loader
 
 from ansible_collections.railup.cluster.plugins.module_utils.probes.site import named_in
 from railup import settings
+from railup.errors import RailupError
 from railup.plan.host import folder_of
 from railup.remote.ansible import host_variables
 from railup.remote.ansible.plugin import Action, plain
@@ -17,7 +19,8 @@ from railup.settings.given import given_to
 
 def _prepare() -> None:
     """Once, in Ansible's own process, from which every task's worker is forked."""
-    settings.catalogue()
+    with suppress(RailupError):  # the task names a stack that is broken
+        settings.catalogue()
     # What each worker would otherwise load anew.
     filter_loader.get("default")
     test_loader.get("defined")

@@ -18,7 +18,8 @@ VARIABLE = "RAILUP_COMPLETE"
 
 def answer_if_asked(namespace: Collection) -> None:
     if VARIABLE in os.environ and "--complete" in sys.argv:
-        sys.stdout.writelines(word + "\n" for word in candidates(namespace, os.environ[VARIABLE]))
+        with suppress(RailupError):  # the task will name a broken stack
+            sys.stdout.writelines(word + "\n" for word in candidates(namespace, os.environ[VARIABLE]))
         sys.exit()
 
 

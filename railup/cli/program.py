@@ -37,7 +37,10 @@ def before_parsing(program: Program) -> None:
         status = present(result, "", namespace.tasks[line.name].on_failure if line.name else {}, "--json" in words)
         raise Exit(code=PARSE_ERROR if isinstance(refusal, Unparsable) else status) from None
     if name := line.help_for or (asked if isinstance(asked, str) else None):
-        _print_help(program, name)
+        try:
+            _print_help(program, name)
+        except InputError as refusal:  # a user's stack is broken
+            raise Exit(code=present(Result(findings=[refusal.finding]), "", {}, False)) from None
         raise Exit
 
 
@@ -46,6 +49,8 @@ def _print_help(program: Program, name: str) -> None:
     arguments = namespace.tasks[name].get_arguments()
     for argument in arguments:
         argument.kind = str if argument.takes_value else bool
+        if callable(values := namespace.tasks[name].choices.get(argument.name)) and argument.help:
+            argument.help = argument.help.replace("{}", ", ".join(values()))
     program.collection, program.parser = namespace, Parser([ParserContext(name, args=arguments)])
     program.print_task_help(name)
 

@@ -60,7 +60,8 @@ def task(
     `show` names the function that prints its result, as `module.function` under `cli/show/`; `on_failure` has
     the keys that its JSON holds when it ends early, each with its value or a function of the findings. A flag whose
     default is `()` may be repeated, and arrives as a list. A task with the flag `command` also takes it as the words
-    after `--`. `choices` has the values that a shell offers for a flag, or a function that lists them.
+    after `--`. `choices` has the values that a shell offers for a flag, or a function that lists them; its list
+    takes the place of `{}` in the flag's help.
     """
 
     def decorate(body: Body) -> RailupTask:

@@ -3,18 +3,13 @@
 import posixpath
 from typing import Any
 
+from railup import stacks
 from railup.exports.manifest import literal
 from railup.exports.work import Work
 from railup.hardware.site import files
 from railup.hardware.site.files import SiteFile
 
 Object = dict[str, Any]
-GPU_RESOURCES = {"nvidia": "nvidia.com/gpu", "amd": "amd.com/gpu"}
-RDMA_RESOURCE, EFA_RESOURCE = "rdma/rdma_shared_device_a", "vpc.amazonaws.com/efa"
-AINIC_RESOURCE, AINIC_VIRTUAL_RESOURCE = "amd.com/nic", "amd.com/vnic"
-RDMA_RESOURCES = {"efa": EFA_RESOURCE, "ainic": AINIC_RESOURCE}
-# One of these is one device, where one of a shared resource is all of them.
-ONE_A_RAIL = (EFA_RESOURCE, AINIC_RESOURCE, AINIC_VIRTUAL_RESOURCE)
 
 
 def spec(work: Work, command: list[str], variables: dict[str, Any], port: int | None, as_root: bool) -> Object:
@@ -68,7 +63,9 @@ def resources(work: Work) -> dict[str, int | str]:
     if work.gpus:
         limits[_gpu_resource(work)] = work.gpus
     if rdma := rdma_resource(work):
-        limits[rdma] = settings["railup_kubernetes_rdma_count"] or (rdma in ONE_A_RAIL and len(work.typical.rails)) or 1
+        limits[rdma] = (
+            settings["railup_kubernetes_rdma_count"] or (_is_one_a_rail(rdma) and len(work.typical.rails)) or 1
+        )
     return limits | {name: str(amount) for name, amount in settings["railup_kubernetes_resources"].items()}
 
 
@@ -76,13 +73,12 @@ def rdma_resource(work: Work) -> str | None:
     named, host = work.settings["railup_kubernetes_rdma_resource"], work.typical
     if named:
         return None if named == "privileged" else str(named)
-    return None if not host.rails else RDMA_RESOURCES.get(host.node.nic_stack or "", RDMA_RESOURCE)
+    return host.nic.kubernetes_resource.name if host.nic and host.rails else None
 
 
 def is_privileged(work: Work) -> bool:
-    """Mango's manual requires it."""
     asked = work.settings["railup_privileged"] or work.settings["railup_kubernetes_rdma_resource"] == "privileged"
-    return bool(asked or work.typical.node.nic_stack == "mango")
+    return bool(asked or (work.typical.nic and work.typical.nic.needs_privilege))
 
 
 def site_files(work: Work) -> tuple[list[SiteFile], list[SiteFile]]:
@@ -94,10 +90,14 @@ def site_files(work: Work) -> tuple[list[SiteFile], list[SiteFile]]:
     return common, [file for file in found if file not in common]
 
 
+def _is_one_a_rail(name: str) -> bool:
+    known = (stack.kubernetes_resource for stack in stacks.nics().values())
+    return any(resource.one_a_rail and name in (resource.name, *resource.other_names) for resource in known)
+
+
 def _gpu_resource(work: Work) -> str:
-    return str(
-        work.settings["railup_kubernetes_gpu_resource"] or GPU_RESOURCES[work.typical.node.gpu_vendor or "nvidia"]
-    )
+    stack = work.typical.node.gpu or stacks.usual_gpu()
+    return work.settings["railup_kubernetes_gpu_resource"] or stack.kubernetes_resource
 
 
 def _volumes(work: Work) -> tuple[list[Object], list[Object]]:

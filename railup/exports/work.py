@@ -125,7 +125,7 @@ def plan(order: Order, places: list[Place], cluster_image: Image | None, under_s
     named = order.image or (under_slurm and settings["railup_slurm_image"])
     known = Image(named) if named else cluster_image
     known = known or (Image(ready) if (ready := settings["railup_image"]) else None)
-    image = known or Image(torchrun.IMAGES[host.node.gpu_vendor])
+    image = known or Image(torchrun.image_for(host.node.gpu))
     if not under_slurm and (not re.fullmatch(IMAGE, image.name, re.ASCII) or "://" in image.name):
         raise InputError(f"Kubernetes cannot pull {image.name}.", "Give --image an image's name in a registry.")
     has_mpi = bool(known and (order.command or cluster_image))  # the benchmark's MPI programs come with `provision`

@@ -36,6 +36,10 @@ class Result(Generic[Data]):
         if isinstance(failure, KeyboardInterrupt):
             return Result(findings=[INTERRUPTED], interrupted=True)
         logging.getLogger("railup").error("The task failed.", exc_info=failure)
+        from railup import stacks  # not at the top, where it would slow every task's start
+
+        if blamed := stacks.blame(failure):
+            return Result(findings=[blamed.finding])
         if isinstance(failure, OSError):
             fix = "Check that path's rights and free space."
             return Result(findings=[error("system-error", None, f"{failure}.", fix)])

@@ -1,19 +1,7 @@
 """What to check when a network is at fault, in the words of the host's own fabric."""
 
-from dataclasses import dataclass
-
 from railup.stacks.base import NicStack
-
-
-@dataclass(frozen=True)
-class Advice:
-    link: str  # for one rail that is down or slow
-    missing: str  # for a rail that is not there at all
-    host: str  # for a host that is slow on all of its rails
-    fabric: str  # for all hosts being slow
-    path: str  # for two rails that do not reach each other, or only slowly
-    errors: str  # for error counters that rose
-
+from railup.stacks.traits import Advice
 
 INFINIBAND = Advice(
     link="Check its cable and its switch port.",
@@ -40,19 +28,11 @@ GUEST = Advice(
     path="Check that both machines were placed on one fabric, and the rail's routes if it has addresses.",
     errors="Check railup_traffic_class on RoCE, and have whoever runs the physical host check its link.",
 )
-EFA = Advice(
-    link="See the efa driver's lines in `dmesg`. Stop and start the instance, which moves it to other hardware.",
-    missing="Attach an EFA interface to each of the instance's network cards; `lspci` shows those that it has.",
-    host="Check that the instances share a cluster placement group, and that the image's aws-ofi-nccl is current.",
-    fabric="Check that the instances share a cluster placement group, and look for other traffic on them.",
-    path="Put both instances in one Availability Zone, in a security group that allows all traffic to and from itself.",
-    errors="Check that the instances share a cluster placement group. If one stands out, stop and start it.",
-)
 
 
 def on(nic: NicStack | None, link_layer: str | None, is_virtual: bool) -> Advice:
-    if nic and nic.transport == "efa":
-        return EFA
+    if nic and nic.advice:
+        return nic.advice
     if is_virtual and nic and nic.pci_vendor:
         return GUEST
     return INFINIBAND if link_layer == "InfiniBand" else ETHERNET

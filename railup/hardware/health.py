@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from railup.hardware import advice, boards, pcie
+from railup.hardware import boards, pcie
 from railup.hardware.rails import rail_health
 from railup.hardware.rails.rail_choice import Choice
 from railup.model.hardware import PciDevice
@@ -19,7 +19,7 @@ def check(
 ) -> list[Note]:
     gpus = gpu.find(facts) if gpu else []
     cards = {port["device"]: port["pci"] for port in choice.meant if port["pci"]}
-    is_hosted = advice.on(nic, None, facts.system["virtual"]) in (advice.EFA, advice.GUEST)
+    is_hosted = bool(nic and (nic.advice or (facts.system["virtual"] and nic.pci_vendor)))
     return [
         *of_gpus(facts, gpu),
         *(gpu.check_gpudirect(facts, nic) if gpu else []),
@@ -32,11 +32,11 @@ def check(
 
 def of_gpus(facts: HardwareFacts, gpu: GpuStack | None) -> list[Note]:
     """What the GPUs themselves show, whatever the rails."""
-    return [*gpu.check(facts), *_memory_errors(facts, gpu.find(facts))] if gpu else []
+    return [*gpu.check(facts), *_memory_errors(facts, gpu)] if gpu else []
 
 
-def _memory_errors(facts: HardwareFacts, gpus: list[PciDevice]) -> Iterator[Note]:
-    for address in (gpu["address"] for gpu in gpus):
+def _memory_errors(facts: HardwareFacts, stack: GpuStack) -> Iterator[Note]:
+    for address in (gpu["address"] for gpu in stack.find(facts)):
         said = facts.survey["gpu"]["devices"].get(address, {})
         if count := said.get("uncorrected_errors"):
             evidence = f"The GPU at {address} has had uncorrected memory errors since its driver was loaded: {count}."
@@ -44,7 +44,7 @@ def _memory_errors(facts: HardwareFacts, gpus: list[PciDevice]) -> Iterator[Note
             yield Note("gpu-memory-errors", "error", evidence, fix).about(address)
         if said.get("remap_failed"):
             evidence = f"The GPU at {address} has failed to retire bad memory."
-            fix = "Replace it; `nvidia-smi -q -d ROW_REMAPPER` shows why."
+            fix = stack.remap_fix
             yield Note("gpu-memory-errors", "error", evidence, fix).about(address)
 
 
@@ -70,7 +70,7 @@ def _links(gpus: list[PciDevice], cards: dict[str, PciDevice], is_hosted: bool) 
         for link in pcie.links(card):
             if link.current.bandwidth < link.capable.bandwidth:
                 degraded.setdefault(link, {})[name] = name
-    for gpu in (gpu for gpu in gpus if not boards.is_on_chip(gpu["device"])):
+    for gpu in (gpu for gpu in gpus if not boards.is_on_chip(gpu["vendor"], gpu["device"])):
         for link in pcie.links(gpu):
             if link.current.width < link.capable.width and not _is_placeholder(gpu, link):
                 degraded.setdefault(link, {})[gpu["address"]] = f"the GPU at {gpu['address']}"

@@ -14,6 +14,7 @@ from railup.model.hardware import GpuDevice, HardwareSurvey, Process
 from railup.model.settings import Settings
 from railup.stacks.base import Gpu, GpuStack, NicStack, Rail
 from railup.stacks.facts import HardwareFacts, Unsupported
+from railup.stacks.traits import Advice, Model
 
 FINDINGS = ("faults", "health", "site_findings")
 
@@ -54,7 +55,7 @@ class Node:
         return stacks.gpus().get(self.gpu_vendor or "")
 
     @property
-    def advice(self) -> advice.Advice:
+    def advice(self) -> Advice:
         return advice.on(self.nic, self.rails[0].link_layer if self.rails else None, self.is_virtual)
 
     @property
@@ -102,6 +103,7 @@ def build(name: str, survey: HardwareSurvey, settings: Settings, address: str | 
     facts, faults = HardwareFacts(survey, settings), []
     gpu = nic = None
     try:
+        stacks.require(settings["railup_required_stacks"])
         nic = vendors.nic_of(facts)
         gpu = vendors.gpu_of(facts)
     except Unsupported as refusal:
@@ -142,14 +144,14 @@ def _gpus(facts: HardwareFacts, stack: GpuStack) -> list[Gpu]:
     indexes = [index for said in known if (index := said.get("index")) is not None]
     gpus = []
     for position, (card, said) in enumerate(zip(cards, known, strict=True)):
-        model, architecture = stack.models.get(card["device"], (f"{card['vendor']}:{card['device']}", None))
+        model = stack.models.get(card["device"]) or Model(f"{card['vendor']}:{card['device']}")
         users = [user for user in state["users"] if user["gpus"] is None or card["address"] in user["gpus"]]
         gpu = Gpu(
             index=indexes[position] if len(indexes) == len(cards) else position,
             pci_address=card["address"],
             device_id=card["device"],
-            model=said.get("model") or model,
-            architecture=said.get("architecture") or architecture,
+            model=said.get("model") or model.name,
+            architecture=said.get("architecture") or model.architecture,
             numa_node=card["numa_node"],
             users=[Process(pid=user["pid"], program=user["program"], user=user["user"]) for user in users],
             memory_bytes=said.get("memory_bytes"),

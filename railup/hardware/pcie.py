@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from railup import stacks
 from railup.hardware import boards
 from railup.model.hardware import PciDevice, PciLink
 from railup.stacks.facts import HardwareFacts
@@ -34,9 +35,12 @@ class Link:
 
 
 def gpus_of(facts: HardwareFacts) -> list[PciDevice]:
-    """Those of any vendor, whatever `railup_gpu` says. AMD's VGA devices are a processor's own graphics."""
-    found = facts.pci("10de", "03") + facts.pci("1002", "0380", "12") or facts.pci("1002", "03")
-    return without_displays(found)
+    """Those of any vendor, whatever `railup_gpu` says."""
+    known = stacks.gpus().values()
+    found = [gpu for stack in known for gpu in facts.pci(stack.pci_vendor, *stack.pci_classes)]
+    return without_displays(
+        found or [gpu for stack in known for gpu in facts.pci(stack.pci_vendor, *stack.display_classes)]
+    )
 
 
 def without_displays(gpus: list[PciDevice]) -> list[PciDevice]:

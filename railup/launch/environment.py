@@ -14,8 +14,6 @@ from railup.stacks.base import ucx_environment
 SHARE_CORES = {"OMPI_MCA_mpi_yield_when_idle": "1"}
 # With NCCL, MPI only brings the ranks together, and the less that it touches the less can fail.
 NO_OFFLOAD = {"OMPI_MCA_coll_hcoll_enable": "0", "OMPI_MCA_coll_ucc_enable": "0"}
-# RCCL's own transport for it has had several names, none of them IB, so NCCL_NET=IB would turn it off.
-NICS_WITH_PLUGINS = ("ainic",)
 
 
 def for_training(place: Place, places: list[Place], given: Mapping[str, str] | None = None) -> dict[str, str]:
@@ -83,7 +81,7 @@ def _forcing(place: Place) -> dict[str, str]:
 
 def _may_force_verbs(place: Place) -> bool:
     has_plugin = place.node.env.get("NCCL_NET_PLUGIN", "none") != "none" or "NCCL_NET" in place.node.env
-    return bool(place.nic and not place.nic.transport and place.nic.name not in NICS_WITH_PLUGINS and not has_plugin)
+    return bool(place.nic and not place.nic.transport and not place.nic.has_own_net and not has_plugin)
 
 
 def _despite_the_site(place: Place, places: list[Place]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from railup import stacks
 from railup.model.settings import Settings
 from railup.settings import effective
 from railup.stacks.base import NicStack, Rail
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
 
 ELEMENT_BYTES = 4
 FACTOR = 2
-GPU_ENGINES = {"nvidia": "nccl", "amd": "rccl"}
 # In these every host sends alike, and over all of its rails.
 EVEN_COLLECTIVES = ("all_reduce", "all_gather", "reduce_scatter")
 COLLECTIVES = (*EVEN_COLLECTIVES, "broadcast", "reduce", "alltoall", "gather", "scatter", "sendrecv", "hypercube")
@@ -51,7 +51,7 @@ class Place:
 
 @dataclass(frozen=True)
 class Job:
-    engine: str = "mpi"  # the library that moves the data: mpi, nccl, rccl or gloo
+    engine: str = "mpi"  # the library that moves the data: mpi, gloo, or a GPU stack's
     torch: bool = False  # PyTorch drives it
     collective: str = "all_reduce"
     min_bytes: int = 8
@@ -64,7 +64,7 @@ class Job:
 
     @property
     def on_gpus(self) -> bool:
-        return self.engine in GPU_ENGINES.values()
+        return self.engine in stacks.engines()
 
     @property
     def is_even(self) -> bool:

@@ -9,17 +9,12 @@ from railup.launch import environment, job_cleanup, network_plugin, private_vari
 from railup.launch.job import Job, Place
 from railup.launch.launcher import Launcher, Need, Start
 from railup.settings import run_settings
+from railup.stacks.base import GpuStack
 
 # Below the ports that Linux hands to outgoing connections, and below Kubernetes' node ports.
 FIRST_PORT, PORTS = 20000, 10000
 COLLECTIVES = ("all_reduce", "all_gather", "reduce_scatter", "broadcast", "alltoall")
-# Images with PyTorch and the RDMA libraries, by the GPUs' vendor, for where no image is named.
-IMAGES = {
-    "nvidia": "nvcr.io/nvidia/pytorch:25.06-py3",
-    # Ubuntu 22.04's rdma-core lists Thor2's rails, and fails in use.
-    "amd": "rocm/pytorch:rocm7.2.2_ubuntu24.04_py3.12_pytorch_release_2.10.0",
-    None: "pytorch/pytorch:2.9.1-cuda12.8-cudnn9-runtime",
-}
+PLAIN_IMAGE = "pytorch/pytorch:2.9.1-cuda12.8-cudnn9-runtime"  # for hosts with no GPU
 # Importing PyTorch takes many seconds; its version file says as much.
 _VERSION = (
     "import importlib.util as u, runpy, sys; found = u.find_spec('torch') or sys.exit('python3 has no torch.');"
@@ -30,6 +25,13 @@ PYTORCH = Need(
     f'python3 -c "{_VERSION}"',
     "Give the cluster a PyTorch image as railup_image_base, and run `provision`. Under Slurm, name one with --image.",
 )
+
+
+def image_for(gpu: GpuStack | None) -> str:
+    """One with PyTorch, for where no image is named."""
+    if gpu and not gpu.torch_image:
+        raise InputError(f"railup knows no image for {gpu.name} GPUs.", "Give --image, or set railup_image.")
+    return (gpu and gpu.torch_image) or PLAIN_IMAGE
 
 
 class Torchrun(Launcher):

@@ -3,11 +3,10 @@
 A part that the whole survey has in a longer form is `ReadOnly`, so that a `Survey` is also a `HardwareSurvey`.
 """
 
+from collections.abc import Mapping
 from typing import Literal
 
 from typing_extensions import NotRequired, ReadOnly, TypedDict
-
-from railup.model.vendor_sections import AinicState, AmdDriver, GpuDirect, NvidiaDriver
 
 
 class SystemBasics(TypedDict):
@@ -115,13 +114,10 @@ class GpuDevice(TypedDict, total=False):
     uncorrected_errors: int | None
     remap_failed: bool
     render_node: str | None
-    kfd_ids: list[str]
+    node: str | None  # the device node by which a workload gets it
 
 
 class Gpus(TypedDict):
-    nvidia: NvidiaDriver
-    amd: AmdDriver
-    gpudirect: GpuDirect | None
     devices: dict[str, GpuDevice]  # by PCI address
     users: list[GpuProcess]
 
@@ -159,9 +155,7 @@ class Rdma(TypedDict):
     ports: list[RdmaPort]
     product: str | None  # on a cloud, the instance type
     nodes: list[str]  # in /dev/infiniband
-    ainic: AinicState | None
     ofed: str | None
-    efa_installed: bool
 
 
 class SitePath(TypedDict):
@@ -188,6 +182,7 @@ class HardwareSurvey(TypedDict):
     pci: list[PciDevice]
     gpu: ReadOnly[Gpus]
     rdma: Rdma
+    vendors: dict[str, Mapping[str, object]]  # each stack's own part, whose type is in its folder
     site: dict[str, SitePath]  # by path, as it was named
     cluster: ReadOnly[ClusterFiles]
     sudo_said: NotRequired[str]  # why it was not taken as root

@@ -113,6 +113,7 @@ class Settings(TypedDict):
     railup_release: list[str]
     railup_remove: list[str]
     railup_repositories: dict[str, values.RepositoryOverride]
+    railup_required_stacks: list[str]
     railup_retests: int
     railup_rotate_keys: list[str]
     railup_set_aside: dict[str, str]
@@ -251,6 +252,7 @@ class GivenSettings(TypedDict, total=False):
     railup_release: list[str] | None
     railup_remove: list[str] | None
     railup_repositories: dict[str, values.RepositoryOverride] | None
+    railup_required_stacks: list[str] | None
     railup_retests: int | None
     railup_rotate_keys: list[str] | None
     railup_set_aside: dict[str, str] | None
@@ -309,10 +311,10 @@ SettingName = Literal[
     "railup_os_like", "railup_package_overrides", "railup_pass_percent", "railup_peer_percent", "railup_privileged",
     "railup_proxy", "railup_rail_count", "railup_rail_gbps", "railup_rail_network", "railup_rails", "railup_readmit",
     "railup_reboot_timeout", "railup_registry_logins", "railup_release", "railup_remove", "railup_repositories",
-    "railup_retests", "railup_rotate_keys", "railup_set_aside", "railup_shm_gb", "railup_single_host_busbw",
-    "railup_skip_checks", "railup_slurm_account", "railup_slurm_cdi_device", "railup_slurm_cdi_folders",
-    "railup_slurm_container_args", "railup_slurm_image", "railup_slurm_image_folder", "railup_slurm_mpi",
-    "railup_slurm_nodelist", "railup_slurm_nodes", "railup_slurm_partition", "railup_slurm_runtime",
+    "railup_required_stacks", "railup_retests", "railup_rotate_keys", "railup_set_aside", "railup_shm_gb",
+    "railup_single_host_busbw", "railup_skip_checks", "railup_slurm_account", "railup_slurm_cdi_device",
+    "railup_slurm_cdi_folders", "railup_slurm_container_args", "railup_slurm_image", "railup_slurm_image_folder",
+    "railup_slurm_mpi", "railup_slurm_nodelist", "railup_slurm_nodes", "railup_slurm_partition", "railup_slurm_runtime",
     "railup_slurm_sbatch_args", "railup_slurm_setup", "railup_softroce_interface", "railup_ssh_port",
     "railup_toolkit_key_fingerprint", "railup_toolkit_mirror", "railup_toolkit_version", "railup_torchrun_port",
     "railup_traffic_class", "railup_waive", "railup_warn_percent", "railup_work_folder", "railup_xid_hours",
@@ -375,9 +377,9 @@ class RunSettings(Protocol):
     def __getitem__(self, name: Literal[
         "railup_build_packages", "railup_container_flags", "railup_container_mounts", "railup_gpu_packages",
         "railup_image_gpu_targets", "railup_image_packages", "railup_image_steps", "railup_nic_packages",
-        "railup_no_proxy", "railup_rails", "railup_readmit", "railup_release", "railup_remove", "railup_rotate_keys",
-        "railup_skip_checks", "railup_slurm_cdi_folders", "railup_slurm_container_args", "railup_slurm_sbatch_args",
-        "railup_waive",
+        "railup_no_proxy", "railup_rails", "railup_readmit", "railup_release", "railup_remove",
+        "railup_required_stacks", "railup_rotate_keys", "railup_skip_checks", "railup_slurm_cdi_folders",
+        "railup_slurm_container_args", "railup_slurm_sbatch_args", "railup_waive",
     ], /) -> list[str]: ...
     @overload
     def __getitem__(self, name: Literal[

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent import work
 from ansible_collections.railup.cluster.plugins.module_utils.probes.site import named_in
+from railup import stacks
 from railup.hardware import node
 from railup.hardware.site import files
 from railup.inputs.job import Mount, parse_mounts
@@ -16,6 +17,7 @@ from railup.plan import consent
 from railup.plan.host import Host, folder_of
 from railup.plan.image import names
 from railup.plan.site_copies import Copies
+from railup.stacks.base import GpuStack
 
 CLUSTER_LABEL = work.CLUSTER_LABEL
 SPEC_LABEL = "railup.spec"
@@ -51,7 +53,7 @@ def ask_before_stopping(host: Host, doing: str) -> None:
 
 
 def plan(host: Host) -> None:
-    copies = site_copies(host, files.of(host.facts, host.gpu, host.nic))
+    copies = site_copies(host, host.gpu, files.of(host.facts, host.gpu, host.nic))
     spec, current = _spec(host, copies), own(host)
     name, stale = spec["name"], _why_stale(host, current, spec, copies) if current else None
     labels = {CLUSTER_LABEL: host.cluster, SPEC_LABEL: _digest(spec)}
@@ -94,9 +96,9 @@ def _passing_on(command: list[str], variables: dict[str, str]) -> list[str]:
     return [word.replace('"SetEnv ', f'"SetEnv {pairs}') for word in command]
 
 
-def site_copies(host: Host, found: list[files.SiteFile]) -> Copies:
+def site_copies(host: Host, gpu: GpuStack | None, found: list[files.SiteFile]) -> Copies:
     """Without those that the container has in another way."""
-    direct = host.survey["gpu"]["nvidia"]["topology_file"]  # NVIDIA's `access` mounts it
+    direct = gpu.topology_file(host.facts) if gpu else None
     return Copies(host, [file for file in files.uncovered(found, _mounts(host)) if file.path != direct])
 
 
@@ -142,7 +144,7 @@ def _digest(spec: Mapping[str, object]) -> str:
 def _variables(host: Host) -> dict[str, str]:
     """What the GPUs and NICs need, for a job that is started by hand. The site's own come with its files."""
     found = node.build(host.name, host.survey, host.settings, host.address)
-    in_files = {name for name in found.site_env if name.startswith(("NCCL_", "RCCL_"))}
+    in_files = {name for name in found.site_env if name.startswith(stacks.library_prefixes())}
     names = [name for name in found.vendor_env if name in found.env and name not in in_files]
     return {name: found.env[name] for name in names if re.fullmatch(r"[\w.,:/+-]+", found.env[name], re.ASCII)}
 
@@ -187,8 +189,7 @@ def _access(host: Host) -> ContainerAccess:
         "privileged": host.settings["railup_privileged"] or any(need.privileged for need in needs),
         "ulimits": [f"nofile:{most}:{most}", *(["memlock:-1:-1"] if host.nic else [])],
         "shm_size": f"{host.settings['railup_shm_gb']}G",
-        # railup judges the driver itself: an NVIDIA image's own rule also refuses drivers that CUDA allows.
-        "env": {"NVIDIA_DISABLE_REQUIRE": "1"} if any(need.device_requests for need in needs) else {},
+        "env": {name: value for need in needs for name, value in need.environment.items()},
     }
     if capabilities := list(dict.fromkeys(name for need in needs for name in need.capabilities)):
         access["capabilities"] = capabilities

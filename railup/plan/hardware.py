@@ -2,12 +2,17 @@
 
 from collections import Counter
 
+from railup import stacks
 from railup.hardware.vendors import gpu_of, nic_of
 from railup.plan.host import Host
 
 
 def detect(host: Host) -> None:
     facts = host.facts
+    with host.noting_faults():
+        stacks.require(host.settings["railup_required_stacks"])
+    if stacks.lacking(host.settings["railup_required_stacks"]):
+        return
     with host.noting_faults():
         host.gpu = gpu_of(facts)
     with host.noting_faults():

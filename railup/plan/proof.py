@@ -8,7 +8,7 @@ from railup.hardware import health, severity
 from railup.hardware.rails import gaps, rail_choice, working
 from railup.plan import hardware
 from railup.plan.host import Host
-from railup.stacks.base import Rail
+from railup.stacks.base import GpuStack, Rail
 
 LIST_RAILS = "IBV_SHOW_WARNINGS=1 ibv_devinfo"
 REPAIR = "`provision` replaces a container that lacks its devices."
@@ -52,7 +52,7 @@ def _shortfalls(host: Host) -> tuple[list[Rail], list[Finding]]:
 def judge(host: Host) -> None:
     answers, (found, faults) = host.probed.get("answers", {}), _shortfalls(host)
     if host.gpu:
-        host.findings += judge_gpus(host.name, hardware.expected_gpus(host), **answers["gpus"])
+        host.findings += judge_gpus(host.name, host.gpu, hardware.expected_gpus(host), **answers["gpus"])
     host.findings += faults
     if host.nic:
         host.findings += judge_rails(host.name, found, answers["rails"]["output"])
@@ -83,15 +83,11 @@ def judge_rails(host: str, expected: list[Rail], devinfo: str) -> list[Finding]:
     return [error("no-rdma-device", host, evidence, REPAIR).about(*missing)]
 
 
-def judge_gpus(host: str, expected: int, status: int, output: str) -> list[Finding]:
+def judge_gpus(host: str, stack: GpuStack, expected: int, status: int, output: str) -> list[Finding]:
     seen = len(re.findall("^GPU ", output, re.M))
     said = " ".join(line for line in output.splitlines() if not line.startswith("GPU "))[-400:]
-    if "CUDA error 802" in output:
-        fix = "See `journalctl -u nvidia-fabricmanager` on the host."
-        return [error("fabric-manager-not-ready", host, f"CUDA does not start in the container: {said}", fix)]
-    if re.search("CUDA error 80[34]", output):
-        evidence = f"The image's forward-compatibility library does not serve this driver or GPU: {said}"
-        return [error("cuda-driver-too-old", host, evidence, "Use a base with an older CUDA, or a later driver.")]
+    if note := stack.explain_listing(output, said):
+        return [note.on(host)]
     if status or seen < expected:
         evidence = f"The container can use {0 if status else seen} of the host's {expected} GPUs. {said}".strip()
         fix = "See `dmesg` on the host. railup_gpu_count sets how many to expect."

@@ -57,7 +57,7 @@ def _check_member(host: Host, entry: MemberEntry) -> None:
         host.fault("no-cluster-address", f"It no longer has its cluster address, {entry['address']}.", REPAIR)
     else:
         host.address, host.interface = entry["address"], interfaces[entry["address"]]
-        copies = container.site_copies(host, found.site_files)
+        copies = container.site_copies(host, found.gpu, found.site_files)
         left_out = _switches_without_files(found, copies)
         copies.warn_of_changes(left_out)
         if left_out:

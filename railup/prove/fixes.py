@@ -42,8 +42,8 @@ def _topology(places: list[Place]) -> list[str]:
 
 
 def gpu_links(place: Place) -> str:
-    return "the GPUs' xGMI links" if place.node.gpu_vendor == "amd" else "NVLink"
+    return (place.node.gpu or stacks.usual_gpu()).links
 
 
 def gpu_selectors(place: Place) -> str:
-    return "HIP_VISIBLE_DEVICES, ROCR_VISIBLE_DEVICES" if place.node.gpu_vendor == "amd" else "CUDA_VISIBLE_DEVICES"
+    return (place.node.gpu or stacks.usual_gpu()).selectors

@@ -2,7 +2,6 @@
 
 import math
 
-from railup.hardware import boards
 from railup.launch.job import Place
 
 PCIE_PAYLOAD = 0.9  # the share of a link that packets of 256 bytes leave for data
@@ -30,7 +29,8 @@ def link_busbw(place: Place) -> float | None:
 
 
 def share_host_memory(place: Place) -> bool:
-    return any(boards.is_on_chip(gpu.device_id) for gpu in place.node.gpus)
+    stack = place.node.gpu
+    return bool(stack and any(gpu.device_id in stack.boards.on_chip for gpu in place.node.gpus))
 
 
 def board_busbw(place: Place, ranks: int) -> float | None:

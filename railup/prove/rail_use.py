@@ -86,7 +86,7 @@ def _check_spread(
     if len(rails) - len(idle) < due:
         said = listed([_describe_idle(item) for item in idle])
         detail = f"{due} rails of {place.name} should each carry {part / 1e6:.1f} MB or more, but {said}."
-        where = "in their `NET/OFI` lines" if place.nic and place.nic.transport == "efa" else "after `NET/IB : Using`"
+        where = place.nic.plugin.listing if place.nic and place.nic.plugin else "after `NET/IB : Using`"
         fix = f"See which devices the ranks' logs list {where}, and test the rail with `check-fabric`."
         verdict.refute("rails", "rail-idle", detail, fix, place.name, devices=[item.rail.device for item in idle])
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from railup import stacks
 from railup.errors import InputError, RailupError
-from railup.launch.job import ELEMENT_BYTES, FACTOR, GPU_ENGINES, Job, Place, over_rdma
+from railup.launch.job import ELEMENT_BYTES, FACTOR, Job, Place, over_rdma
 
-ENGINES = ["auto", *GPU_ENGINES.values(), "mpi", "torch", "gloo"]
 LAUNCHERS = ["mpirun", "torchrun", "slurm"]
 ALGORITHMS = ("Ring", "Tree", "NVLS", "NVLSTree", "CollnetDirect", "CollnetChain", "PAT", "auto")
 
@@ -13,6 +13,10 @@ MPI_MOST_BYTES = ELEMENT_BYTES * (2**31 - 1)  # MPI counts elements in an int
 GPU_BYTES, GPU_ITERATIONS, GPU_WARMUPS = 8 << 30, 20, 5
 GPU_TCP_SECONDS = 3600
 GPU_BUFFERS, GPU_RESERVE = 3, 2 << 30  # what is sent, received and expected; what the library needs
+
+
+def engines() -> list[str]:
+    return ["auto", *stacks.engines(), "mpi", "torch", "gloo"]
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Request:
     def job_for(self, places: list[Place]) -> Job:
         engine = self._engine_for(places)
         self._refuse_what_lacks(engine)
-        on_gpus = engine in GPU_ENGINES.values()
+        on_gpus = engine in stacks.engines()
         if on_gpus:
             self._refuse_too_few_gpus(engine, places)
         limits = [place.nic.default_max_bytes for place in places if place.nic and place.nic.default_max_bytes]
@@ -77,10 +81,10 @@ class Request:
             return self.engine
         if not (place := next((place for place in places if place.gpus), None)):
             return "gloo" if self.torch else "mpi"
-        if place.node.gpu_vendor not in GPU_ENGINES:
+        if not place.node.gpu or not place.node.gpu.engine:
             cause = f"railup has no engine for its {place.node.gpu_vendor} GPUs, so it cannot test them."
             raise RailupError("gpus-untested", cause, "Test the network alone with --engine mpi.", place.name)
-        return GPU_ENGINES[place.node.gpu_vendor]
+        return place.node.gpu.engine
 
     def _algorithm_for(self, place: Place) -> str | None:
         if self.algorithm:
@@ -98,7 +102,7 @@ class Request:
 
     def _refuse_too_few_gpus(self, engine: str, places: list[Place]) -> None:
         for place in places:
-            if not place.gpus or GPU_ENGINES.get(place.node.gpu_vendor or "") != engine:
+            if not place.gpus or not place.node.gpu or place.node.gpu.engine != engine:
                 fix = "Check `lspci`. Leave the host out with --exclude, or test the network alone with --engine mpi."
                 raise RailupError("no-gpu", f"It has no GPU that the {engine} engine can use.", fix, place.name)
             if (self.ranks_per_host or 0) > place.gpus:

@@ -1,4 +1,4 @@
-"""The `railup_*` settings. Their names, types and defaults are those of the roles' argument specs."""
+"""The `railup_*` settings. Their names, types and defaults come from the argument specs and the stacks."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -7,21 +7,27 @@ from typing import Any, NamedTuple, cast
 
 import yaml
 
-from railup import paths, secrecy
+from railup import paths, secrecy, stacks
 from railup.errors import InputError
 from railup.findings import redact
 from railup.inputs.quantities import parse_choice
+from railup.inputs.rules import Rule
 from railup.inputs.text import nearest
 from railup.inputs.values import as_type, leaves
 from railup.model.settings import GivenSettings, Settings
-from railup.settings import rules
+from railup.settings import of_stacks, rules
+from railup.stacks import discovery, validation
+from railup.stacks.base import Stack
 
 PREFIX = "railup_"
+STORED = "as stored"
 SET_BY_RAILUP = {"railup_plan"}
 # A new member does not inherit these from the others.
 HOST_ONLY = {"railup_cluster_address"}
 # Docker reads its values, so a number there is a number.
 FREE_FORM = {"railup_docker_daemon"}
+# Their keys or values may be names that a stack has brought.
+NAMING_STACKS = ("railup_apps", "railup_repositories")
 _TYPE_WORDS = {
     "bool": "true or false",
     "int": "a whole number",
@@ -49,9 +55,26 @@ def role_specs() -> dict[str, RoleSpec]:
 
 
 @cache
+def shipped() -> dict[str, dict[str, Any]]:
+    """Every option in the argument specs. They list the shipped stacks' settings too."""
+    options = {name: option for spec in role_specs().values() for name, option in spec.options.items()}
+    return _with_choices(options, stacks.shipped())
+
+
+@cache
 def catalogue() -> dict[str, dict[str, Any]]:
-    """Every setting's option in the argument specs."""
-    return {name: option for spec in role_specs().values() for name, option in spec.options.items()}
+    """Every setting's option, with those of the user's stacks."""
+    options = dict(shipped())
+    for stack in stacks.added():
+        for setting in stack.settings:
+            if setting.name in options or setting.name in SET_BY_RAILUP:
+                raise validation.clash(stack, f"the setting {setting.name}", "railup")
+            options[setting.name] = of_stacks.option(setting)
+    return _with_choices(options, stacks.every())
+
+
+def _with_choices(options: dict[str, dict[str, Any]], among: list[Stack]) -> dict[str, dict[str, Any]]:
+    return options | {name: options[name] | {"choices": found} for name, found in of_stacks.choices(among).items()}
 
 
 def wanted(name: str) -> str:
@@ -67,6 +90,8 @@ def is_meant(name: str) -> bool:
 def checked(given: Mapping[str, object], where: str) -> GivenSettings:
     """The given settings in their proper types. None stands for `back to the default`."""
     settings = {}
+    if required := given.get(of_stacks.REQUIRED) if where != STORED else None:
+        stacks.require(_convert(of_stacks.REQUIRED, required, where))  # else its settings would pass for misspelt ones
     for name, value in given.items():
         if name not in catalogue():
             raise _unknown(name, where)
@@ -84,10 +109,12 @@ def as_given(settings: Mapping[str, object]) -> GivenSettings:
 def from_host(stored: Mapping[str, object]) -> GivenSettings:
     """A record's settings, checked as typed ones are. Consent is the user's to give, whatever the record says.
 
-    A later railup's settings pass as they are.
+    A later railup's settings pass as they are, and so do those that may name a stack which this controller lacks.
     """
-    known = {name: stored[name] for name in stored if name in catalogue()}
-    return storable(as_given(stored), checked(known, "as stored"))
+    required = checked({of_stacks.REQUIRED: stored.get(of_stacks.REQUIRED)}, STORED)["railup_required_stacks"]
+    unjudged = (*of_stacks.choices([]), *NAMING_STACKS) if stacks.lacking(required or []) else ()
+    known = {name: stored[name] for name in stored if name in catalogue() and name not in unjudged}
+    return storable(as_given(stored), checked(known, STORED))
 
 
 def storable(stored: GivenSettings, given: GivenSettings) -> GivenSettings:
@@ -113,11 +140,12 @@ def _defaults() -> dict[str, Any]:
     return {name: option.get("default") for name, option in catalogue().items()}
 
 
-def _rule(name: str) -> rules.Rule:
+def _rule(name: str) -> Rule:
     option = catalogue()[name]
     if choices := option.get("choices"):
         return choices.__contains__, "one of " + ", ".join(map(str, choices))
-    return rules.of(name) or (lambda _: True, _TYPE_WORDS[option["type"]])
+    own = (setting.rule for stack in stacks.every() for setting in stack.settings if setting.name == name)
+    return next(own, None) or rules.of(name) or (lambda _: True, _TYPE_WORDS[option["type"]])
 
 
 def _unknown(name: str, where: str) -> InputError:
@@ -141,7 +169,8 @@ def _convert(name: str, value: Any, where: str) -> Any:
             converted = parse_choice(converted, name, option["choices"])
         if test(converted):
             return converted
-    raise InputError(f"{name} ({where}) cannot be {shown(name, value)}.", f"Make it {words}.")
+    hint = f" Is it another vendor's? {discovery.HOW_TO_ADD}" if name in of_stacks.choices([]) else ""
+    raise InputError(f"{name} ({where}) cannot be {shown(name, value)}.", f"Make it {words}.{hint}")
 
 
 def _refuse_misread(name: str, value: Any, where: str) -> None:

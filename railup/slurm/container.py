@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from railup import stacks
 from railup.errors import InputError
 from railup.hardware.site.files import SiteFile, lasting, mounts_with
 from railup.inputs.job import Mount
@@ -18,8 +19,6 @@ from railup.secrecy import is_library_setting
 from railup.slurm.batch import assign, quote, words
 
 SCRIPTS = Path(__file__).parent / "scripts"
-# What sites call each kind of NIC in the names of their CDI devices.
-CDI_NAMES = {"broadcom": ["bnxt"], "ainic": ["ionic", "pensando"], "mellanox": ["mlx"], "intel": ["irdma"]}
 
 
 @dataclass(frozen=True)
@@ -51,13 +50,22 @@ def prelude(container: Container, with_setup: bool = True) -> str:
         f"{setup or ''}\n{own}"
         f"site_files=({words([file.path for file in lasting(container.site_files, container.all_mounts)])})\n"
         f"{_entry(container.env)}\n"
-        f"{(SCRIPTS / f'{container.runtime}.sh').read_text()}\n{(SCRIPTS / 'image.sh').read_text()}"
+        f"{_functions(container.runtime)}\n{(SCRIPTS / 'image.sh').read_text()}"
     ).lstrip()
 
 
 def srun(command: list[str], options: Sequence[str] = ()) -> str:
     """The line that runs a command in the container, after the prelude and `prepare_image`."""
     return f"srun_container {words([*options, '--', *command])}"
+
+
+def _functions(runtime: str) -> str:
+    """A user's vendor is tried first, as a processor's own graphics may be a shipped one's."""
+    lines: list[str] = []
+    for stack in sorted(stacks.gpus().values(), key=lambda stack: (stack in stacks.shipped(), not stack.is_usual)):
+        lines += [f"{'elif' if lines else 'if'} $with_gpus && [ -e {stack.common_nodes[0]} ]; then"]
+        lines += [f"    {line}" for line in stack.apptainer_lines]
+    return (SCRIPTS / f"{runtime}.sh").read_text().replace("# GPU FLAGS", "\n    ".join([*lines, "fi"]))
 
 
 def _entry(variables: Mapping[str, str]) -> str:
@@ -76,7 +84,7 @@ def _apptainer(container: Container) -> str:
     settings = container.settings
     flags = [word for mount in container.all_mounts for word in ("--mount", _csv(mount))]
     flags += ["--pwd", container.workdir] if container.workdir else []
-    names = [container.nic, *CDI_NAMES.get(container.nic, [])] if container.nic else []
+    names = [container.nic, *stacks.nics()[container.nic].cdi_names] if container.nic else []
     cdi = [settings["railup_slurm_cdi_device"] or "", ",".join(names), *settings["railup_slurm_cdi_folders"]]
     has_cdi = bool(container.nic or settings["railup_slurm_cdi_device"])
     source = container.image

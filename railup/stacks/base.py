@@ -1,21 +1,27 @@
 """What a vendor's stack must say, and what it says by default."""
 
 import re
-from collections.abc import Collection, Iterable
+import shlex
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, ClassVar, Literal, cast
 
 from railup.findings import Finding, Severity
 from railup.model.described import RailJson
 from railup.model.hardware import PciDevice, Process, RdmaPort
+from railup.model.host_stacks import HostStack
 from railup.model.steps.container import DeviceRequest
 from railup.stacks.facts import Facts, HardwareFacts
+from railup.stacks.image import GpuImage, NicImage
 from railup.stacks.recipe import Recipe
+from railup.stacks.setting import Setting
+from railup.stacks.traits import Advice, Boards, KubernetesResource, Model, Verb
 
 Reasoned = dict[str, tuple[str, str]]  # each variable's value, and the reason for it
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Access:
     """What the container needs in order to use a vendor's hardware."""
 
@@ -24,6 +30,7 @@ class Access:
     groups: list[str] = field(default_factory=list)
     volumes: list[str] = field(default_factory=list)
     privileged: bool = False
+    environment: dict[str, str] = field(default_factory=dict)
     capabilities: list[str] = field(default_factory=list)  # besides IPC_LOCK, which every container has
 
 
@@ -143,25 +150,117 @@ def ucx_environment(device: str, transports: str) -> dict[str, str]:
     }
 
 
-class GpuStack:
+class Stack:
+    """docs/extending.md says which of the names here, and on the two kinds of stack, are offered to users."""
+
     name: str
-    # A shell command for the container. It prints a line that starts with `GPU ` for each GPU that works there.
-    list_gpus: str
+    pci_vendor = ""
+    settings: tuple[Setting, ...] = ()
+
+    role: ClassVar[str]  # the one that installs its driver
+    state_type: type | None = None  # of its probe's `state`
+    units: tuple[str, ...] = ()  # the systemd services whose state the survey reads
+    boot_after: tuple[str, ...] = ()  # those after which every recipe's `at_boot` runs
+    module_fixes: ClassVar[Mapping[str, str]] = {}  # for each of a recipe's optional modules, if it does not load
+
+    # Set when it is found.
+    folder: Path
+    probe_package: str
+
+    @property
+    def probe(self) -> str | None:
+        """The name of its probe's module."""
+        return f"{self.probe_package}.probe" if (self.folder / "probe.py").exists() else None
+
+    @property
+    def stage_names(self) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    def for_hosts(self) -> HostStack:
+        return {
+            "name": self.name,
+            "probe": self.probe,
+            "pci_vendor": self.pci_vendor,
+            "pci_classes": [],
+            "modules": "",
+            "rdma_modules": {},
+            "units": list(self.units),
+            "conf": None,
+            "libraries": [],
+            "docker_runtime": None,
+            "common_nodes": [],
+            "without_gpus": {},
+        }
+
+
+class GpuStack(Stack):
+    role = "gpu_driver"
+    is_usual = False  # it is assumed where no host has been read
+
+    pci_classes: tuple[str, ...] = ("0302", "0380", "12")
+    display_classes: tuple[str, ...] = ()  # such devices count as GPUs only on a host that has no others
+    models: ClassVar[Mapping[str, Model]] = {}  # by PCI id
+    boards = Boards()
     module: str
     driver_setting = "railup_gpu_packages"  # the setting that chooses the driver's version
-    gpudirect_fix: str  # for a run whose data passed through host memory
-    conf = "/etc/nccl.conf"  # the settings file that the GPUs' library reads
+    remap_fix = "Replace it."  # for a GPU that has failed to retire bad memory
+
+    # A shell command for the container. It prints a line that starts with `GPU ` for each GPU that works there.
+    list_gpus: str
+    common_nodes: tuple[str, ...] = ()  # beside each GPU's own node; the first shows that the GPUs are this vendor's
+    docker_runtime: str | None = None  # under which a container has the GPUs
+    without_gpus: ClassVar[Mapping[str, str]] = {}  # the variables that keep them from a container
+    image: GpuImage | None = None
+
+    engine: str | None = None  # the collective library, which works as NCCL does
+    conf = "/etc/nccl.conf"  # the settings file that it reads
+    default_topology: str | None = None  # a file that it reads untold
     one_host_environment: ClassVar[dict[str, str]] = {}  # what a job with no rails may need too
     need_host_files: tuple[str, ...] = ()  # switches that must be off in a container that lacks the `host_files`
-    models: ClassVar[dict[str, tuple[str, str]]] = {}  # name and architecture by PCI id, for a host with no driver
+    possible_host_files: tuple[str, ...] = ()  # the `host_files` of a node that was not read, as words for bash
+    links = "the GPUs' own links"
+    selectors = "the vendor's variables that hide GPUs"
+    gpudirect_fix = "Check that the NICs' driver can reach the GPUs' memory."  # for data that went through the host's
+
+    torch_image: str | None = None  # with PyTorch and the RDMA libraries
+    apps: ClassVar[Mapping[str, Mapping[str, str]]] = {}  # for workloads: each one's images, by version
+    kubernetes_resource: str
+    apptainer_flags: tuple[str, ...] = ()
+
+    @property
+    def stage_names(self) -> tuple[str, ...]:
+        return (self.image.name,) if self.image else ()
+
+    @property
+    def library(self) -> str:
+        """The engine, as people write its name."""
+        return (self.engine or self.name).upper()
+
+    @property
+    def apptainer_lines(self) -> list[str]:
+        """Bash that adds to `flags` on a node with these GPUs."""
+        return [f"flags+=({shlex.join(self.apptainer_flags)})"]
+
+    def for_hosts(self) -> HostStack:
+        return super().for_hosts() | {
+            "pci_classes": list(self.pci_classes),
+            "modules": re.escape(self.module),
+            "conf": self.conf,
+            "docker_runtime": self.docker_runtime,
+            "common_nodes": list(self.common_nodes),
+            "without_gpus": dict(self.without_gpus),
+        }
 
     def find(self, facts: HardwareFacts) -> list[PciDevice]:
         """The vendor's GPUs on the PCI bus."""
+        return facts.pci(self.pci_vendor, *self.pci_classes)
+
+    def driver(self, facts: Facts) -> Recipe:
         raise NotImplementedError
 
-    def driver(self, facts: Facts, nic_changes: bool) -> Recipe:
-        """`nic_changes` says that this run installs a NIC driver first."""
-        raise NotImplementedError
+    def driver_after_nic(self, facts: Facts) -> Recipe:
+        """Where the run builds a NIC driver first."""
+        return self.driver(facts)
 
     def services(self, facts: Facts) -> Recipe:
         """What goes with a working driver."""
@@ -201,6 +300,14 @@ class GpuStack:
     def access(self, facts: Facts) -> Access:
         raise NotImplementedError
 
+    def topology_file(self, facts: HardwareFacts) -> str | None:
+        """The `default_topology`, if the host has it. `access` mounts it."""
+        return None
+
+    def explain_listing(self, output: str, said: str) -> Note | None:
+        """What the output of `list_gpus` shows to be wrong. `said` is the part of it to quote."""
+        return None
+
 
 @dataclass(frozen=True)
 class NetPlugin:
@@ -211,14 +318,18 @@ class NetPlugin:
     # to `given` if NCCL_NET_PLUGIN is the user's or the site's and not the image's, or to `null` if it is to be unset.
     setup: str
     forcing: dict[str, str]  # NCCL_NET, and whatever else rules out another way
+    engine: str  # the library that it is for
+    title: str  # as people call it
+    question: str  # the function of verify.sh that looks for it
+    listing: str  # where the ranks' logs name its devices
 
     def answers_to(self, chosen: str | None) -> bool:
         return chosen is None or bool(re.fullmatch(self.names, chosen))
 
 
-class NicStack:
-    name: str
-    pci_vendor = ""
+class NicStack(Stack):
+    role = "nic_driver"
+
     pci_devices: tuple[str, ...] = ()  # none means every network device of the vendor's
     ethernet_module = ""  # a vendor's driver replaces it, which takes a reboot while it is loaded
     rdma_module = ""
@@ -228,6 +339,30 @@ class NicStack:
     default_max_bytes: int | None = None  # for the benchmark
     transport: str | None = None  # else that of the link layer
     plugin: NetPlugin | None = None
+    has_own_net = False  # the GPUs' library has a transport for it besides verbs, which NCCL_NET=IB would turn off
+    image: NicImage | None = None
+    libraries: tuple[str, ...] = ()  # of its user space, besides the provider
+    verbs: tuple[Verb, ...] = ()  # for `check-fabric`, where RDMA writes will not do; each is tried in turn
+    advice: Advice | None = None  # else that of the link layer
+    no_device_cause = "that RDMA is on in the NIC's firmware"  # what to check if a card has no RDMA device
+    kubernetes_resource = KubernetesResource("rdma/rdma_shared_device_a", doubt="each site names that resource itself")
+    needs_privilege = False  # its containers do
+    cdi_names: tuple[str, ...] = ()  # what sites call it in the names of their CDI devices, besides its name
+
+    @property
+    def stage_names(self) -> tuple[str, ...]:
+        return tuple(self.image.names) if self.image else ()
+
+    def for_hosts(self) -> HostStack:
+        return super().for_hosts() | {
+            "modules": re.escape(self.rdma_module),
+            "rdma_modules": {self.ethernet_module: self.rdma_module} if self.ethernet_module else {},
+            "libraries": list(self.libraries),
+        }
+
+    def has_data_direct(self, facts: HardwareFacts, card: PciDevice) -> bool:
+        """Whether the GPUs' traffic bypasses this card's link to the processor, or should."""
+        return False
 
     def find(self, facts: HardwareFacts) -> list[PciDevice]:
         devices = facts.pci(self.pci_vendor, "02")

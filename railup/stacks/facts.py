@@ -40,6 +40,9 @@ class Configuration:
     def setting(self, name: str) -> Any:
         """By a name that mypy cannot check, as one of a user's own stack is. Else read `settings`."""
         settings: Mapping[str, object] = self.settings
+        if f"railup_{name}" not in settings:
+            cause = f"A stack reads railup_{name}, which is not a setting."
+            raise Unsupported(cause, "Add it to that stack's `settings`.", "stack-broken")
         return settings[f"railup_{name}"]
 
     def required(self, name: str, why: str) -> Any:
@@ -107,6 +110,10 @@ class HardwareFacts(Configuration):
     def modules(self) -> dict[str, str]:
         """The loaded kernel modules, and the version of each that states one."""
         return self.system["modules"]
+
+    def state(self, stack: str) -> Mapping[str, Any]:
+        """What that stack's probe has found."""
+        return self.survey["vendors"].get(stack, {})
 
     def pci(self, vendor: str, *classes: str) -> list[PciDevice]:
         """Devices that are the host's own to use: not those that are passed to a virtual machine."""

@@ -1,9 +1,9 @@
 """What a stack wants on a host. The plan drops whatever the host already has."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 
 from railup.model.steps.install import FileToInstall, RepositoryToAdd
-from railup.stacks.facts import Facts, Unsupported
+from railup.stacks.facts import Configuration, Facts, Unsupported
 
 FOLLOWED_VERSION = "{version}"
 
@@ -18,7 +18,7 @@ class Repository:
     components: list[str] = field(default_factory=list)
     keyring: str = ""  # where the vendor's manual puts the key
 
-    def for_host(self, facts: Facts) -> "Repository":
+    def for_host(self, facts: Configuration) -> "Repository":
         """With the user's overrides. No repository is used without a fingerprint."""
         chosen = replace(self, **facts.settings["railup_repositories"].get(self.name, {}))
         setting = f"{self.name}_key_fingerprint"
@@ -84,6 +84,7 @@ class Recipe:
     """Its parts are applied in the order in which they stand here."""
 
     what: str = ""  # what the packages are, for the list of changes
+    _: KW_ONLY
     repositories: list[Repository] = field(default_factory=list)
     stream: str | None = None
     lock: BranchLock | None = None
@@ -110,7 +111,7 @@ class Recipe:
     advice: list[tuple[str, str, str]] = field(default_factory=list)  # warnings: an id, the evidence, the fix
 
 
-def mirror(facts: Facts, name: str) -> str:
+def mirror(facts: Configuration, name: str) -> str:
     return str(facts.setting(f"{name}_mirror")).rstrip("/")
 
 

@@ -1,19 +1,12 @@
-"""A vendor's part of the image. A stack offers one through a module `image` in its folder.
+"""A vendor's stage of the image, and what the stacks need in order to make one."""
 
-A stack's facts have an empty survey where there is no host, as in `render-image`.
-"""
-
-import importlib
-import importlib.util
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import date
-from types import ModuleType
 from typing import Any, NamedTuple
 
 from railup.model.hardware import RdmaPort
-from railup.stacks.facts import Facts, HardwareFacts
+from railup.stacks.facts import Configuration, HardwareFacts
 from railup.stacks.recipe import Repository
 from railup.stacks.tables import Source
 
@@ -52,7 +45,7 @@ class File:
     sha256: str | None = None
 
     @classmethod
-    def chosen(cls, facts: Facts, default: "File") -> "File":
+    def chosen(cls, facts: Configuration, default: "File") -> "File":
         given = facts.settings["railup_image_files"].get(default.key, {})
         sha256 = given.get("sha256") or default.sha256
         return replace(default, source=given.get("source") or default.source, sha256=sha256 and sha256.lower())
@@ -75,54 +68,44 @@ class File:
 @dataclass
 class Stage:
     name: str
-    template: str  # under stacks/
+    template: str = "script.j2"  # railup's own, or one under stacks/
+    _: KW_ONLY
+    packages: list[str] = field(default_factory=list)  # these two are for railup's own template
+    script: str = ""
     parts: dict[str, Any] = field(default_factory=dict)  # for the template
     files: list[File] = field(default_factory=list)
     keys: list[Repository] = field(default_factory=list)  # the package repositories whose keys it fetches
     repositories: list[str] = field(default_factory=list)  # the git repositories that it clones
     newest_ubuntu: str | None = None  # for the default base
     optional: bool = False  # the image may go without it, for want of a GPU's toolkit
+    bases: str = ""  # a pattern for the names of bases that have that toolkit
     advice: list[Advice] = field(default_factory=list)
 
-
-def module_of(stack: str) -> ModuleType | None:
-    """A NIC's has `STAGES` by name, and `choose`, which names the one that fits a host. It may have `is_needed`, which
-    says that railup's own base is of no use without that stage. Where not every distribution's provider will do, it has
-    `plain_base`, for an image with no GPU's stage, and `inbox_on`, which judges a base.
-
-    A GPU's has `NAME`, `stage`, `default_base`, `driver_of` and `judge`.
-    """
-    name = f"railup.stacks.{stack}.image"
-    return importlib.import_module(name) if importlib.util.find_spec(name) else None
+    @classmethod
+    def inbox(cls) -> "Stage":
+        return cls("inbox", "inbox.j2")
 
 
-def inbox(facts: Facts) -> Stage:
-    return Stage("inbox", "inbox.j2")
-
-
-Maker = Callable[[Facts], Stage]
-
-
-def is_given(facts: Facts, key: str) -> bool:
+def is_given(facts: Configuration, key: str) -> bool:
     return key in facts.settings["railup_image_files"]
 
 
-def signed(facts: Facts, repository: Repository) -> Repository:
+def signed(facts: Configuration, repository: Repository) -> Repository:
     """With the user's fingerprint. The other overrides name the host's system, which need not be the base's."""
     return repository.for_host(facts.with_settings(facts.settings | {"railup_repositories": {}}))
 
 
-def tests_source(facts: Facts, stage: Stage, project: str) -> Stage:
+def tests_source(facts: Configuration, stage: Stage, project: str) -> Stage:
     """nccl-tests or rccl-tests: the operator's archive, or else the vendor's git repository."""
     if is_given(facts, "tests"):
-        stage.files = [File.chosen(facts, File("tests", "tests.tar.gz", f"The source archive of {project}"))]
+        stage.files = [File("tests", "tests.tar.gz", f"The source archive of {project}")]
     else:
         stage.repositories = [f"{str(facts.settings['railup_image_tests_mirror']).rstrip('/')}/{project}.git"]
     return stage
 
 
-def ports_of(facts: HardwareFacts, vendor: str) -> list[RdmaPort]:
-    ports = facts.survey["rdma"]["ports"] if facts.survey else []
+def ports_of(facts: HardwareFacts | None, vendor: str) -> list[RdmaPort]:
+    ports = facts.survey["rdma"]["ports"] if facts else []
     return [port for port in ports if port["pci"] and port["pci"]["vendor"] == vendor]
 
 

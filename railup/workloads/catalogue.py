@@ -1,10 +1,9 @@
 """Applications and their versions: railup's own, and those of the setting railup_apps."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
-import yaml
-
+from railup import stacks
 from railup.errors import InputError
 from railup.inputs.text import nearest
 from railup.model.setting_values import AddedApp
@@ -13,7 +12,6 @@ from railup.stacks.facts import numbers_in
 CLUSTER = "cluster"  # the application that is the cluster's own image
 DEFAULT = "pytorch"
 ONLY_VERSION = "latest"
-PLATFORMS = {"nvidia": "cuda", "amd": "rocm"}
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,12 @@ class App:
 
 def load(added: dict[str, str | AddedApp] | None) -> dict[str, list[App]]:
     """Each application's versions, the highest first. Versions that are added to a known one join its own."""
-    entries = yaml.safe_load(Path(__file__).with_name("apps.yml").read_text())
+    entries: dict[str, Any] = {
+        name: {"gpu": stack.name, "versions": dict(versions)}
+        for stack in stacks.gpus().values()
+        for name, versions in stack.apps.items()
+    }
+    entries = dict(sorted(entries.items()))
     for name, given in (added or {}).items():
         entry, known = {"image": given} if isinstance(given, str) else given, entries.get(name, {})
         versions = entry.get("versions") or {ONLY_VERSION: entry["image"]}
@@ -67,7 +70,8 @@ def choose(text: str, apps: dict[str, list[App]], vendor: str | None, cluster_im
             raise InputError("railup knows no image of this cluster's.", "Give --image, or set railup_image.")
         return App(CLUSTER, None, cluster_image)
     names = {known.lower(): known for known in apps}
-    found = names.get(name.lower()) or names.get(f"{name.lower()}-{PLATFORMS[vendor or 'nvidia']}")
+    stack = stacks.gpus()[vendor] if vendor else stacks.usual_gpu()
+    found = names.get(name.lower()) or names.get(f"{name.lower()}-{(*stack.stage_names, stack.name)[0]}")
     if not found:
         fix = f"{nearest(name, [CLUSTER, DEFAULT, *apps])}`workload-apps` lists them, and --image takes any image."
         raise InputError(f"--app is {text!r}, which is not in the catalogue.", fix)

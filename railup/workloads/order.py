@@ -8,7 +8,7 @@ import socket
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from railup import secrecy
+from railup import secrecy, stacks
 from railup.errors import InputError
 from railup.inputs.job import Mount
 from railup.model.workloads import WorkloadRequest
@@ -51,9 +51,10 @@ class Order:
             )
         if self.workdir is not None and not self.workdir.startswith("/"):
             raise InputError(f"--workdir is {self.workdir!r}.", "Give an absolute path in the container.")
-        if "NVIDIA_VISIBLE_DEVICES" in self.env:
-            cause = "--env sets NVIDIA_VISIBLE_DEVICES, which could hand it the GPUs of another workload."
-            raise InputError(cause, "Leave it out. CUDA_VISIBLE_DEVICES chooses among its own.")
+        for stack in stacks.gpus().values():
+            if names := [name for name in stack.without_gpus if name in self.env]:
+                cause = f"--env sets {names[0]}, which could hand it the GPUs of another workload."
+                raise InputError(cause, f"Leave it out. {stack.selectors} chooses among its own.")
         for mount in self.mounts:
             if f"{mount.target}/".startswith(f"{OWN_FOLDER}/"):
                 raise InputError(f"--mount {mount} would hide railup's files in {OWN_FOLDER}.", "Mount it elsewhere.")

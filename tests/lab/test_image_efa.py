@@ -9,7 +9,7 @@ from support.repositories import SHARE, write
 
 from railup import settings
 from railup.plan.image import choice, context
-from railup.stacks.facts import Facts
+from railup.stacks.image import ImageFacts
 
 pytestmark = pytest.mark.slow
 
@@ -33,7 +33,7 @@ def build(lab, tmp_path):
     def run(file, without=None):
         given = {"image_base": "cuda", "image_gpu": "cuda", "image_nic": "efa"}
         given["image_files"] = {"nic": {"source": str(file), "sha256": efa.checksum(file)}}
-        facts = Facts({}, settings.effective({}, {f"railup_{name}": value for name, value in given.items()}))
+        facts = ImageFacts(settings=settings.effective({}, {f"railup_{name}": value for name, value in given.items()}))
         texts = context.render(choice.choose(choice.Subject(facts)), nic_only=True)
         if without:
             assert without in texts["Dockerfile"]

@@ -85,7 +85,7 @@ def test_it_asks_first_and_finish_gives_every_process_time_to_save(lab):
 
 def test_workloads_that_start_at_once_get_gpus_of_their_own(lab):
     with workloads.four_gpus(lab, "n1"):
-        lab.sh("n1", "echo 'GPU-11, 1' >/run/gpu-users")
+        lab.sh("n1", "echo '1, GPU-11' >/run/gpu-users")
         order = ("workload-run", "--json", "--yes", "--app", "cluster", "--command", "ls /dev/nvidia?; sleep 1d")
         answers = [json.loads(racer.communicate()[0]) for racer in [lab.railup.start(*order) for _ in range(4)]]
         ids = [answer["id"] for answer in answers if answer["status"] == "running"]

@@ -143,7 +143,7 @@ def test_a_fault_names_the_package_the_offer_and_the_setting(site, settings, pac
 def test_fabric_manager_for_a_runfiles_driver_is_found_behind_its_stream(site):
     host = with_engine(site.host(gpus=True))
     host.survey["system"]["modules"] = host.survey["system"]["modules_on_disk"] = {"nvidia": OLDER}
-    host.survey["gpu"]["nvidia"] |= {"answers": True, "open": True, "has_toolkit": True}
+    host.survey["vendors"]["nvidia"] |= {"answers": True, "open": True, "has_toolkit": True}
     assert ids(site.check(host)) == []
 
 

@@ -39,6 +39,7 @@ class AmdTree(Tree):
         """For the plan of `provision`."""
         host, survey = with_engine(fresh(number, **settings)), self.survey()
         host.survey.update(pci=survey["pci"], gpu=survey["gpu"] | {"holders": []}, rdma=survey["rdma"])
+        host.survey["vendors"] = survey["vendors"]
         host.survey["network"] |= {key: survey["network"][key] for key in ("links", "subnets")}
         host.survey["system"] |= {key: survey["system"][key] for key in ("kernel", "modules", "command_line")}
         id, version = system

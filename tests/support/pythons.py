@@ -16,7 +16,7 @@ else:
 CONTROLLERS = {"3.10": ("[python36-hosts]", "2.16"), "3.15": ("", "2.22")}
 HOST_CODE = (
     *("library/*.py", "plugins/module_utils/**/*.py"),
-    *("railup/**/*_agent.py", "railup/**/scripts/*.py", "railup/*/host/*.py"),
+    *("railup/**/*_agent.py", "railup/**/scripts/*.py", "railup/*/host/*.py", "railup/stacks/*/probe.py"),
 )
 _NOT_FOR_TESTS = ("ansible-lint", "mypy", "ruff", "types-")
 

@@ -5,6 +5,8 @@ from functools import cache
 
 from pydantic import TypeAdapter
 
+from railup import stacks
+
 
 @cache
 def _adapter(kind):
@@ -17,3 +19,10 @@ def check(value, kind):
     """Return the value. Raises for each key that is missing, is not declared, or has another type, at any depth."""
     _adapter(kind).validate_python(value, strict=True, extra="forbid")
     return value
+
+
+def check_vendors(survey):
+    """Each stack's own part has its type in that stack's folder."""
+    for stack in stacks.every():
+        if stack.state_type:
+            check(survey["vendors"][stack.name], stack.state_type)

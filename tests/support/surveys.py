@@ -12,6 +12,7 @@ from railup.plan import provision
 from railup.plan.host import Host
 from railup.plan.outline import Context
 from railup.settings import checked
+from railup.stacks.ainic import probe as ainic_probe
 from support import shapes
 from support.sysroot import write_host
 
@@ -51,7 +52,8 @@ def fresh(number=1, name=None, **settings):
             "own_files": {},
         },
         "pci": [],
-        "gpu": {
+        "gpu": {"devices": {}, "users": [], "holders": []},
+        "vendors": {
             "nvidia": {
                 "open": False,
                 "answers": False,
@@ -63,11 +65,9 @@ def fresh(number=1, name=None, **settings):
                 "cdi_specs": [],
                 "xids": [],
             },
-            "amd": {"has_kfd": False, "groups": []},
-            "gpudirect": None,
-            "devices": {},
-            "users": [],
-            "holders": [],
+            "amd": {"has_kfd": False, "groups": [], "gpudirect": None},
+            "ainic": {"bundles": [], "qos": []},
+            "efa": {"installed": False},
         },
         "network": {
             "addresses": [address("eth0", f"10.0.0.{number}/24")],
@@ -101,7 +101,7 @@ def fresh(number=1, name=None, **settings):
             "images_in_containerd": False,
             "free_bytes": {"/var/lib/docker": 10**11, "/var/lib/containerd": 10**11},
         },
-        "rdma": {"ports": [], "product": None, "nodes": [], "ainic": None, "ofed": None, "efa_installed": False},
+        "rdma": {"ports": [], "product": None, "nodes": [], "ofed": None},
         "site": {},
         "cluster": {
             "record": None,
@@ -156,6 +156,8 @@ def plan(*hosts, **context):
     """A constructed host must be one that the probes and the checks could have described."""
     for host in hosts:
         shapes.check(host.surveyed, SurveyResult[Survey])
+        if host.was_read:
+            shapes.check_vendors(host.survey)
         for answer, kind in ((host.fetched, SourceCheck), (host.listened, PortsOpened), (host.tried, PortsTried)):
             shapes.check(answer, kind)
         shapes.check(host.probed, Proof)
@@ -209,6 +211,7 @@ def with_hardware(host, folder, **case):
     write_host(folder, case)
     machine = Machine(str(folder))
     host.survey.update(pci=pci_probe.probe(machine), rdma=rdma_probe.probe(machine))
+    host.survey["vendors"]["ainic"] = ainic_probe.read(machine)["state"]
     links = links_probe.probe(machine)
     host.survey["network"] |= {key: links[key] for key in ("default_interface", "links", "subnets")}
     return host

@@ -14,7 +14,7 @@ NVIDIA_SMI = """\
 #!/bin/sh
 case $1 in
     -L) for n in 0 1 2 3; do echo "GPU $n: Stand-in (UUID: GPU-$n$n)"; done ;;
-    --query-compute-apps=gpu_uuid,pid) cat /run/gpu-users 2>/dev/null || true ;;
+    --query-compute-apps=pid,gpu_uuid) cat /run/gpu-users 2>/dev/null || true ;;
 esac
 """
 

@@ -99,7 +99,7 @@ def test_scratch_reclaim_is_off_where_rccl_may_stop_for_it(tmp_path, gpu, value)
 
 
 def test_other_vendors_hosts_are_spared_the_kernels_symbols(tmp_path):
-    assert Tree(tmp_path).survey()["gpu"]["gpudirect"] is None
+    assert Tree(tmp_path).survey()["vendors"]["amd"]["gpudirect"] is None
 
 
 def test_the_container_whose_jobs_use_dma_buf_has_the_kernels_configuration(tmp_path):

@@ -5,10 +5,11 @@ from support.amd_hosts import AmdTree, warnings
 from support.surveys import ids, plan
 from support.trees import alarms
 
-from ansible_collections.railup.cluster.plugins.module_utils.probes import ainic as ainic_probe
+from railup import stacks
 from railup.explain import read_lines
 from railup.launch import torchrun
 from railup.stacks import stage
+from railup.stacks.ainic import probe as ainic_probe
 from railup.stacks.amd import tables
 from railup.stacks.broadcom.tables import THOR2
 
@@ -45,7 +46,7 @@ def card(number=1, dscps=USUAL, lossless="3", strict="6         strict", kind="D
 def classes(tmp_path, said, **given):
     tree = AmdTree(tmp_path, "ionic", "MI355X")
     survey = tree.survey()
-    survey["rdma"]["ainic"]["qos"] = ainic_probe.parse_qos(said)
+    survey["vendors"]["ainic"]["qos"] = ainic_probe.parse_qos(said)
     node = tree.node(survey, **given)
     assert node.env["RCCL_AINIC_ROCE"] == "1"
     return node.env.get("NCCL_IB_TC"), node.env.get("NCCL_IB_FIFO_TC"), alarms(node)
@@ -243,6 +244,6 @@ def test_a_gpus_fault_points_at_its_own_drivers_lines(line, word):
 
 
 def test_the_default_image_of_a_schedulers_job_serves_thor2_and_pollara():
-    image = torchrun.IMAGES["amd"]
+    image = torchrun.image_for(stacks.gpus()["amd"])
     assert stage.rdma_core_in(image) >= THOR2.rdma_core
     assert tables.rocm_in(image) >= tables.AINIC_TRANSPORT.release

@@ -9,6 +9,7 @@ from support.repositories import write
 from support.surveys import ids, plan
 
 from railup.stacks.amd import image, tables
+from railup.stacks.image import ImageFacts
 
 NOBLE = ("ubuntu", "24.04")
 
@@ -18,7 +19,7 @@ def bare(tmp_path):
     def make(system, *kernels, **settings):
         host = AmdTree(tmp_path, None, kernel=kernels[0]).host(system=system, **settings)
         host.survey["system"] |= {"modules": {}, "kernels": list(kernels), "has_headers": True}
-        host.survey["gpu"]["amd"]["has_kfd"] = False
+        host.survey["vendors"]["amd"]["has_kfd"] = False
         plan(host)
         return host
 
@@ -100,7 +101,8 @@ def hosts_with(tmp_path, drivers, gpu="MI300X", nic=None, **settings):
 def test_the_base_suits_every_driver_and_stays_while_it_does(tmp_path, drivers, gpu, nic, running, release):
     hosts = hosts_with(tmp_path, drivers, gpu, nic)
     kept = [f"rocm/dev-ubuntu-24.04:{running}-complete"] if running else []
-    assert image.default_base([host.facts for host in hosts], None, kept) == f"rocm/dev-ubuntu-24.04:{release}-complete"
+    facts = ImageFacts(settings=hosts[0].settings, peers=[host.facts for host in hosts], kept=kept)
+    assert image.RocmImage().default_base(facts) == f"rocm/dev-ubuntu-24.04:{release}-complete"
 
 
 @pytest.mark.parametrize(

@@ -80,12 +80,12 @@ def bare(host):
 
 def loaded(host):
     host.survey["system"] |= {"modules": {"nvidia": VERSION}, "modules_on_disk": {"nvidia": VERSION}}
-    host.survey["gpu"]["nvidia"]["answers"] = True
+    host.survey["vendors"]["nvidia"]["answers"] = True
 
 
 def wrong_fabric_manager(host):
     loaded(host)
-    host.survey["gpu"]["nvidia"]["switches"] = 4
+    host.survey["vendors"]["nvidia"]["switches"] = 4
     install(host, "nvidia-fabricmanager-570 570.124.06-1")
 
 
@@ -139,7 +139,7 @@ def test_teardown_means_the_same_work_at_the_survey_and_at_the_step(member, look
 
 def test_consent_to_a_reboot_covers_the_work_that_the_survey_saw(member, look):
     host = member(loaded, **OTHER_BRANCH)
-    host.survey["gpu"]["nvidia"]["has_toolkit"] = True
+    host.survey["vendors"]["nvidia"]["has_toolkit"] = True
     host.survey["docker"]["containers"].append(container("railup-other", labels={"railup.cluster": "other"}))
     web(host.survey)
     gpu_process(host.survey)

@@ -126,7 +126,7 @@ def test_the_survey_names_each_faulty_device(tmp_path):
     tree.link(tree.gpu(2), current=(32, 4)).acs(tree.gpu(1).parent, 0x1D)
     survey = tree.survey()
     survey["gpu"]["devices"][tree.gpu(3).name] = {"uncorrected_errors": 2}
-    survey["gpu"]["nvidia"]["xids"] = [{"card": tree.gpu(0).name.removesuffix(".0"), "xid": 48, "age_seconds": 60}]
+    survey["vendors"]["nvidia"]["xids"] = [{"card": tree.gpu(0).name.removesuffix(".0"), "xid": 48, "age_seconds": 60}]
     assert {(finding.id, finding.device) for finding in tree.node(survey).findings} == {
         ("rail-down", "r1"),
         ("rail-slow", "r3"),

@@ -14,11 +14,10 @@ from ansible_collections.railup.cluster.plugins.module_utils.fetch import openpg
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from ansible_collections.railup.cluster.plugins.module_utils.packages import repositories
 from ansible_collections.railup.cluster.plugins.module_utils.probes import docker as docker_probe
-from ansible_collections.railup.cluster.plugins.module_utils.probes import gpu as gpu_probe
 from ansible_collections.railup.cluster.plugins.module_utils.probes import host as host_probe
 from ansible_collections.railup.cluster.plugins.module_utils.probes import network as network_probe
-from ansible_collections.railup.cluster.plugins.module_utils.probes import nvidia as nvidia_probe
 from ansible_collections.railup.cluster.plugins.module_utils.probes import system as system_probe
+from railup.stacks.nvidia import probe as nvidia_probe
 
 KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 
@@ -78,10 +77,10 @@ def test_secure_boot_is_read_from_the_firmware(tmp_path, state, refuses):
 def test_a_folder_in_the_topology_files_place_is_not_a_topology(tmp_path):
     place = tmp_path / nvidia_probe.TOPOLOGY.lstrip("/")
     place.mkdir(parents=True)
-    assert gpu_probe.probe(Machine(str(tmp_path)))["nvidia"]["topology_file"] is None
+    assert nvidia_probe.read(Machine(str(tmp_path)))["state"]["topology_file"] is None
     place.rmdir()
     place.write_text("<system/>")
-    assert gpu_probe.probe(Machine(str(tmp_path)))["nvidia"]["topology_file"] == nvidia_probe.TOPOLOGY
+    assert nvidia_probe.read(Machine(str(tmp_path)))["state"]["topology_file"] == nvidia_probe.TOPOLOGY
 
 
 @pytest.mark.parametrize("silent", ["info", "ps", "container"])

@@ -25,12 +25,13 @@ def p4d(tmp_path):
         host = with_hardware(fresh(**given), tmp_path, gpus=["A100", gpus], nics=[nic])
         if p2p is not None:
             (tmp_path / "sys/class/infiniband/rdmap16s27/device/p2p").write_text(f"{p2p}\n")
-            host.survey["rdma"] = rdma_probe.probe(Machine(str(tmp_path))) | {"efa_installed": True}
+            host.survey["rdma"] = rdma_probe.probe(Machine(str(tmp_path)))
+            host.survey["vendors"]["efa"]["installed"] = True
         if switches:
             host.survey["pci"].append(host.survey["pci"][0] | {"vendor": "10de", "device": "1af1", "class": "068000"})
         host.survey["system"] |= {"modules": {"nvidia": DRIVER}, "modules_on_disk": {"nvidia": DRIVER}}
         state = {"answers": True, "open": is_open, "has_toolkit": True, "nodes": ["/dev/nvidia-uvm"]}
-        host.survey["gpu"]["nvidia"] |= state
+        host.survey["vendors"]["nvidia"] |= state
         return with_engine(host)
 
     return make
@@ -157,7 +158,7 @@ def test_amazons_driver_is_no_way_where_it_cannot_link_to_the_proprietary_module
 def test_a_bare_host_is_judged_by_the_driver_that_it_will_get(p4d, machine, errors):
     host = p4d(switches=True, is_open=False, **machine)
     host.survey["system"] |= {"modules": {}, "modules_on_disk": {}}
-    host.survey["gpu"]["nvidia"]["answers"] = False
+    host.survey["vendors"]["nvidia"]["answers"] = False
     assert (plan(host).go, ids(host)) == (not errors, errors)
 
 

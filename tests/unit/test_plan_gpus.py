@@ -28,13 +28,13 @@ def with_driver(host):
         "dkms": ["nvidia"],
     }
     nodes = ["/dev/nvidia-modeset", "/dev/nvidia-uvm", "/dev/nvidia0", "/dev/nvidia1", "/dev/nvidiactl"]
-    host.survey["gpu"]["nvidia"] |= {"answers": True, "nodes": nodes}
+    host.survey["vendors"]["nvidia"] |= {"answers": True, "nodes": nodes}
     install(host, f"nvidia-dkms-570-open {VERSION}-0ubuntu1")
     return host
 
 
 def with_toolkit(host):
-    host.survey["gpu"]["nvidia"]["has_toolkit"] = True
+    host.survey["vendors"]["nvidia"]["has_toolkit"] = True
     return with_engine(host)
 
 
@@ -136,7 +136,7 @@ def upgraded(host):
 
 
 def mismatched(host):
-    with_driver(host).survey["gpu"]["nvidia"] |= {"answers": False, "said": "Driver/library version mismatch"}
+    with_driver(host).survey["vendors"]["nvidia"] |= {"answers": False, "said": "Driver/library version mismatch"}
 
 
 def nouveau(host):
@@ -173,7 +173,7 @@ def test_a_reboot_that_did_not_help_is_a_failure_and_not_another_reboot(gpu_host
 
 def test_fabric_manager_has_the_drivers_exact_version_and_is_held_with_it(gpu_host):
     host = with_driver(gpu_host())
-    host.survey["gpu"]["nvidia"]["switches"] = 4
+    host.survey["vendors"]["nvidia"]["switches"] = 4
     install(host, "nvidia-fabricmanager-570 570.124.06-1")
     plan(host)
     assert stages(host, "gpu_services") == [[f"nvidia-fabricmanager-570={VERSION}-*"]]
@@ -213,7 +213,7 @@ def test_debians_lack_of_fabric_manager_shows_before_the_driver_is_installed(gpu
 
 def test_a_fabric_manager_that_runs_but_is_not_enabled_is_enabled(gpu_host):
     host = with_driver(gpu_host())
-    host.survey["gpu"]["nvidia"]["switches"] = 4
+    host.survey["vendors"]["nvidia"]["switches"] = 4
     host.survey["system"]["services"] = {"nvidia-fabricmanager": ["disabled", "active"]}
     plan(host)
     assert (host.steps["gpu_services"]["job"], host.steps["gpu_services"]["services"]) == (
@@ -249,7 +249,7 @@ def test_the_runtime_is_merged_into_the_hosts_daemon_json(gpu_host):
 @pytest.mark.parametrize("topology", [None, "/run/nvidia-topologyd/virtualTopology.xml"])
 def test_the_container_names_its_nodes_and_mounts_a_topology_only_if_there_is_one(gpu_host, topology):
     host = with_driver(gpu_host())
-    host.survey["gpu"]["nvidia"]["topology_file"] = topology
+    host.survey["vendors"]["nvidia"]["topology_file"] = topology
     plan(host)
     spec = host.steps["container"]
     assert spec["devices"] == ["/dev/nvidia0", "/dev/nvidia1", "/dev/nvidiactl", "/dev/nvidia-uvm"]
@@ -260,7 +260,7 @@ def test_the_container_names_its_nodes_and_mounts_a_topology_only_if_there_is_on
 def test_amd_gets_numeric_groups_numa_balancing_off_and_advice(gpu_host):
     host = gpu_host("MI300X")
     host.survey["system"] |= {"modules": {"amdgpu": ""}, "numa_balancing": True}
-    host.survey["gpu"]["amd"] = {"has_kfd": True, "groups": [44, 993]}
+    host.survey["vendors"]["amd"] |= {"has_kfd": True, "groups": [44, 993]}
     assert plan(host).go
     assert "gpu_driver" not in roles(host)
     assert (host.steps["container"]["devices"], host.steps["container"]["groups"]) == (
@@ -301,7 +301,7 @@ def test_a_benchmark_waits_for_busy_gpus(gpu_host):
 )
 def test_gpudirect_takes_peermem_or_dma_buf_and_never_stops_the_run(gpu_host, ofed, is_open, modules, warnings):
     host = with_driver(gpu_host(nics=[{"names": ["mlx5_0"], "netdevs": ["eth1"], "driver": "mlx5_core"}]))
-    host.survey["rdma"]["ofed"], host.survey["gpu"]["nvidia"]["open"] = ofed, is_open
+    host.survey["rdma"]["ofed"], host.survey["vendors"]["nvidia"]["open"] = ofed, is_open
     assert plan(host).go
     assert (host.steps["gpu_services"]["optional_modules"], host.steps["gpu_services"]["modules"]) == (modules, [])
     assert [finding.id for finding in host.findings] == ["driver-branch-ended", *warnings]
@@ -310,7 +310,7 @@ def test_gpudirect_takes_peermem_or_dma_buf_and_never_stops_the_run(gpu_host, of
 @pytest.mark.parametrize("ofed", ["OFED-internal-25.10", None])
 def test_a_gpu_on_the_chip_is_not_given_gpudirect(gpu_host, ofed):
     host = with_driver(gpu_host(nics=[{"names": ["mlx5_0"], "netdevs": ["eth1"], "driver": "mlx5_core"}]))
-    host.survey["rdma"]["ofed"], host.survey["gpu"]["nvidia"]["open"] = ofed, False
+    host.survey["rdma"]["ofed"], host.survey["vendors"]["nvidia"]["open"] = ofed, False
     for gpu in host.facts.pci("10de", "03"):
         gpu["device"] = "2e12"
     assert plan(host).go

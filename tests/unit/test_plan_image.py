@@ -23,7 +23,7 @@ def host_with(tmp_path):
         host = with_hardware(fresh(number, **given), tmp_path / str(number), gpus=[gpu, 2 if gpu else 0], nics=[])
         if gpu and not gpu.startswith("MI"):
             host.survey["system"] |= {"modules": {"nvidia": driver}, "modules_on_disk": {"nvidia": driver}}
-            host.survey["gpu"]["nvidia"] |= {"answers": True, "has_toolkit": True, "nodes": ["/dev/nvidia-uvm"]}
+            host.survey["vendors"]["nvidia"] |= {"answers": True, "has_toolkit": True, "nodes": ["/dev/nvidia-uvm"]}
         if nic:
             other = with_hardware(fresh(), tmp_path / f"nic{number}", **CASES[nic])
             host.survey["pci"] += [card for card in other.survey["pci"] if card["vendor"] == VENDORS[nic]]

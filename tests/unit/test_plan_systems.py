@@ -39,8 +39,8 @@ def host_on(tmp_path_factory):
 
 def with_driver(host, version="580.82.07", switches=0):
     host.survey["system"] |= {"modules": {"nvidia": version}, "modules_on_disk": {"nvidia": version}}
-    host.survey["gpu"]["nvidia"] |= {"answers": True, "has_toolkit": True, "open": True, "switches": switches}
-    host.survey["gpu"]["nvidia"]["nodes"] = ["/dev/nvidia-uvm", "/dev/nvidia0", "/dev/nvidia1", "/dev/nvidiactl"]
+    host.survey["vendors"]["nvidia"] |= {"answers": True, "has_toolkit": True, "open": True, "switches": switches}
+    host.survey["vendors"]["nvidia"]["nodes"] = ["/dev/nvidia-uvm", "/dev/nvidia0", "/dev/nvidia1", "/dev/nvidiactl"]
     return with_engine(host)
 
 

@@ -117,7 +117,7 @@ class Changes(Play):
 
 def after_driver(host):
     with_engine(host).survey["system"] |= {"modules": {"nvidia": "580.1"}, "modules_on_disk": {"nvidia": "580.1"}}
-    host.survey["gpu"]["nvidia"] |= {"answers": True}
+    host.survey["vendors"]["nvidia"] |= {"answers": True}
     return host
 
 

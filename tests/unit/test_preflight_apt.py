@@ -157,7 +157,7 @@ def test_fabric_manager_is_sought_for_the_driver_that_the_host_will_have(site):
     def adopted(**settings):
         host = with_engine(site.host(gpus=True, allow_reboot=True, **settings))
         host.survey["system"]["modules"] = host.survey["system"]["modules_on_disk"] = {"nvidia": "590.44.01"}
-        host.survey["gpu"]["nvidia"] |= {"answers": True, "open": True, "has_toolkit": True}
+        host.survey["vendors"]["nvidia"] |= {"answers": True, "open": True, "has_toolkit": True}
         install(host, "nvidia-open 590.44.01-1")
         return site.check(host)
 

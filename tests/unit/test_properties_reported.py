@@ -16,7 +16,6 @@ from support.trees import Tree, nics
 from ansible_collections.railup.cluster.plugins.module_utils.fetch import openpgp
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from ansible_collections.railup.cluster.plugins.module_utils.probes import network as network_probe
-from ansible_collections.railup.cluster.plugins.module_utils.probes import nvidia as nvidia_probe
 from railup import paths, state
 from railup.errors import InputError
 from railup.explain.reader import read_blocks, read_text
@@ -35,6 +34,7 @@ from railup.slurm import batch, jobs
 from railup.stacks.base import Rail
 from railup.stacks.facts import numbers_in
 from railup.stacks.nvidia import cuda
+from railup.stacks.nvidia import probe as nvidia_probe
 from railup.workloads.queued import facts
 
 figures = st.integers(1, 99999).map(lambda hundredths: hundredths / 100)

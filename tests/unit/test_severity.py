@@ -20,10 +20,13 @@ from railup.prove.fabric.verdict import Standards
 VERSION, GPU = "570.86.15", "0000:13:00.0"
 FALLEN = {"xid": 79, "card": "0000:43:00", "age_seconds": 60}
 FAULTS = {
-    "remapping": (lambda gpu: gpu["devices"].update({GPU: {"remap_failed": True}}), "gpu-memory-errors"),
-    "uncorrected": (lambda gpu: gpu["devices"].update({GPU: {"uncorrected_errors": 2}}), "gpu-memory-errors"),
-    "off-the-bus": (lambda gpu: gpu["nvidia"].update(xids=[FALLEN]), "gpu-xid"),
-    "unlisted": (lambda gpu: gpu["devices"].update({GPU: {"index": 0}}), "gpu-not-visible"),
+    "remapping": (lambda survey: survey["gpu"]["devices"].update({GPU: {"remap_failed": True}}), "gpu-memory-errors"),
+    "uncorrected": (
+        lambda survey: survey["gpu"]["devices"].update({GPU: {"uncorrected_errors": 2}}),
+        "gpu-memory-errors",
+    ),
+    "off-the-bus": (lambda survey: survey["vendors"]["nvidia"].update(xids=[FALLEN]), "gpu-xid"),
+    "unlisted": (lambda survey: survey["gpu"]["devices"].update({GPU: {"index": 0}}), "gpu-not-visible"),
 }
 
 
@@ -33,7 +36,7 @@ def gpu_host(tmp_path):
         host = with_hardware(fresh(number, **given), tmp_path / str(number), gpus=["H100", gpus])
         if has_driver:
             host.survey["system"] |= {"modules": {"nvidia": VERSION}, "modules_on_disk": {"nvidia": VERSION}}
-            host.survey["gpu"]["nvidia"] |= {"answers": True, "nodes": ["/dev/nvidia0", "/dev/nvidia-uvm"]}
+            host.survey["vendors"]["nvidia"] |= {"answers": True, "nodes": ["/dev/nvidia0", "/dev/nvidia-uvm"]}
             install(host, f"nvidia-dkms-570-open {VERSION}-0ubuntu1")
         return host
 
@@ -53,7 +56,7 @@ def alarms(findings, severity):
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_broken_gpu_fails_every_task_and_no_waiver_covers_it(gpu_host, fault):
     (spoil, id), all_hosts = FAULTS[fault], [gpu_host(number) for number in (1, 2, 3)]
-    spoil(all_hosts[0].survey["gpu"])
+    spoil(all_hosts[0].survey)
     places = [place(host.name, host.survey, waive=["gpus", "rails"]) for host in all_hosts]
     assert [item.id for item in places[0].node.findings if item.severity == "error"] == [id]
 
@@ -73,16 +76,16 @@ def test_a_broken_gpu_fails_every_task_and_no_waiver_covers_it(gpu_host, fault):
 def test_a_fault_that_only_the_new_driver_shows_fails_that_host_alone(gpu_host, tmp_path):
     assert plan(gpu_host(1, has_driver=False)).go
     broken, sound = gpu_host(2), gpu_host(3)
-    FAULTS["remapping"][0](broken.survey["gpu"])
+    FAULTS["remapping"][0](broken.survey)
     assert (plan(broken, sound, stage="after drivers").go, broken.status, sound.status) == (True, "failed", "ok")
 
 
 def test_what_the_planned_reboot_mends_does_not_stand_in_its_way_but_bad_memory_does(gpu_host):
     host = gpu_host(allow_reboot=True)
-    host.survey["gpu"]["nvidia"] |= {"answers": False, "said": "Driver/library version mismatch", "xids": [FALLEN]}
+    host.survey["vendors"]["nvidia"] |= {"answers": False, "said": "Driver/library version mismatch", "xids": [FALLEN]}
     assert plan(host).go
     assert {"driver-library-mismatch", "gpu-xid"} <= {item.id for item in host.findings if item.severity == "warning"}
-    FAULTS["uncorrected"][0](host.survey["gpu"])
+    FAULTS["uncorrected"][0](host.survey)
     host = again(host, allow_reboot=True)
     assert (plan(host).go, ids(host)) == (False, ["gpu-memory-errors"])
 

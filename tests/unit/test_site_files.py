@@ -144,8 +144,12 @@ def test_a_site_that_turns_on_dma_buf_gets_the_kernels_configuration(tmp_path):
     put(tmp_path, "/etc/rccl.conf", "NCCL_DMABUF_ENABLE=1\n")
     survey = tree.survey()
     survey["system"]["kernel"] = "6.8.0-1"
-    survey["gpu"]["gpudirect"] = {"config": "/boot/config-6.8.0-1", "peer_registered": True, "takes_dma_buf": {}}
-    survey["gpu"]["gpudirect"] |= {"lacking_options": [], "peer_interface": True, "has_packed_config": False}
+    survey["vendors"]["amd"]["gpudirect"] = {
+        "config": "/boot/config-6.8.0-1",
+        "peer_registered": True,
+        "takes_dma_buf": {},
+    }
+    survey["vendors"]["amd"]["gpudirect"] |= {"lacking_options": [], "peer_interface": True, "has_packed_config": False}
     assert [file.lasting.path for file in tree.node(survey).site_files] == ["/etc/rccl.conf", "/boot"]
 
 

@@ -5,8 +5,8 @@ from support.trees import Tree, alarms, ipv4_gid, nics
 
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from ansible_collections.railup.cluster.plugins.module_utils.probes import hardware as hardware_probe
-from ansible_collections.railup.cluster.plugins.module_utils.probes import nvidia as nvidia_probe
 from railup.plan import fleet
+from railup.stacks.nvidia import probe as nvidia_probe
 
 SMI_GPU = "00000000:{0}3:00.0, {1}, GPU-{0}, NVIDIA H100 80GB HBM3, 81559, 96.00.74.00.01, {2}"
 

@@ -44,6 +44,7 @@ def check_copy(root):
         as_sent(hardware.probe(Machine(str(root)), "/var/lib/railup/clusters/default")), HardwareSurvey
     )
     shapes.check(as_sent(node.build("h", survey, settings.effective({}, {})).as_json()), HardwareJson)
+    shapes.check_vendors(survey)
     return survey
 
 

@@ -50,7 +50,7 @@ def test_an_nvidia_gpus_node_is_its_minor_and_not_its_number(tmp_path):
     files = {f"proc/driver/nvidia/gpus/{id}/information": information.format(id, n) for id, n in (("a", 1), ("b", 0))}
     machine = machine_with(tmp_path, files)
     listing = "GPU 0: H100 (UUID: GPU-a)\n  MIG 1g.10gb Device 0: (UUID: MIG-c)\nGPU 1: H100 (UUID: GPU-b)\n"
-    machine.run = lambda *command: (0, listing if "-L" in command else "GPU-b, 77\n", "")
+    machine.run = lambda *command: (0, listing if "-L" in command else "77, GPU-b\n", "")
     assert gpus.find(machine, "nvidia") == [(0, "GPU-a", "/dev/nvidia1", []), (1, "GPU-b", "/dev/nvidia0", ["77"])]
     machine.run = lambda *command: (9, "", "no driver")
     with pytest.raises(Refusal, match="no GPU is known to be free"):

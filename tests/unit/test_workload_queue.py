@@ -21,7 +21,7 @@ OOM = "slurmstepd: error: Detected 1 oom_kill event in StepId=7.0. Some of the s
 
 def submission(app="pytorch", **given):
     order = Order("workload", "true", gpus=8, seconds=90, team="vision", queue="gpu", env={"KEY": "secret"})
-    apps = catalogue.choose_for_each(app, catalogue.load(None), list(catalogue.PLATFORMS), None)
+    apps = catalogue.choose_for_each(app, catalogue.load(None), ["nvidia", "amd"], None)
     return Submission(order, "wl-1", "/home/100%", "/work", apps, settings.effective({}, given))
 
 

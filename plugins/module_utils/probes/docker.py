@@ -5,6 +5,8 @@ import os
 import re
 from typing import TYPE_CHECKING, Any, Dict, List, Optional, Tuple, cast
 
+from railup.stacks import on_host
+
 from ..consent import claims
 from ..containers.engine import content
 from ..machine import TIMED_OUT, Machine
@@ -125,7 +127,8 @@ def _container(machine: Machine, item: Dict[str, Any]) -> Dict[str, Any]:
         "namespace": namespace,
         "detached_mounts": bool(namespace) and "//deleted " in machine.value(f"/proc/{pid}/mountinfo"),
         "rdma_nodes": machine.names(f"/proc/{pid}/root/dev/infiniband") if namespace else [],
-        "has_gpus": bool(item["HostConfig"].get("DeviceRequests")) or item["HostConfig"].get("Runtime") == "nvidia",
+        "has_gpus": bool(item["HostConfig"].get("DeviceRequests"))
+        or item["HostConfig"].get("Runtime") in _gpu_runtimes(),
         "jobs": _jobs(machine, namespace, start) if namespace else [],
     }
 
@@ -159,3 +162,7 @@ def _data_root(config: Optional[str]) -> str:
         return str(json.loads(config or "")["data-root"])
     except (ValueError, KeyError, TypeError):
         return "/var/lib/docker"
+
+
+def _gpu_runtimes() -> List[str]:
+    return [stack["docker_runtime"] for stack in on_host.described() if stack["docker_runtime"]]

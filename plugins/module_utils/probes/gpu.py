@@ -1,21 +1,19 @@
-"""The GPU drivers' state, each GPU, and who is using it."""
+"""Each GPU and who is using it, whatever its vendor."""
 
-from typing import Any, Dict
+from typing import TYPE_CHECKING, Any, Dict, Optional
 
 from ..machine import Machine
-from . import amd, gpudirect
-from . import nvidia as nvidia_probe
+from . import stacks
+
+if TYPE_CHECKING:
+    from railup.model.host_stacks import Reading
 
 
-def probe(machine: Machine) -> Dict[str, Any]:
-    nvidia = nvidia_probe.driver(machine)
-    nvidia_gpus, amd_gpus = nvidia_probe.devices(machine, nvidia["answers"]), amd.devices(machine)
-    held = amd.users(machine, amd_gpus)
-    held.update(nvidia_probe.users(machine, nvidia_gpus) if nvidia["answers"] else nvidia_probe.holders(machine))
+def probe(machine: Machine, readings: "Optional[Dict[str, Reading]]" = None) -> Dict[str, Any]:
+    """`readings` spares a survey from asking the stacks' probes twice."""
+    found = (stacks.read(machine) if readings is None else readings).values()
+    held = {pid: gpus for reading in found for pid, gpus in reading.get("users", {}).items()}
     return {
-        "nvidia": nvidia,
-        "amd": amd.driver(machine),
-        "gpudirect": gpudirect.probe(machine),
-        "devices": dict(nvidia_gpus, **amd_gpus),
-        "users": [dict(machine.process(pid), gpus=held[pid]) for pid in sorted(held)],
+        "devices": {address: gpu for reading in found for address, gpu in reading.get("devices", {}).items()},
+        "users": [dict(machine.process(pid), gpus=held[int(pid)]) for pid in sorted(map(str, held))],
     }

@@ -7,8 +7,7 @@ from typing import Any, Dict, List
 
 from ..consent import claims
 from ..machine import Machine
-from . import amd
-from . import nvidia as nvidia_probe
+from . import stacks
 from .processes import environment, run_mark
 
 SETTLE_SECONDS = 5
@@ -54,8 +53,7 @@ def _becomes_locked() -> bool:
 
 
 def _users(machine: Machine) -> List[str]:
-    nvidia = nvidia_probe.users(machine, {}) if machine.exists("/sys/module/nvidia") else {}
-    return sorted({*nvidia, *amd.users(machine, {})})
+    return sorted(map(str, stacks.busy_pids(machine)))
 
 
 def _is_ending(machine: Machine, pid: str) -> bool:

@@ -4,16 +4,18 @@ import sys
 from typing import Any, Dict, Optional
 
 from ..machine import Machine
-from . import gpu, links, pci, rdma, site, system
+from . import gpu, links, pci, rdma, site, stacks, system
 
 
 def probe(machine: Machine, cluster_folder: str = "", named: Optional[site.Named] = None) -> Dict[str, Any]:
     record = machine.text(cluster_folder + "/cluster.json") if cluster_folder else None
+    readings = stacks.read(machine)
     return {
         "system": system.basics(machine),
         "network": links.probe(machine),
         "pci": pci.probe(machine),
-        "gpu": gpu.probe(machine),
+        "gpu": gpu.probe(machine, readings),
+        "vendors": stacks.states(readings),
         "rdma": rdma.probe(machine),
         "site": site.probe(machine, record, named),
         "cluster": {"record": record},

@@ -4,7 +4,7 @@ from typing import Any, Dict, Optional
 
 from .. import background
 from ..machine import Machine
-from . import cluster, gpu, network, nvidia, pci, rdma, site, system
+from . import cluster, gpu, network, pci, rdma, site, stacks, system
 from . import docker as docker_probe
 
 PATIENCE_SECONDS = 180
@@ -18,12 +18,14 @@ def survey(folder: str, named: Optional[site.Named] = None) -> Dict[str, Any]:
         docker = docker_probe.probe(machine)
     except docker_probe.Unreadable as error:
         return {"failed": True, "msg": f"Docker does not say which containers it runs: {error}"}
+    readings = stacks.read(machine)
     found: Dict[str, Any] = {
         "system": system.probe(machine),
         "network": network.probe(machine),
         "docker": docker,
         "pci": pci.probe(machine),
-        "gpu": dict(gpu.probe(machine), holders=sorted(map(int, nvidia.holders(machine)))),
+        "gpu": dict(gpu.probe(machine, readings), holders=stacks.holders(machine)),
+        "vendors": stacks.states(readings),
         "rdma": rdma.probe(machine),
         "cluster": cluster.probe(machine, folder),
     }

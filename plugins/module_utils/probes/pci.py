@@ -5,10 +5,11 @@ import re
 import struct
 from typing import Any, Dict, List, Optional
 
+from railup.stacks import on_host
+
 from ..machine import Machine
 
 CLASSES = ("02", "03", "0680", "12")  # network, display, other bridges, accelerators
-MELLANOX = "0x15b3"  # its Data Direct functions are no network devices
 ON_THE_BUS = re.compile(r"pci[0-9a-f]{4,}:[0-9a-f]{2}|[0-9a-f]{4,}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]")
 FIRST_EXTENDED_CAPABILITY, ACS_CAPABILITY, MOST_CAPABILITIES = 0x100, 0x000D, 64
 
@@ -20,7 +21,12 @@ def probe(machine: Machine) -> List[Dict[str, Any]]:
 
 def _is_of_interest(machine: Machine, folder: str) -> bool:
     kind = machine.value(folder + "/class")[2:]
-    return kind.startswith(CLASSES) or (not kind.startswith("06") and machine.value(folder + "/vendor") == MELLANOX)
+    if kind.startswith((*CLASSES, "06")):
+        return kind.startswith(CLASSES)
+    vendor = machine.value(folder + "/vendor")[2:]
+    return any(
+        stack["pci_vendor"] == vendor and kind.startswith(tuple(stack["pci_classes"])) for stack in on_host.described()
+    )
 
 
 def describe(machine: Machine, folder: str) -> Dict[str, Any]:

@@ -3,13 +3,12 @@
 import re
 from typing import Any, Dict, List, Optional, Set
 
+from railup.stacks import on_host
+
 from ..machine import Machine
-from . import ainic
 from . import pci as pci_probe
 
 TOP = "/sys/class/infiniband"
-# The RDMA module that goes with a PCI driver, where their names differ.
-MODULES = {"mlx5_core": "mlx5_ib", "mlx4_core": "mlx4_ib", "bnxt_en": "bnxt_re", "ionic": "ionic_rdma", "ice": "irdma"}
 
 
 def probe(machine: Machine) -> Dict[str, Any]:
@@ -26,9 +25,7 @@ def probe(machine: Machine) -> Dict[str, Any]:
         "ports": ports,
         "product": machine.value("/sys/class/dmi/id/product_name") or None,  # on a cloud, the instance type
         "nodes": machine.names("/dev/infiniband"),
-        "ainic": ainic.probe(machine),
         "ofed": _ofed(machine),
-        "efa_installed": machine.exists("/opt/amazon/efa_installed_packages"),
     }
 
 
@@ -49,7 +46,8 @@ def _device(machine: Machine, name: str) -> Dict[str, Any]:
     is_software = machine.exists(folder + "/parent") or not machine.exists(folder + "/device")
     pci = None if is_software else pci_probe.describe(machine, folder + "/device")
     driver = (pci["driver"] or "") if pci else "rdma_rxe"
-    module = MODULES.get(driver, driver)
+    own = (stack["rdma_modules"].get(driver) for stack in on_host.described())
+    module = next(filter(None, own), driver)
     versions = (machine.value(f"/sys/module/{candidate}/version") for candidate in (module, driver))
     guid = machine.value(folder + "/sys_image_guid")
     return {

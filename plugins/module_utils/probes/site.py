@@ -5,9 +5,11 @@ import json
 import os
 from typing import Any, Dict, List, Mapping, Optional
 
+from railup.stacks import on_host
+
 from ..machine import Machine
 
-NCCL_CONF, RCCL_CONF = "/etc/nccl.conf", "/etc/rccl.conf"
+NCCL_CONF = "/etc/nccl.conf"
 TOPOLOGY_FOLDER = "/etc/crusoe/nccl_topo"
 FILE_VARIABLES = ("NCCL_TOPO_FILE", "NCCL_GRAPH_FILE", "NCCL_CONF_FILE")
 MOST_BYTES = 16 << 20
@@ -36,7 +38,8 @@ def named_by(record: Optional[str]) -> Named:
 
 def probe(machine: Machine, record: Optional[str] = None, given: Optional[Named] = None) -> Dict[str, Dict[str, Any]]:
     """By path, as it was named. `record` is the cluster's, with the settings that the host stores."""
-    named = {TOPOLOGY_FOLDER: "file", **named_by(record), **(given or {}), NCCL_CONF: "conf", RCCL_CONF: "conf"}
+    named = {TOPOLOGY_FOLDER: "file", **named_by(record), **(given or {}), NCCL_CONF: "conf"}
+    named.update({stack["conf"]: "conf" for stack in on_host.described() if stack["conf"]})
     found = {path: _look_at(machine, path, role) for path, role in named.items()}
     for entry in list(found.values()):
         for name, path in entry["lines"]:

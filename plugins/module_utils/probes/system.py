@@ -7,9 +7,10 @@ import re
 import zlib
 from typing import Any, Dict, List
 
+from railup.stacks import on_host
+
 from ..machine import Machine
 
-SERVICES = ("nvidia-fabricmanager", "nvidia-persistenced")
 OWN_FILES = (
     "/etc/modprobe.d/railup-*",
     "/etc/modules-load.d/railup-*",
@@ -17,7 +18,6 @@ OWN_FILES = (
     "/etc/systemd/system/railup-*",
     "/etc/systemd/system/*.wants/railup-*",
 )
-DRIVER_MODULES = r"nvidia(?:-current)?(?:-open)?|amdgpu|mlx5_ib|bnxt_re|ionic_rdma|irdma|efa|rdma_rxe"
 SECURE_BOOT = "/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"
 DKMS_CERTIFICATES = ("/var/lib/dkms/mok.pub", "/var/lib/shim-signed/mok/MOK.der")
 HYPERVISORS = "QEMU|KVM|VMware|Xen|OpenStack|Virtual Machine|Amazon EC2|Google Compute Engine"
@@ -155,8 +155,8 @@ def _compiler(machine: Machine, kernel: str, config: str) -> str:
 def _modules_on_disk(machine: Machine, kernel: str) -> Dict[str, str]:
     """The GPU and RDMA modules that the running kernel can load, and the version of each that states one."""
     index = machine.value(f"/lib/modules/{kernel}/modules.dep")
-    found = {}
-    for path, name in re.findall(rf"^(\S*/({DRIVER_MODULES})\.ko[.\w]*):", index, re.M):
+    found, wanted = {}, "|".join(filter(None, (stack["modules"] for stack in on_host.described())))
+    for path, name in re.findall(rf"^(\S*/({wanted})\.ko[.\w]*):", index, re.M):
         found[name] = machine.output("modinfo", "--field=version", os.path.join("/lib/modules", kernel, path)).strip()
     return found
 
@@ -164,7 +164,7 @@ def _modules_on_disk(machine: Machine, kernel: str) -> Dict[str, str]:
 def _services(machine: Machine) -> Dict[str, List[str]]:
     """For each service that is installed: whether it is enabled, and whether it is active, in systemd's words."""
     found = {}
-    for name in SERVICES:
+    for name in (unit for stack in on_host.described() for unit in stack["units"]):
         if any(machine.exists(f"{top}/systemd/system/{name}.service") for top in ("/etc", "/lib", "/usr/lib")):
             found[name] = [
                 machine.run("systemctl", question, name)[1].strip() for question in ("is-enabled", "is-active")

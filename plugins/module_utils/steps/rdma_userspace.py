@@ -4,10 +4,12 @@ import os
 import re
 from typing import Any, Dict, List
 
+from railup.stacks import on_host
+
 from ..machine import Machine
 
 DRIVERS = "/etc/libibverbs.d"
-LIBRARIES = ("libibverbs.so.1", "librdmacm.so.1", "libibumad.so.3", "libmlx5.so.1", "libefa.so.1", "libionic.so.1")
+LIBRARIES = ("libibverbs.so.1", "librdmacm.so.1", "libibumad.so.3")
 OF_GLIBC = re.compile(r"ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s)\.so.*")
 
 
@@ -17,7 +19,8 @@ def files(machine: Machine) -> List[Dict[str, Any]]:
     verbs = cache.get(LIBRARIES[0])
     if not verbs:
         return []
-    kinds = {cache[name]: "library" for name in LIBRARIES if name in cache}
+    own = [name for stack in on_host.described() for name in stack["libraries"]]
+    kinds = {cache[name]: "library" for name in (*LIBRARIES, *own) if name in cache}
     kinds.update((path, "provider") for path in providers(machine, verbs, cache))
     for path in list(kinds):
         needed = re.findall(r"^\s+(\S+) => (/\S+)", machine.output("ldd", path), re.M)

@@ -12,7 +12,7 @@ from railup.inputs.quantities import parse_bandwidth, parse_choice, parse_count,
 from railup.launch.job import COLLECTIVES
 from railup.prove.record import NOTHING_MEASURED
 from railup.prove.refusal import status_of
-from railup.prove.request import ALGORITHMS, ENGINES, LAUNCHERS, Request
+from railup.prove.request import ALGORITHMS, LAUNCHERS, Request, engines
 
 if TYPE_CHECKING:
     from railup.flows.run.selection import Flags
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
         "ranks_per_host": "Ranks on each host (default: one for each GPU; one for the mpi engine).",
         "collective": f"One of {', '.join(COLLECTIVES)} (default: the first).",
         "algorithm": "NCCL's algorithm, or auto for its own choice (default: Ring). Ring is always the one judged.",
-        "engine": "nccl or rccl (the default on GPU hosts), mpi (in host memory; the default elsewhere), or torch.",
+        "engine": "One of {} (default: the GPUs' own library; with no GPU mpi, in host memory).",
         "launcher": "What starts the ranks: mpirun (the default), torchrun or slurm.",
         "timeout": "The time limit of one run, like 90s or 1h (default: 10m; more for GPUs on slow rails or TCP).",
         "min_busbw": "Fail unless the largest message reaches this bus bandwidth, in GB/s.",
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
         **slurm_flags.HELP,
     },
     on_failure=NOTHING_MEASURED | {"status": status_of},
-    choices={"engine": ENGINES, "launcher": LAUNCHERS, "collective": COLLECTIVES, "algorithm": ALGORITHMS},
+    choices={"engine": engines, "launcher": LAUNCHERS, "collective": COLLECTIVES, "algorithm": ALGORITHMS},
 )
 def bench_allreduce(
     flags: "Flags",
@@ -85,7 +85,7 @@ def bench_allreduce(
 
     Exit status: 0 pass or warn, 1 fail, 2 input refused, 3 the GPUs are busy.
     """
-    engine = parse_choice(engine, "--engine", ENGINES)
+    engine = parse_choice(engine, "--engine", engines())
     usual_launcher = "torchrun" if engine in ("torch", "gloo") else "mpirun"
     request = Request(
         engine=engine,

@@ -25,23 +25,23 @@ NO_HOSTS: dict[str, object] = {"hosts": {}}
 
 
 def _gpus() -> list[str]:
-    from railup.plan.image import choice
+    from railup import stacks
 
-    return [*choice.collectives(), "none"]
+    return [*stacks.gpu_images(), "none"]
 
 
 def _nics() -> list[str]:
-    from railup.plan.image import choice
+    from railup import stacks
 
-    return list(choice.nic_stages())
+    return ["inbox", *stacks.nic_images()]
 
 
 @task(
     show="image.rendered",
     help={
         "out": "The folder to write, which need not exist yet.",
-        "gpu": "The collective stage: cuda, rocm or none (default: none, or railup_image_gpu).",
-        "nic": "The NIC stage: inbox, mlnx-ofed, doca, broadcom, ainic, mango or efa (default: inbox).",
+        "gpu": "The collective stage: {} (default: none, or railup_image_gpu).",
+        "nic": "The NIC stage: {} (default: inbox).",
         "base": "The base image (default: railup_image_base, or one that suits --gpu).",
         "nic_only": "Write the NIC stage alone, named rdma, for a multi-stage Dockerfile of your own.",
         "vars": "A YAML file of railup_* settings.",

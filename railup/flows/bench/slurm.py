@@ -112,10 +112,9 @@ def _prove(
 
 
 def _container(places: list[Place], settings: Settings) -> Container:
-    vendor = next((place.node.gpu_vendor for place in places if place.gpus), None)
-    usual = torchrun.IMAGES.get(vendor, torchrun.IMAGES[None])
+    gpu = next((place.node.gpu for place in places if place.gpus), None)
     return Container(
-        image=settings["railup_slurm_image"] or settings["railup_image"] or usual,
+        image=settings["railup_slurm_image"] or settings["railup_image"] or torchrun.image_for(gpu),
         settings=settings,
         # The ranks' logs outlast their container there. Apptainer mounts it by itself.
         mounts=[Mount("/tmp", "/tmp")] if settings["railup_slurm_runtime"] == "pyxis" else [],

@@ -191,10 +191,8 @@ def _files_left_out(planned: Work) -> list[Finding]:
 
 def _kubernetes_advice(planned: Work) -> list[Finding]:
     assumed = None if planned.settings["railup_kubernetes_rdma_resource"] else pods.rdma_resource(planned)
-    if assumed in (None, pods.EFA_RESOURCE):
+    doubt = planned.typical.nic.kubernetes_resource.doubt if planned.typical.nic else None
+    if not assumed or not doubt:
         return []
-    doubt = "each site names that resource itself"
-    if assumed == pods.AINIC_RESOURCE:
-        doubt = f"only AMD's network operator offers that, and for virtual functions {pods.AINIC_VIRTUAL_RESOURCE}"
     fix = "`kubectl describe node` shows yours. Set railup_kubernetes_rdma_resource to it."
     return [Finding("rdma-resource-assumed", "warning", None, f"The pods ask for {assumed}, but {doubt}.", fix)]

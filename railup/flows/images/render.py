@@ -2,7 +2,6 @@
 
 import shutil
 from pathlib import Path
-from typing import cast
 
 from railup import settings
 from railup.errors import InputError
@@ -10,9 +9,9 @@ from railup.findings import Finding
 from railup.flows.result import Result
 from railup.inputs.checksums import checksum_here, in_full
 from railup.model.settings import GivenSettings
-from railup.model.survey import Survey
 from railup.plan.image import choice, context
-from railup.stacks.facts import Facts, Unsupported
+from railup.stacks.facts import Unsupported
+from railup.stacks.image import ImageFacts
 from railup.stacks.stage import File
 
 MARK = "COPY railup-build /usr/local/sbin/"
@@ -20,7 +19,7 @@ MARK = "COPY railup-build /usr/local/sbin/"
 
 def render_image(given: GivenSettings, out: Path, nic_only: bool) -> Result:
     try:
-        recipe = choice.choose(choice.Subject(Facts(cast(Survey, {}), settings.effective({}, given))))
+        recipe = choice.choose(choice.Subject(ImageFacts(settings=settings.effective({}, given))))
         texts = context.render(recipe, nic_only)
     except Unsupported as refusal:
         raise InputError(refusal.finding.evidence, refusal.finding.fix) from None

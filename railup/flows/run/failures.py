@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from railup import stacks
 from railup.explain import causes_in
 from railup.findings import Finding, error
 from railup.login_faults import sudo
@@ -162,12 +163,12 @@ def explain(event: Event) -> Finding:
 
 def warnings(event: Event) -> list[Finding]:
     """The only modules that may fail to load are those for peer memory: RDMA still works, through host memory."""
-    fix = (
-        "It needs OFED at the time that it is built: `dkms build --force` and `dkms install --force` the NVIDIA driver."
-    )
-    own = {"efa_nv_peermem": "Run Amazon's EFA installer on the host again, now that NVIDIA's driver is there."}
+    fixes = {name: fix for stack in stacks.every() for name, fix in stack.module_fixes.items()}
     said = event.result.get("unloaded", {}).items()
-    return [Finding("no-gpudirect", "warning", event.host, text, own.get(name, fix), event.step) for name, text in said]
+    return [
+        Finding("no-gpudirect", "warning", event.host, text, fixes.get(name, "See `dmesg` on the host."), event.step)
+        for name, text in said
+    ]
 
 
 def build_goes_on(host: str) -> Finding:

@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import replace
 
+from railup import stacks
 from railup.errors import InputError, RailupError
 from railup.findings import Finding
 from railup.flows.result import Progress, Result
@@ -80,7 +81,8 @@ def _may_hide_gpus(login: Login, partition: str) -> bool:
 def _apps(order: Order, login: Login, flags: Flags) -> tuple[dict[str, App], bool]:
     """What to run on each vendor's GPUs, and whether the image is to be had only from the node's Docker."""
     settings = login.settings
-    vendors = [settings["railup_gpu"]] if settings["railup_gpu"] in catalogue.PLATFORMS else list(catalogue.PLATFORMS)
+    chosen, usual = settings["railup_gpu"], stacks.usual_gpu().name
+    vendors = [chosen] if chosen in stacks.gpus() else sorted(stacks.gpus(), key=lambda name: name != usual)
     if image := order.image or (None if order.app else settings["railup_slurm_image"]):
         return dict.fromkeys(vendors, App(image, None, image)), False
     name, own = order.app or catalogue.DEFAULT, settings["railup_slurm_image"] or settings["railup_image"]

@@ -51,12 +51,14 @@ def _without_gpus(facts: HardwareFacts) -> Gap:
     fix = f"{FIND_GPU} If it is built so, set railup_gpu: none."
     if any(device["class"].startswith(("0302", "0380", "12")) for device in facts.survey["pci"]):
         return Gap()  # they are another vendor's, or a guest's
-    if missing := boards.modules_missing(facts):
-        return Gap(missing, [Note("gpu-missing", "error", "The PCI bus has NVSwitches, and no GPU.", fix)])
+    if (missing := boards.modules_missing(facts)) and (switched := boards.with_switches(facts)):
+        return Gap(
+            missing, [Note("gpu-missing", "error", f"The PCI bus has {switched.boards.switches}, and no GPU.", fix)]
+        )
     switches = {pcie.switch_of(port["pci"]) for port in facts.survey["rdma"]["ports"]} - {None}
     if len(switches) >= LEAST_SWITCHES_OF_A_GPU_HOST and not pcie.gpus_of(facts):
         evidence = f"The host has RDMA NICs on {len(switches)} PCIe switches, as a GPU host has, and no GPU."
-        severity: Severity = "warning" if len(switches) >= boards.ON_AN_NVSWITCH_BOARD else "info"
+        severity: Severity = "warning" if len(switches) >= boards.ON_A_WHOLE_BOARD else "info"
         return Gap(0, [Note("gpu-missing", severity, evidence, fix)])
     return Gap()
 
@@ -87,7 +89,7 @@ def _by_numbers(facts: HardwareFacts, nic: NicStack, choice: Choice) -> Gap:
     notes = gap.notes
     if gpus and not fits(count, gpus):
         notes.append(_odd_count(facts, choice.meant, bool(by_count), bool(notes), fix))
-    elif count <= 2 and len(boards.modules(facts)) >= boards.ON_AN_NVSWITCH_BOARD:
+    elif count <= 2 and len(boards.modules(facts)) >= boards.ON_A_WHOLE_BOARD:
         names = [port["device"] for port in choice.meant]
         if any(is_front(facts, port) for port in choice.meant):
             evidence = f"For rails, {gpus} GPUs have only {' and '.join(names)}, which the default route uses too."

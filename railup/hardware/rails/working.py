@@ -22,7 +22,7 @@ def choose(host: str, facts: HardwareFacts, stack: NicStack) -> tuple[list[Rail]
 def examine(host: str, facts: HardwareFacts, stack: NicStack, choice: Choice) -> tuple[list[Rail], list[Finding]]:
     if not any(stack.owns(port) and not port["manages_nvlink"] for port in facts.survey["rdma"]["ports"]):
         evidence = f"The host has no RDMA device of its {stack.name} stack."
-        cause = "the efa driver's lines in `dmesg`" if stack.transport else "that RDMA is on in the NIC's firmware"
+        cause = stack.no_device_cause
         fix = f"Run `provision`; check {cause}."
         return [], [error("no-rdma-device", host, evidence, fix)]
     rails, findings = [], _absent(host, facts, choice.meant)

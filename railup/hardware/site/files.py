@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from ansible_collections.railup.cluster.plugins.module_utils.probes.site import (
     FILE_VARIABLES,
     NCCL_CONF,
-    RCCL_CONF,
     TOPOLOGY_FOLDER,
 )
+from railup import stacks
 from railup.hardware import overrides, pcie
 from railup.inputs.job import Mount, parse_mounts
 from railup.model.hardware import SitePath
@@ -73,8 +73,10 @@ def undoes_a_null(facts: HardwareFacts, conf: str) -> bool:
 
 
 def of(facts: HardwareFacts, gpu: GpuStack | None, nic: NicStack | None) -> list[SiteFile]:
-    wanted = {NCCL_CONF: "NCCL's settings", RCCL_CONF: "RCCL's settings", TOPOLOGY_FOLDER: "Crusoe's topologies"}
-    wanted |= {path: f"{name} in {source}" for name, path, source in _named(facts, [NCCL_CONF, RCCL_CONF])}
+    confs = {NCCL_CONF: "NCCL's settings"}
+    confs |= {one.conf: f"{one.library}'s settings" for one in stacks.gpus().values() if one.conf not in confs}
+    wanted = confs | {TOPOLOGY_FOLDER: "Crusoe's topologies"}
+    wanted |= {path: f"{name} in {source}" for name, path, source in _named(facts, list(confs))}
     found = {}
     for path, reason in wanted.items():
         entry, kind = looked_at(facts, path), "folder" if path == TOPOLOGY_FOLDER else "file"
@@ -126,9 +128,9 @@ def check(facts: HardwareFacts, gpu: GpuStack | None, rails: list[Rail], env: di
     if (entry := looked_at(facts, confs[-1])) and entry["kind"] in ("folder", "other"):
         evidence = f"{confs[-1]} is not a settings file that railup can read, so jobs run without it."
         yield Note("site-file-missing", "warning", evidence, "Make it a file that everyone can read, or remove it.")
-    if confs[-1] == RCCL_CONF and variables_in(facts, NCCL_CONF) and not any(variables_in(facts, c) for c in confs):
-        evidence = f"The host has {NCCL_CONF}, and RCCL reads {RCCL_CONF}, so its settings count for nothing."
-        yield Note("site-file-unread", "info", evidence, f"If they are meant for RCCL, link {RCCL_CONF} to it.")
+    if gpu and variables_in(facts, NCCL_CONF) and not any(variables_in(facts, conf) for conf in confs):
+        evidence = f"The host has {NCCL_CONF}, and {gpu.library} reads {gpu.conf}, so its settings count for nothing."
+        yield Note("site-file-unread", "info", evidence, f"If they are meant for {gpu.library}, link {gpu.conf} to it.")
     if not env.get("NCCL_TOPO_FILE") and not _virtual_topology(facts, gpu) and gpu:
         yield from _unknown_topology(facts, rails, env, confs[-1])
 
@@ -144,13 +146,14 @@ def _named(facts: HardwareFacts, confs: list[str]) -> list[tuple[str, str, str]]
 
 
 def _virtual_topology(facts: HardwareFacts, gpu: GpuStack | None) -> str | None:
-    return facts.survey["gpu"]["nvidia"]["topology_file"] if gpu and gpu.name == "nvidia" else None
+    return gpu.topology_file(facts) if gpu else None
 
 
 def _unknown_topology(facts: HardwareFacts, rails: list[Rail], env: dict[str, str], conf: str) -> Iterator[Note]:
-    """A hypervisor may flatten the bus. EFA's plug-in brings topologies of its own."""
+    """A hypervisor may flatten the bus. A NIC's plug-in brings topologies of its own."""
+    with_plugin = {stack.rdma_module for stack in stacks.nics().values() if stack.plugin}
     ports = {port["device"]: port["pci"] for port in facts.survey["rdma"]["ports"]}
-    cards = [card for rail in rails if (card := ports.get(rail.device)) and card["driver"] != "efa"]
+    cards = [card for rail in rails if (card := ports.get(rail.device)) and card["driver"] not in with_plugin]
     is_forced = env.get("NCCL_NET_GDR_LEVEL", "").upper() in ("PHB", "SYS", "3", "4", "5")
     if not facts.system["virtual"] or not cards or is_forced or any(pcie.is_near_gpu(facts, card) for card in cards):
         return

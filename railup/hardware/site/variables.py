@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass, field
 
 from ansible_collections.railup.cluster.plugins.module_utils.probes.site import FILE_VARIABLES
+from railup import stacks
 from railup.hardware import overrides
 from railup.hardware.rails import gids
 from railup.hardware.site import files
@@ -15,7 +16,6 @@ from railup.stacks.base import GpuStack, NicStack, Note, Rail, Reasoned
 from railup.stacks.facts import HardwareFacts
 
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
-_OWN = ("NCCL_", "RCCL_")
 # A library reads its file after these have had their effect, and exporting them would give them one.
 _TOO_LATE = re.compile(r"NCCL_CONF_FILE|PATH|HOME|LD_\w+")
 # Quotes, a comment or spaces become part of the value. Only a number ends where its digits do.
@@ -50,7 +50,7 @@ def settle(facts: HardwareFacts, gpu: GpuStack | None, rails: list[Rail], found:
                 seen.add(name)
                 if name not in FILE_VARIABLES and _AS_IN_A_SHELL.fullmatch(value):
                     settled.notes += _faulty_line(conf, name, value)
-                if name.startswith(_OWN) or name in found or is_left_out:
+                if name.startswith(stacks.library_prefixes()) or name in found or is_left_out:
                     _take(settled, facts, rails, conf, name, value)
     return settled
 
@@ -138,7 +138,7 @@ def _unused(rails: list[Rail], name: str, value: str) -> list[Rail]:
 
 def _faulty_line(conf: str, name: str, value: str) -> list[Note]:
     is_comment = name.lstrip().startswith("#") and "\r" not in name + value.rstrip()
-    if is_comment or not any(prefix in name for prefix in _OWN):
+    if is_comment or not any(prefix in name for prefix in stacks.library_prefixes()):
         return []
     evidence = f"{conf} has the line {f'{name}={value}'[:120]!r}, which the library does not read as it was meant."
     fix = "Write NAME=VALUE, with Unix line ends, and with no `export`, quotes, spaces or comment on the line."

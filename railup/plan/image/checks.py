@@ -3,21 +3,19 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
+from railup import stacks
 from railup.findings import Finding, errors_in
 from railup.plan import hardware, proof
 from railup.plan.host import Host
-from railup.stacks import stage
-from railup.stacks.base import Rail
+from railup.stacks.base import GpuStack, NetPlugin, Rail
 from railup.stacks.facts import Unsupported
+from railup.stacks.image import GpuImage
 
 ABSENT = 3
 GENTLY = "program if busy"  # the host asks this instead if someone has its GPUs
 REBUILD = "Make it the railup_image_base and run `build-image`, which adds that."
 NO_RDMA, NO_GPU = "The host has no RDMA NIC.", "The host has no GPU."
-RUNTIMES = {"nvidia": "CUDA", "amd": "ROCm"}
-COLLECTIVES = {"nvidia": "nccl", "amd": "rccl"}
 
 
 @dataclass(frozen=True)
@@ -58,19 +56,20 @@ class Case:
             raise Skipped(NO_RDMA)
         return self.answer(name)
 
-    def gpu(self, name: str) -> Answer:
+    @property
+    def stack(self) -> GpuStack:
         if not self.host.gpu:
             raise Skipped(NO_GPU)
-        return self.answer(name)
+        return self.host.gpu
 
 
 def calls(host: Host, rails: list[Rail]) -> dict[str, list[str]]:
     """The questions for verify.sh, by name."""
     asked = {name: [name] for name in ("libraries", "devices", "ofed", "mpi", "login")}
     asked |= {} if host.nic else {"providers": ["providers"]}
-    if host.nic and host.nic.plugin and _needs_efa_plugin(host):
-        asked["efa_plugin"] = ["efa_plugin", host.nic.plugin.setup]
-    for rail in [] if _is_efa(host) else rails:
+    if plugin := _plugin(host):
+        asked[plugin.question] = [plugin.question, plugin.setup]
+    for rail in [] if _lacks_writes(host) else rails:
         gid = [] if rail.gid_index is None else ["-x", str(rail.gid_index)]
         asked[_loopback_of(rail)] = ["loopback", "-d", rail.device, "-i", str(rail.port), *gid]
     if not host.gpu:
@@ -78,7 +77,7 @@ def calls(host: Host, rails: list[Rail]) -> dict[str, list[str]]:
     return asked | {
         "gpus": ["gpus", host.gpu.list_gpus],
         "toolkit": ["toolkit"],
-        "collective": ["collective", COLLECTIVES[host.gpu.name]],
+        "collective": ["collective", host.gpu.engine or host.gpu.name],
         "program": ["program", "all_reduce_perf", "1", "-b", "8", "-e", "8", "-g", "1"],
         GENTLY: ["program", "all_reduce_perf", "1", "--help"],
     }
@@ -102,11 +101,9 @@ def judge(host: Host, image: str, rails: list[Rail], rail_faults: list[Finding])
 
 def _start(case: Case) -> str:
     if refusal := case.host.probed.get("refusal"):
-        is_driver = "unsatisfied condition" in refusal
-        fix = "Use an image with an older CUDA." if is_driver else "It needs /bin/sh, and the host's architecture."
-        raise Unsupported(
-            f"No container starts: {refusal}", fix, "cuda-driver-too-old" if is_driver else "image-unusable"
-        )
+        known = filter(None, (image.explain_refusal(refusal) for image in stacks.gpu_images().values()))
+        fix = "It needs /bin/sh, and the host's architecture."
+        raise next(known, Unsupported(f"No container starts: {refusal}", fix, "image-unusable"))
     return "A container starts from it, with the host's devices."
 
 
@@ -164,8 +161,9 @@ def _rates(devinfo: str) -> dict[tuple[str, int], float]:
 
 def _loopback(case: Case) -> str:
     _needs_provider(case)
-    if _is_efa(case.host):
-        raise Skipped("Not every EFA device or perftest has writes; `check-fabric` tests EFA.")
+    if case.host.nic and _lacks_writes(case.host):
+        name = case.host.nic.name.upper()
+        raise Skipped(f"Not every {name} device or perftest has writes; `check-fabric` tests {name}.")
     figures = []
     for rail in case.rails:
         answer = case.answer(_loopback_of(rail))
@@ -185,7 +183,8 @@ def _needs_provider(case: Case) -> None:
 
 def _ofed(case: Case) -> str:
     answer = case.answer("ofed")
-    if answer.status == ABSENT and case.host.probed["labels"].get("railup-image.nic") != "mlnx-ofed":
+    with_ofed = [name for image in stacks.nic_images().values() for name in image.with_ofed]
+    if answer.status == ABSENT and case.host.probed["labels"].get("railup-image.nic") not in with_ofed:
         raise Skipped("The image has no OFED, and needs none.")
     if answer.status:
         raise Unsupported(f"ofed_info fails. {answer.last_lines}", "Build the image again.", "ofed-broken")
@@ -193,37 +192,41 @@ def _ofed(case: Case) -> str:
 
 
 def _gpu_runtime(case: Case) -> str:
-    answer, expected = case.gpu("gpus"), hardware.expected_gpus(case.host)
-    how = _against_driver(case, case.image, case.host.probed["environment"])
-    runtime = RUNTIMES[case.host.gpu.name if case.host.gpu else ""]
+    stack, answer, expected = case.stack, case.answer("gpus"), hardware.expected_gpus(case.host)
+    image = stack.image or GpuImage()
+    how, runtime = (
+        image.judge(image.driver_of(case.host.facts), case.image, case.host.probed["environment"]),
+        image.runtime,
+    )
     # A Python package may carry the runtime, together with NCCL or RCCL.
-    if not how and runtime.lower() not in case.answer("toolkit").output and case.answer("collective").status:
+    if (
+        runtime
+        and not how
+        and runtime.lower() not in case.answer("toolkit").output
+        and case.answer("collective").status
+    ):
         raise Unsupported(f"The image has no {runtime}.", "Use a base that has it.", "no-gpu-runtime")
-    for fault in proof.judge_gpus(case.host.name, expected, answer.status, answer.output):
+    for fault in proof.judge_gpus(case.host.name, stack, expected, answer.status, answer.output):
         raise Unsupported(fault.evidence, fault.fix, fault.id, fault.devices)
+    if not runtime:
+        return f"The container has {expected} GPUs."
     return f"{how or f'The image has {runtime}'}, and the container has {expected} GPUs."
 
 
 def _collective(case: Case) -> str:
-    answer = case.gpu("collective")
+    stack, answer = case.stack, case.answer("collective")
     if answer.status:
-        raise Unsupported("The image has neither NCCL nor RCCL for these GPUs.", REBUILD, "nccl-missing")
+        raise Unsupported(f"The image has no {stack.library} for these GPUs.", REBUILD, "nccl-missing")
     path, _, version = answer.output.partition("\n")
-    if built_for := re.search(r"\+cuda([\d.]+)", version):
-        _against_driver(case, f"Its {version}", case.host.probed["environment"] | {"CUDA_VERSION": built_for[1]})
+    if image := stack.image:
+        image.judge_library(image.driver_of(case.host.facts), version, case.host.probed["environment"])
     found = f"{version} ({path})" if version else path
-    if not _needs_efa_plugin(case.host):
+    if not (wanted := _plugin(case.host)):
         return found
-    plugin = case.answer("efa_plugin")
+    plugin = case.answer(wanted.question)
     if plugin.status:
-        raise Unsupported("The image has no EFA plugin that NCCL would load.", REBUILD, "net-plugin-missing")
+        raise Unsupported(f"The image has no {wanted.title} that NCCL would load.", REBUILD, "net-plugin-missing")
     return f"{found}, with the plugin {plugin.output}"
-
-
-def _against_driver(case: Case, name: str, environment: dict[str, str]) -> str | None:
-    vendor: Any = case.host.gpu and stage.module_of(case.host.gpu.name)
-    how: str | None = vendor.judge(vendor.driver_of(case.host.facts), name, environment)
-    return how
 
 
 def _mpi(case: Case) -> str:
@@ -267,12 +270,14 @@ def _loopback_of(rail: Rail) -> str:
     return f"loopback {rail.device}:{rail.port}"
 
 
-def _is_efa(host: Host) -> bool:
-    return bool(host.nic and host.nic.transport == "efa")
+def _lacks_writes(host: Host) -> bool:
+    return bool(host.nic and host.nic.verbs)
 
 
-def _needs_efa_plugin(host: Host) -> bool:
-    return _is_efa(host) and bool(host.gpu and host.gpu.name == "nvidia")
+def _plugin(host: Host) -> NetPlugin | None:
+    """The one without which the GPUs' library cannot use the rails."""
+    plugin = host.nic.plugin if host.nic else None
+    return plugin if plugin and host.gpu and host.gpu.engine == plugin.engine else None
 
 
 CHECKS: dict[str, Callable[[Case], str]] = {

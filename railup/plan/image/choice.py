@@ -1,25 +1,18 @@
 """Choose a recipe's pieces, from the settings and from what the hosts have."""
 
 import re
-from dataclasses import dataclass, field
-from functools import cache
-from types import ModuleType
-from typing import cast
+from dataclasses import dataclass, replace
 
 from railup import settings, stacks
 from railup.plan.image import names
 from railup.plan.image.context import Mpi, Recipe
 from railup.stacks import stage
-from railup.stacks.facts import Facts, Unsupported
-from railup.stacks.stage import File, Maker, Stage
+from railup.stacks.facts import Unsupported
+from railup.stacks.image import GpuImage, ImageFacts, NicImage
+from railup.stacks.stage import File, Stage
 
 PLAIN_BASE = "debian:12"
 DISTRIBUTIONS = r"https?://([a-z0-9.-]*archive|security|ports)\.ubuntu\.com|https?://(deb|security)\.debian\.org"
-# By collective stage: the vendor's repository in its bases, and the setting that stands for it.
-REPOSITORIES = {
-    "cuda": (r"https?://developer\.download\.nvidia\.com/compute/cuda/repos", "railup_nvidia_mirror"),
-    "rocm": (r"https?://repo\.radeon\.com", "railup_amd_mirror"),
-}
 MPI_VERSION = "4.1.8"
 MPI_CHECKSUMS = {
     "4.1.4": "92912e175fd1234368c8730c03f4996fe5942e7479bb1d10059405e7f2b3930d",
@@ -32,66 +25,57 @@ OWN_FILES = ("image", "mpi", "nic", "tests")  # the other keys of railup_image_f
 
 @dataclass(frozen=True)
 class Subject:
-    """A host, or with an empty survey and no vendors, the lack of one."""
+    """What an image is chosen for."""
 
-    facts: Facts
-    gpu: str | None = None  # its stacks' names
-    nic: str | None = None
-    peers: list[Facts] = field(default_factory=list)  # the hosts with such GPUs, itself among them
-    kept: list[str] = field(default_factory=list)  # the bases that members run
+    facts: ImageFacts
+    gpu: GpuImage | None = None  # of the host's stacks
+    nic: NicImage | None = None
     is_running: bool = False  # the cluster's container is there
-
-
-@cache
-def collectives() -> dict[str, ModuleType]:
-    return {module.NAME: module for name in stacks.gpus() if (module := stage.module_of(name))}
-
-
-@cache
-def nic_stages() -> dict[str, Maker]:
-    modules = filter(None, map(stage.module_of, stacks.nics()))
-    return {"inbox": stage.inbox} | {name: make for module in modules for name, make in module.STAGES.items()}
 
 
 def choose(subject: Subject) -> Recipe:
     facts, wanted = subject.facts, subject.facts.settings["railup_image_gpu"]
-    vendor = stage.module_of(subject.gpu) if wanted == "auto" and subject.gpu else collectives().get(wanted)
-    nic = _nic(subject, _base(subject, vendor, stage.inbox(facts)))
+    vendor = subject.gpu if wanted == "auto" else stacks.gpu_images().get(wanted)
+    nic = _nic(subject, replace(facts, base=_base(subject, vendor, Stage.inbox())))
     base = _base(subject, vendor, nic)
-    gpu = vendor.stage(facts, base) if vendor else None
+    gpu = _with_given_files(facts, vendor.stage(replace(facts, base=base))) if vendor else None
     if gpu:
         gpu.optional = wanted == "auto" and bool(facts.settings["railup_image_base"])
+    taken = {*OWN_FILES, *(file.key for file in nic.files + (gpu.files if gpu else []))}
     extras = [File(name, name, f"The extra file {name}") for name in facts.settings["railup_image_files"]]
     return Recipe(
-        *(base, _mpi(facts), gpu, nic, _mirrors(facts, base, gpu)),
+        *(base, _mpi(facts), gpu, nic, _mirrors(facts, base, vendor)),
         packages=facts.settings["railup_image_packages"],
-        extra_files=[File.chosen(facts, file) for file in extras if file.key not in OWN_FILES],
+        extra_files=[File.chosen(facts, file) for file in extras if file.key not in taken],
         steps=facts.settings["railup_image_steps"],
     )
 
 
-def _base(subject: Subject, vendor: ModuleType | None, nic: Stage) -> str:
+def _base(subject: Subject, vendor: GpuImage | None, nic: Stage) -> str:
     base = subject.facts.settings["railup_image_base"]
     if not base and vendor:
-        base = vendor.default_base(subject.peers, nic.newest_ubuntu, subject.kept)
+        base = vendor.default_base(replace(subject.facts, newest_ubuntu=nic.newest_ubuntu))
     elif not base and nic.name != "inbox":
         base = f"ubuntu:{nic.newest_ubuntu or '22.04'}"  # what the NICs' vendors all build for
-    elif not base and subject.nic and (module := stage.module_of(subject.nic)) and hasattr(module, "plain_base"):
-        base = module.plain_base(subject.facts)
+    elif not base and subject.nic:
+        base = subject.nic.plain_base(subject.facts)
     return names.at_registry(base or PLAIN_BASE, subject.facts.settings["railup_image_registry"])
 
 
-def _nic(subject: Subject, base: str) -> Stage:
-    facts, vendor = subject.facts, stage.module_of(subject.nic) if subject.nic else None
-    if (wanted := facts.settings["railup_image_nic"]) != "auto":
-        return nic_stages()[wanted](facts)
-    name = vendor.choose(facts, base) if vendor else "inbox"
-    is_needed = vendor and hasattr(vendor, "is_needed") and vendor.is_needed(facts)
-    may_have_provider = (subject.is_running and not is_needed) or bool(facts.settings["railup_image_base"])
-    if name == "inbox" and vendor and hasattr(vendor, "inbox_on"):
-        return cast(Stage, vendor.inbox_on(facts, base, may_have_provider))
+def _nic(subject: Subject, facts: ImageFacts) -> Stage:
+    wanted, vendor = facts.settings["railup_image_nic"], subject.nic
+    if wanted not in ("auto", "inbox"):
+        return _with_given_files(facts, stacks.nic_images()[wanted].stage(facts, wanted))
+    if wanted == "inbox" or not vendor:
+        return Stage.inbox()
+    name = vendor.choose(facts)
+    may_have_provider = (subject.is_running and not vendor.is_needed(facts)) or bool(
+        facts.settings["railup_image_base"]
+    )
+    if name == "inbox":
+        return vendor.inbox(facts, may_have_provider)
     try:
-        chosen = nic_stages()[name](facts)
+        chosen = _with_given_files(facts, vendor.stage(facts, name))
         lacking = next((lack(file) for file in chosen.files if not file.is_settled), None)
     except Unsupported as refusal:
         lacking = refusal
@@ -101,10 +85,14 @@ def _nic(subject: Subject, base: str) -> Stage:
         if not lacking or not may_have_provider:
             return chosen
     # A running member, or a base of the user's, may work as it is. The proof fails it if its rails do not show.
-    plain = stage.inbox(facts)
+    plain = Stage.inbox()
     evidence = f"The image goes without its {name} stage. {lacking.finding.evidence}"
     plain.advice.append(("image-stage-left-out", evidence, lacking.finding.fix))
     return plain
+
+
+def _with_given_files(facts: ImageFacts, made: Stage) -> Stage:
+    return replace(made, files=[File.chosen(facts, file) for file in made.files])
 
 
 def lack(file: File) -> Unsupported:
@@ -118,7 +106,7 @@ def lack(file: File) -> Unsupported:
     )
 
 
-def _mpi(facts: Facts) -> Mpi:
+def _mpi(facts: ImageFacts) -> Mpi:
     kind, version = facts.settings["railup_image_mpi"], facts.settings["railup_image_mpi_version"]
     if version or stage.is_given(facts, "mpi"):
         if kind in ("base", "package"):
@@ -134,13 +122,13 @@ def _mpi(facts: Facts) -> Mpi:
     return Mpi(kind, File.chosen(facts, archive))
 
 
-def _mirrors(facts: Facts, base: str, gpu: Stage | None) -> dict[str, str]:
+def _mirrors(facts: ImageFacts, base: str, gpu: GpuImage | None) -> dict[str, str]:
     mirrors = {DISTRIBUTIONS: facts.settings["railup_image_apt_mirror"] or ""}
     if mirrors[DISTRIBUTIONS].startswith("https:") and re.match(r"(.*/)?(debian|ubuntu):", base):
         cause = f"railup_image_apt_mirror uses HTTPS, and {base} has no certificates until it has reached a mirror."
         raise Unsupported(cause, "Use its http:// address; apt checks the packages' signatures.", "bad-input")
-    if gpu:
-        pattern, setting = REPOSITORIES[gpu.name]
+    if gpu and gpu.repository:
+        pattern, setting = gpu.repository
         address = facts.setting(setting.removeprefix(settings.PREFIX))
         mirrors[pattern] = address if address != settings.catalogue()[setting]["default"] else ""
     return {pattern: address.rstrip("/") for pattern, address in mirrors.items() if address}

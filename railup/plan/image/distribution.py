@@ -9,11 +9,10 @@ from railup.plan.image import archive, choice, context, names, sharing
 from railup.plan.image.choice import Subject
 from railup.plan.image.context import Recipe
 from railup.plan.preflight import sources
-from railup.stacks import stage
+from railup.stacks.base import GpuStack
 from railup.stacks.facts import Facts
+from railup.stacks.image import ImageFacts
 from railup.stacks.stage import File
-
-TOOLKIT_IN_NAME = re.compile("cuda|nvidia|rocm")
 
 
 def plan(hosts: list[Host], ready_made: bool = True) -> None:
@@ -95,14 +94,18 @@ def pull(host: Host, image: str, setting: str, hosts: int) -> None:
 def _subjects(hosts: list[Host]) -> list[Subject]:
     running = {host.name: own for host in hosts if (own := container.own(host))}
     kept = sorted({own["base"] for own in running.values() if own["base"]})
-    peers: dict[str | None, list[Facts]] = {None: []}
+    peers: dict[GpuStack | None, list[Facts]] = {None: []}
     for host in hosts:
         if host.gpu:
-            peers.setdefault(host.gpu.name, []).append(host.facts)
-    vendors = [(host.gpu.name if host.gpu else None, host.nic.name if host.nic else None) for host in hosts]
+            peers.setdefault(host.gpu, []).append(host.facts)
     return [
-        Subject(host.facts, gpu, nic, peers[gpu], kept, host.name in running)
-        for host, (gpu, nic) in zip(hosts, vendors, strict=True)
+        Subject(
+            ImageFacts(settings=host.settings, host=host.facts, peers=peers[host.gpu], kept=kept),
+            host.gpu.image if host.gpu else None,
+            host.nic.image if host.nic else None,
+            host.name in running,
+        )
+        for host in hosts
     ]
 
 
@@ -122,7 +125,7 @@ def _build(host: Host, recipe: Recipe, hosts: int) -> None:
             host.sources["image"].append({"source": file.address})
     for part in recipe.stages:
         host.sources["image"] += [repository.as_json() for repository in part.keys]
-        if not part.optional or TOOLKIT_IN_NAME.search(recipe.base):
+        if not part.optional or re.search(part.bases, recipe.base):
             host.sources["image"] += [
                 {"source": f"{git}/info/refs?service=git-upload-pack"} for git in part.repositories
             ]
@@ -151,11 +154,11 @@ def _stage(host: Host, file: File) -> StagedFile:
 
 def _vet(host: Host, is_ready_made: bool) -> None:
     """Judge the image against the driver: by its name now, and by what it says of itself once the host has it."""
-    step, vendor = host.steps["image"], stage.module_of(host.gpu.name) if host.gpu else None
+    step, vendor = host.steps["image"], host.gpu.image if host.gpu else None
     driver = vendor.driver_of(host.facts) if vendor else None
     with host.noting_faults():
         if vendor:
-            vendor.judge(driver, step["base"] or step["tag"], {})
+            vendor.judge(driver or {}, step["base"] or step["tag"], {})
     if is_ready_made or (driver and step["build"]):
         gpu = host.gpu.name if host.gpu else None
         step["vet"] = {

@@ -75,7 +75,9 @@ def _engine(host: Host) -> Recipe | None:
     packages = [_pinned(name, pin, facts.manager) if pin else name for name in ENGINE]
     packages += [name for name in COMPANIONS if name not in facts.packages]
     base = ["apparmor"] if facts.system["lacks_apparmor_parser"] else []
-    recipe = Recipe(what, [_repository(facts)], base=base, packages=packages, replace="docker-ce" in facts.packages)
+    recipe = Recipe(
+        what, repositories=[_repository(facts)], base=base, packages=packages, replace="docker-ce" in facts.packages
+    )
     if facts.known_distribution(what).docker_ended:
         evidence = f"Docker no longer updates its packages for {facts.system_name}."
         recipe.advice.append(("os-ended", evidence, "Move the host to a later release when that suits."))

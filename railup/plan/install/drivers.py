@@ -8,7 +8,7 @@ from railup.plan import consent
 from railup.plan.host import Host
 from railup.plan.install import compilers, recipes
 from railup.plan.preflight import systems
-from railup.stacks.base import NicStack
+from railup.stacks.base import GpuStack, NicStack
 from railup.stacks.facts import Facts, Unsupported
 from railup.stacks.recipe import Recipe
 
@@ -19,7 +19,7 @@ def plan(host: Host, controller_boot_id: str, second_round: bool) -> None:
     with host.noting_faults():
         nic = systems.admit(host, _nic_driver(facts, host.nic)) if host.nic else nic
     with host.noting_faults():
-        gpu = systems.admit(host, host.gpu.driver(facts, nic_changes=nic.builds_modules)) if host.gpu else gpu
+        gpu = systems.admit(host, _gpu_driver(facts, host.gpu, nic)) if host.gpu else gpu
     reboot = nic.reboot or gpu.reboot or facts.system["reboot_pending"]
     if second_round and (reboot or nic.builds_modules or gpu.builds_modules):
         evidence = f"A driver was installed, and is still not in use: {reboot or nic.what or gpu.what}."
@@ -66,6 +66,10 @@ def _guard_drivers(host: Host, nic: Recipe, gpu: Recipe, reboots: bool) -> None:
 
 def _ask_about_gpus(host: Host, recipe: Recipe) -> list[Guard]:
     return consent.ask(host, "gpu-driver-change", f"Installing {recipe.what} can take the GPUs from")
+
+
+def _gpu_driver(facts: Facts, stack: GpuStack, nic: Recipe) -> Recipe:
+    return stack.driver_after_nic(facts) if nic.builds_modules else stack.driver(facts)
 
 
 def _nic_driver(facts: Facts, stack: NicStack) -> Recipe:

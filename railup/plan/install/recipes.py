@@ -4,6 +4,7 @@ import hashlib
 import re
 from dataclasses import replace
 
+from railup import stacks
 from railup.model.steps.common import FileToWrite, Upload
 from railup.model.steps.install import InstallRole, InstallStep, PackageJob, RepositoryToAdd
 from railup.plan import consent
@@ -16,7 +17,7 @@ from railup.stacks.recipe import Recipe, VendorFile
 UNIT = """\
 [Unit]
 Description=railup: make the devices that the cluster's container needs ({role})
-After=systemd-modules-load.service nvidia-persistenced.service network.target {earlier}
+After=systemd-modules-load.service {of_stacks} network.target {earlier}
 Before=docker.service
 
 [Service]
@@ -179,7 +180,8 @@ def _files(facts: Facts, role: InstallRole, recipe: Recipe) -> list[FileToWrite]
         unit = f"/etc/systemd/system/{name}.service"
         commands = "".join(f"ExecStart=/bin/sh -c '{command.replace('$', '$$')}'\n" for command in recipe.at_boot)
         earlier = "railup-gpu-services.service" if role == "gpu_toolkit" else ""
-        wanted[unit] = UNIT.format(role=role, earlier=earlier, commands=commands)
+        of_stacks = " ".join(f"{other}.service" for stack in stacks.every() for other in stack.boot_after)
+        wanted[unit] = UNIT.format(role=role, of_stacks=of_stacks, earlier=earlier, commands=commands)
         # Enabled by hand: `systemctl enable` reloads systemd, which takes the GPUs from running containers.
         links[f"/etc/systemd/system/multi-user.target.wants/{name}.service"] = unit
     there = facts.system["own_files"]

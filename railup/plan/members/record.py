@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from railup import settings
+from railup import settings, stacks
 from railup.errors import InputError
 from railup.model.record import ClusterRecord, MemberEntry, OwnRecord, SharedRecord
 from railup.model.settings import GivenSettings
 from railup.plan.host import AnyHost, Host, folder_of
 from railup.plan.members import forks, identity, member_names
 from railup.plan.members.cluster import FORMAT, Cluster
+from railup.settings import of_stacks
 
 _MEMBER_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9-]{0,62}")
 _KEY = re.compile(r"[\w@.-]+ [\w+/=]+", re.ASCII)
@@ -34,9 +35,17 @@ class _Stored(NamedTuple):
 
 
 def own_text(host: Host) -> str:
-    kept = dict(settings.storable(host.stored, host.given))
+    kept = dict(_to_store(host))
     own: OwnRecord = {"name": host.cluster, "self": host.member, "settings": kept}
     return json.dumps(own, indent=2, sort_keys=True).removeprefix("{") + "\n"
+
+
+def _to_store(host: Host) -> GivenSettings:
+    """With the user's stacks that the host uses, so that a controller without them leaves it alone."""
+    kept = settings.storable(host.stored, host.given)
+    used = [stack.name for stack in stacks.added() if stack in (host.gpu, host.nic) or of_stacks.is_named(stack, kept)]
+    required = sorted({*(kept.get("railup_required_stacks") or []), *used})
+    return kept | {"railup_required_stacks": required} if required else kept
 
 
 def adopt(hosts: Sequence[AnyHost], known: member_names.Known) -> Cluster:

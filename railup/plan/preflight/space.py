@@ -3,10 +3,12 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from railup import stacks
 from railup.model.checks import Disk
 from railup.plan.host import INSTALL_ROLES, Host
 from railup.plan.install import daemon_json
 from railup.stacks.facts import numbers_in
+from railup.stacks.image import Sizes
 
 GB = 10**9
 LEAST_FREE_BYTES = 100 * 10**6  # left over after the run, and needed by one that installs and builds nothing
@@ -17,15 +19,6 @@ CONTAINERD_STORE_FROM = 29  # a fresh engine of this version keeps its images wi
 UNPACKING = 3  # a layer's size unpacked, over its size packed
 PACKAGES_BYTES = MODULE_BUILD_BYTES = GB
 VENDOR_FILE_BYTES = 2 * GB
-
-
-class Figures(NamedTuple):
-    base: int  # packed
-    build: int  # what the recipe adds, unpacked
-
-
-BY_GPU = {"nvidia": Figures(6 * GB, 4 * GB), "amd": Figures(10 * GB, 4 * GB), None: Figures(GB // 5, 2 * GB)}
-GPU_IN_NAME = {"cuda": "nvidia", "nvcr.io": "nvidia", "rocm": "amd"}
 
 
 class Need(NamedTuple):
@@ -106,13 +99,13 @@ def _image_needs(host: Host, hosts: list[Host]) -> list[Need]:
     if not step or not any(step[way] for way in ("build", "pull", "load", "receive")):
         return []
     store, name = _store(host), step["base"] or step["tag"]
-    named = next((vendor for word, vendor in GPU_IN_NAME.items() if word in name), None)
-    figures, needs = BY_GPU[named], []
+    named = next((image for image in stacks.gpu_images().values() if any(word in name for word in image.words)), None)
+    figures, needs = named.sizes if named else Sizes(), []
     if step["pull"] or step["load"] or step["receive"]:
         known = next(filter(None, (other.fetched.get("images", {}).get(name) for other in [host, *hosts])), None)
         layers = known or [{"size": figures.base, "is_packed": True}]
         # An image for a GPU host is likely to hold the vendor's toolkit, whatever it is called.
-        likely = BY_GPU.get(host.gpu.name, figures) if host.gpu and not (known or named) else figures
+        likely = host.gpu.image.sizes if host.gpu and host.gpu.image and not (known or named) else figures
         unpacked = sum(layer["size"] * (UNPACKING if layer["is_packed"] else 1) for layer in layers)
         # The classic store holds a packed layer only until it is unpacked.
         packed = (sum if store.keeps_packed else max)(layer["size"] for layer in layers)

@@ -1,14 +1,14 @@
 """perftest's command lines, and what it prints."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from railup.explain import causes_in, findings_for
 from railup.findings import Finding, error
-from railup.hardware.advice import ETHERNET, Advice
+from railup.hardware.advice import ETHERNET
 from railup.launch.job import Place
 from railup.stacks.base import Rail
+from railup.stacks.traits import Advice, Verb
 
 _SERVER = Path(__file__).with_name("perftest_server.sh").read_text()
 _LISTENING = re.compile(r"railup: listening on (\d+)")
@@ -28,27 +28,17 @@ FAULTS = (
 )
 
 
-@dataclass(frozen=True)
-class Verb:
-    program: str
-    options: str
-    client_sends: bool = True
-
-
 WRITE = Verb("ib_write_bw", "-s 1048576 -q 4 -t 32")
 # A queue pair uses one member of a bond. A switch that picks members by a hash needs many to fill them evenly.
 BOND_WRITE = Verb("ib_write_bw", "-s 1048576 -q 16 -t 32")
 # What is still queued when the time is up must drain, and software takes long over that.
 SOFT_WRITE = Verb("ib_write_bw", "-s 65536 -t 8")
-# Debian 12's perftest has no writes over SRD, and the first EFA has no reads either.
-SRD_READ = Verb("ib_read_bw", "-c SRD -s 1048576 -q 4 -t 32", client_sends=False)
-SRD_SEND = Verb("ib_send_bw", "-c SRD -s 8192 -q 4")
 
 
 def verbs_for(place: Place) -> list[Verb]:
     """The next is tried if the device does not support one."""
-    if place.nic and place.nic.transport == "efa":
-        return [SRD_READ, SRD_SEND]
+    if place.nic and place.nic.verbs:
+        return list(place.nic.verbs)
     if any(rail.bond_members > 1 for rail in place.rails):
         return [BOND_WRITE]
     return [WRITE if place.nic and place.nic.pci_vendor else SOFT_WRITE]

@@ -2,7 +2,7 @@
 
 import shlex
 
-from railup.settings.rules import Rule, between, matches
+from railup.inputs.rules import Rule, between, matches
 
 RUN_ONLY = {"railup_waive"}
 # On a line with a part for each kind of host these would reach only the first, or undo the placement.

@@ -1,7 +1,7 @@
 """Rules for what the user adds to the cluster's container."""
 
 from railup.inputs.job import parse_mounts
-from railup.settings.rules import Rule, matches
+from railup.inputs.rules import Rule, matches
 
 # railup's own mounts, which hold the keys and MPI's settings.
 OWN_TARGETS = ("/root/.ssh", "/root/.openmpi", "/root/.prte", "/railup")

@@ -3,8 +3,8 @@
 import ipaddress
 from typing import Any
 
+from railup.inputs.rules import INTERFACE, PACKAGES, SHA256, URL, VERSION, Rule, between, matches
 from railup.settings import catalogue
-from railup.settings.rules import INTERFACE, PACKAGES, SHA256, URL, VERSION, Rule, between, matches
 
 CHECKS = ("image", "mirror", "packages")
 RUN_ONLY = {
@@ -57,22 +57,18 @@ RULES: dict[str, Rule] = {
     "railup_cluster_id": (matches(r"\w{1,64}"), "a cluster's id, as the finding other-cluster gives it"),
     "railup_cluster_interface": INTERFACE,
     "railup_cluster_network": (lambda text: ipaddress.IPv4Network(text, strict=False), "an IPv4 CIDR like 10.0.0.0/24"),
-    "railup_amd_driver_version": VERSION,
-    "railup_amd_newest_kernel": (matches(r"\d+\.\d+"), 'a kernel series like "6.14"'),
     "railup_build_packages": PACKAGES,
     "railup_gpu_count": between(1, 1024),
     "railup_gpu_packages": PACKAGES,
     "railup_nic_driver_version": VERSION,
     "railup_nic_file_sha256": SHA256,
     "railup_nic_packages": PACKAGES,
-    "railup_nvidia_branch": (matches(r"\d{3}(\.\d+){0,2}"), 'a branch like "580", or a full version'),
     "railup_package_overrides": (_are_replacements, 'a mapping of package names to other names, or to ""'),
     "railup_skip_checks": (lambda names: all(name in CHECKS for name in names), "a list of " + ", ".join(CHECKS)),
     "railup_proxy": URL,
+    "railup_required_stacks": (lambda names: all(map(matches(r"\w+"), names)), "a list of stacks' names"),
     "railup_reboot_timeout": between(30, 86400),
     "railup_repositories": (_are_overrides, "a mapping of repository names to uri, key_url, suite and components"),
-    "railup_softroce_interface": INTERFACE,
-    "railup_toolkit_version": (matches(r"\d+\.\d+\.\d+"), 'a full version like "1.17.8"'),
     "railup_docker_version": (matches(r"\d+(\.\d+){0,2}|\d+:\d[\w.~+-]*"), 'a version like "28.3.2" or "28"'),
     "railup_batch": (matches(r"[1-9]\d{0,6}|([1-9]\d?|100)%"), "a number of hosts, or a share like 25%"),
     "railup_set_aside": (_are_reasons, "a mapping of hosts to reasons, each one line of up to 200 characters"),

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from railup.settings.rules import PACKAGES, SHA256, URL, VERSION, Rule, matches
+from railup import stacks
+from railup.inputs.rules import PACKAGES, SHA256, URL, VERSION, Rule, matches
+from railup.stacks.base import GpuStack
 
 RUN_ONLY = {
     "railup_cdi_image",
@@ -44,6 +46,13 @@ def _are_logins(logins: dict[str, Any]) -> bool:
     )
 
 
+def _targets() -> Rule:
+    images = (stack.image for stack in stacks.shipped() if isinstance(stack, GpuStack))
+    forms = sorted((image.targets for image in images if image and image.targets), reverse=True)
+    is_target = matches("|".join(pattern for pattern, _ in forms))
+    return (lambda names: all(map(is_target, names))), "a list like " + " or ".join(f"[{one}]" for _, one in forms)
+
+
 RULES: dict[str, Rule] = {
     "railup_cdi_image": NAME,
     "railup_image": NAME,
@@ -52,10 +61,7 @@ RULES: dict[str, Rule] = {
     "railup_image_builder": (matches(r"\w[\w.:-]*"), "a host's name"),
     "railup_image_container": (matches(r"\w[\w.-]*"), "a container's name"),
     "railup_image_files": (_are_files, "a mapping of names to `source` and `sha256` (64 hexadecimal digits, as text)"),
-    "railup_image_gpu_targets": (
-        lambda names: all(map(matches(r"sm_\d+[a-z]?|gfx[\da-f]+"), names)),
-        "a list like [sm_90] or [gfx942]",
-    ),
+    "railup_image_gpu_targets": _targets(),
     "railup_image_mpi_version": (matches(r"[45]\.\d+\.\d+"), 'a full version of Open MPI 4 or 5, like "4.1.4"'),
     "railup_image_name": (matches(rf"({HOST}/)?{PATH}(:\w[\w.-]*)?"), "a name in lower case, like team/train:1"),
     "railup_image_nccl_version": VERSION,

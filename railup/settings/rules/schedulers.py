@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from railup.settings.rules import Rule, between, matches
+from railup.inputs.rules import Rule, between, matches
 
 _LINE = matches(r"[^\x00-\x1f\x7f]+")
 _LABEL = r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"

@@ -3,7 +3,7 @@
 import ipaddress
 from typing import Any
 
-from railup.settings.rules import Rule, between, matches
+from railup.inputs.rules import Rule, between, matches
 
 
 def _are_variables(variables: dict[Any, Any]) -> bool:

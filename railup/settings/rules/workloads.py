@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from railup import stacks
 from railup.inputs.job import IMAGE
-from railup.settings.rules import Rule, matches
+from railup.inputs.rules import Rule, matches
 
 _NAME = matches(r"\w[\w.+-]*")
 
@@ -16,7 +17,7 @@ def _is_image(value: Any) -> bool:
 def _is_app(app: Any) -> bool:
     if not isinstance(app, dict):
         return _is_image(app)
-    if app.get("gpu") not in (None, "nvidia", "amd") or set(app) - {"gpu"} not in ({"image"}, {"versions"}):
+    if app.get("gpu") not in (None, *stacks.gpus()) or set(app) - {"gpu"} not in ({"image"}, {"versions"}):
         return False
     versions = app.get("versions", {"only": app.get("image")})
     return (

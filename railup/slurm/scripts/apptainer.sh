@@ -24,13 +24,7 @@ in_apptainer() {
             echo "railup: $(uname -n) has no $path that this user can read, so the job runs without it." >&2
         fi
     done
-    if $with_gpus && [ -e /dev/nvidiactl ]; then
-        flags+=(--nv)
-    elif $with_gpus && [ -e /dev/kfd ]; then
-        # --rocm would put the host's libraries over the image's. The binds serve sites with a minimal /dev.
-        flags+=(--bind=/dev/kfd)
-        [ ! -d /dev/dri ] || flags+=(--bind=/dev/dri)
-    fi
+    # GPU FLAGS
     # Apptainer's own --env would let a shell read the values.
     exec apptainer exec "${flags[@]}" "${container_flags[@]}" "$image" env "${variables[@]}" "$@"
 }

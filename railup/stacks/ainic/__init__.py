@@ -3,10 +3,14 @@
 from collections.abc import Iterable
 
 from railup.stacks.ainic import classes, tables
+from railup.stacks.ainic.image import AinicImage
+from railup.stacks.ainic.state import AinicState
 from railup.stacks.amd.driver import KEY_FINGERPRINT, KEY_PATH, KEYRING
 from railup.stacks.base import Counter, NicStack, Note, Rail, Reasoned, troubles
 from railup.stacks.facts import Facts, HardwareFacts, Unsupported, numbers_in
 from railup.stacks.recipe import Recipe, Repository, mirror
+from railup.stacks.setting import fingerprint_setting, mirror_setting
+from railup.stacks.traits import KubernetesResource
 
 
 class Ainic(NicStack):
@@ -22,6 +26,23 @@ class Ainic(NicStack):
         pauses="frames_rx_pripause frames_tx_pripause",
         congestion="rx_rdma_ecn_pkts rx_rdma_cnp_pkts tx_rdma_cnp_pkts",
     )
+    state_type = AinicState
+    settings = (
+        mirror_setting("ainic", "AMD's package site, for AINIC", "https://repo.radeon.com"),
+        fingerprint_setting("ainic"),
+    )
+    has_own_net = True  # RCCL's has had several names, none of them IB
+    libraries = ("libionic.so.1",)
+    kubernetes_resource = KubernetesResource(
+        "amd.com/nic",
+        one_a_rail=True,
+        other_names=("amd.com/vnic",),
+        doubt="only AMD's network operator offers that, and for virtual functions amd.com/vnic",
+    )
+    cdi_names = ("ionic", "pensando")
+
+    def __init__(self) -> None:
+        self.image = AinicImage(self)
 
     def runs_kernels_driver(self, facts: HardwareFacts) -> bool:
         """The ABI does not tell: AMD's later drivers speak 1, as the kernel's own does."""
@@ -48,7 +69,9 @@ class Ainic(NicStack):
         apt = (facts.known_distribution("the AINIC driver").codename, ["main"], KEYRING) if facts.os == "ubuntu" else ()
         uri = f"{top}/amdainic/pensando/{offer.folder}/{bundle}"
         repository = Repository("ainic", uri, top + KEY_PATH, [KEY_FINGERPRINT], *apt)
-        return Recipe(f"the AINIC driver {bundle}", [repository], packages=list(offer.packages), dkms=["ionic"])
+        return Recipe(
+            f"the AINIC driver {bundle}", repositories=[repository], packages=list(offer.packages), dkms=["ionic"]
+        )
 
     def environment(self, facts: HardwareFacts, rails: list[Rail]) -> Reasoned:
         transport = {"RCCL_AINIC_ROCE": ("1", "it turns on RCCL's own transport for Pollara, from ROCm 7.2.1")}

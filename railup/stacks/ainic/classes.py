@@ -6,7 +6,7 @@ A class is four times a DSCP that the card maps to the priority. No default suit
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from railup.model.vendor_sections import AinicQos
+from railup.stacks.ainic.state import AinicQos, state_of
 from railup.stacks.base import Note, Rail, Reasoned
 from railup.stacks.facts import HardwareFacts
 
@@ -43,7 +43,7 @@ def check(facts: HardwareFacts, rails: list[Rail], env: Reasoned) -> Iterator[No
 
 def _of_rails(facts: HardwareFacts, rails: list[Rail]) -> Classes | str:
     """Or else why they are not known."""
-    state = facts.survey["rdma"]["ainic"]
+    state = state_of(facts)
     cards = state["qos"] if state else []
     if not cards:
         return "`nicctl show qos` gave no answer: it must be installed, and needs root and a physical function"

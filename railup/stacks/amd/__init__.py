@@ -5,11 +5,19 @@ from typing import ClassVar
 
 from railup.model.hardware import PciDevice
 from railup.stacks.amd import gpudirect, tables
-from railup.stacks.amd.driver import install
+from railup.stacks.amd.driver import INSTINCT_CLASSES, PCI_VENDOR, find_gpus, install
+from railup.stacks.amd.image import RocmImage
+from railup.stacks.amd.settings import SETTINGS
+from railup.stacks.amd.state import AmdDriver, state_of
 from railup.stacks.base import Access, Gpu, GpuStack, NicStack, Note, Reasoned
 from railup.stacks.facts import Facts, HardwareFacts
 from railup.stacks.recipe import Recipe
+from railup.stacks.traits import Boards, Model
 
+OAM_MODULES = (
+    *("7408", "740c", "74a0", "74a1", "74a2", "74a5", "74a8", "74a9", "74b5", "74b6", "74b9", "74bc", "74bd"),
+    *("75a0", "75a3", "75b0", "75b3"),
+)
 NUMA_BALANCING = "kernel.numa_balancing"
 NO_PASSTHROUGH = Note(
     "iommu-not-passthrough",
@@ -31,21 +39,54 @@ done
 class Amd(GpuStack):
     name = "amd"
     module = "amdgpu"
+    pci_vendor = PCI_VENDOR
+    pci_classes = INSTINCT_CLASSES
+    display_classes = ("03",)
+    models: ClassVar = {
+        id: Model(name, architecture=row.target) for row in tables.MODELS for id, name in row.names.items()
+    }
+    boards = Boards(modules=OAM_MODULES)
+    state_type = AmdDriver
+    settings = SETTINGS
     driver_setting = "railup_amd_driver_version"
-    gpudirect_fix = gpudirect.FIX
+
     list_gpus = LIST_GPUS
+    common_nodes = ("/dev/kfd",)
+    image = RocmImage()
+
+    engine = "rccl"
     conf = "/etc/rccl.conf"
     one_host_environment: ClassVar = {"HSA_NO_SCRATCH_RECLAIM": "1"}
     need_host_files = gpudirect.NEED_CONFIG
-    models: ClassVar = {id: (name, row.target) for row in tables.MODELS for id, name in row.names.items()}
+    possible_host_files = ('"/boot/config-$(uname -r)"',)  # RCCL reads it if the site has turned dma-buf on
+    links = "the GPUs' xGMI links"
+    selectors = "HIP_VISIBLE_DEVICES, ROCR_VISIBLE_DEVICES"
+    gpudirect_fix = gpudirect.FIX
+
+    # Ubuntu 22.04's rdma-core lists Thor2's rails, and fails in use.
+    torch_image = "rocm/pytorch:rocm7.2.2_ubuntu24.04_py3.12_pytorch_release_2.10.0"
+    apps: ClassVar = {
+        "pytorch-rocm": {
+            "2.8.0": "rocm/pytorch:rocm7.1_ubuntu24.04_py3.12_pytorch_release_2.8.0",
+            "2.6.0": "rocm/pytorch:rocm6.4.1_ubuntu24.04_py3.12_pytorch_release_2.6.0",
+            "1.12.1": "rocm/pytorch:rocm5.4_ubuntu20.04_py3.8_pytorch_1.12.1",
+        }
+    }
+    kubernetes_resource = "amd.com/gpu"
+
+    @property
+    def apptainer_lines(self) -> list[str]:
+        return [
+            "# --rocm would put the host's libraries over the image's. The binds serve sites with a minimal /dev.",
+            "flags+=(--bind=/dev/kfd)",
+            "[ ! -d /dev/dri ] || flags+=(--bind=/dev/dri)",
+        ]
 
     def find(self, facts: HardwareFacts) -> list[PciDevice]:
-        """A VGA device is a CPU's or a BMC's graphics, unless the user says that the host has AMD GPUs."""
-        instinct = facts.pci("1002", "0380", "1200")
-        return instinct or (facts.pci("1002", "0300") if facts.settings["railup_gpu"] == self.name else [])
+        return find_gpus(facts)
 
-    def driver(self, facts: Facts, nic_changes: bool) -> Recipe:
-        if "amdgpu" in facts.modules and facts.survey["gpu"]["amd"]["has_kfd"] and _drives_all(self.find(facts)):
+    def driver(self, facts: Facts) -> Recipe:
+        if "amdgpu" in facts.modules and state_of(facts)["has_kfd"] and _drives_all(self.find(facts)):
             return Recipe()
         if "amdgpu-dkms" in facts.packages:
             recipe = Recipe("amdgpu for the running kernel", builds_modules=True, dkms=["amdgpu"])
@@ -97,7 +138,7 @@ class Amd(GpuStack):
         # By number: a group's name would be looked up in the image.
         return Access(
             devices=["/dev/kfd", "/dev/dri"],
-            groups=[str(gid) for gid in facts.survey["gpu"]["amd"]["groups"]],
+            groups=[str(gid) for gid in state_of(facts)["groups"]],
             capabilities=["SYS_NICE"],  # without it Docker blocks mbind, and host buffers lose their NUMA placement
         )
 

@@ -1,14 +1,22 @@
 """amdgpu-dkms, in the version that suits the host's system and kernels."""
 
+from railup.model.hardware import PciDevice
 from railup.stacks.amd import tables
-from railup.stacks.facts import Facts, Unsupported, numbers_in
+from railup.stacks.facts import Facts, HardwareFacts, Unsupported, numbers_in
 from railup.stacks.recipe import Recipe, Repository, mirror
 
 KEY_PATH = "/rocm/rocm.gpg.key"
+PCI_VENDOR, INSTINCT_CLASSES = "1002", ("0380", "1200")
 KEY_FINGERPRINT = "CA8BB4727A47B4D09B4EE8969386B48A1A693C5C"
 KEYRING = "/etc/apt/keyrings/rocm.gpg"
 # AMD serves Debian from its Ubuntu tree.
 SUITES = {"bookworm": "jammy", "trixie": "noble"}
+
+
+def find_gpus(facts: HardwareFacts) -> list[PciDevice]:
+    """A VGA device is a CPU's or a BMC's graphics, unless the user says that the host has AMD GPUs."""
+    instinct = facts.pci(PCI_VENDOR, *INSTINCT_CLASSES)
+    return instinct or (facts.pci(PCI_VENDOR, "0300") if facts.settings["railup_gpu"] == "amd" else [])
 
 
 def install(facts: Facts) -> Recipe:
@@ -16,7 +24,7 @@ def install(facts: Facts) -> Recipe:
     version = _version(facts)
     return Recipe(
         f"amdgpu-dkms {version}",
-        [_repository(facts, version)],
+        repositories=[_repository(facts, version)],
         base=facts.extra_modules("amdgpu"),  # for the helpers that the kernel's own amdgpu comes with
         packages=facts.settings["railup_gpu_packages"] or ["amdgpu-dkms"],
         builds_modules=True,

@@ -7,8 +7,8 @@ memory wherever the kernel has that interface, as Ubuntu's does, even if the NIC
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from railup.model.vendor_sections import GpuDirect
 from railup.stacks.amd import tables
+from railup.stacks.amd.state import GpuDirect, state_of
 from railup.stacks.base import NicStack, Note, Reasoned
 from railup.stacks.facts import HardwareFacts
 
@@ -49,7 +49,7 @@ def image_environment(asked: Collection[str], image: str) -> dict[str, str | Non
 
 def host_files(facts: HardwareFacts, nic: NicStack | None) -> list[str]:
     """An older RCCL crashes if it is told to use dma-buf and finds no configuration, whoever told it."""
-    kernel = facts.survey["gpu"]["gpudirect"]
+    kernel = state_of(facts)["gpudirect"]
     config = kernel["config"] if kernel else None
     return [config] if config and (_users_word(facts) or environment(facts, nic)) else []
 
@@ -72,7 +72,7 @@ def _users_word(facts: HardwareFacts) -> bool | None:
 
 def _ways(facts: HardwareFacts, nic: NicStack | None) -> Ways | None:
     """None where there is nothing to go by, as in a copy of a host without these files, or before its drivers."""
-    kernel = facts.survey["gpu"]["gpudirect"]
+    kernel = state_of(facts)["gpudirect"]
     if not kernel or not nic or not nic.pci_vendor:
         return None
     if not kernel["config"] and nic.rdma_module not in kernel["takes_dma_buf"]:

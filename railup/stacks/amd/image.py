@@ -1,19 +1,45 @@
 """The image's collective stage for AMD: ROCm, RCCL and rccl-tests."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from railup.stacks import ainic
-from railup.stacks.amd import STACK, tables
+from railup import stacks
+from railup.stacks.amd import tables
+from railup.stacks.amd.driver import find_gpus
 from railup.stacks.amd.tables import Base, Version
 from railup.stacks.facts import Facts, numbers_in
+from railup.stacks.image import GB, GpuImage, ImageFacts, Sizes
 from railup.stacks.stage import Advice, Stage, tests_source
 
-NAME = "rocm"
 TESTS_COMMIT = "40b1b17901370a7880d4a56854b5361c89f8d324"  # rccl-tests has no releases
 
 
-def default_base(hosts: list[Facts], newest_ubuntu: str | None, kept: list[str]) -> str:
+class RocmImage(GpuImage):
+    """A ROCm and a driver outside AMD's matrix are untested rather than broken, so the stage only warns of them."""
+
+    name = "rocm"
+    runtime = "ROCm"
+    sizes = Sizes(10 * GB, 4 * GB)
+    words = ("rocm",)
+    repository = (r"https?://repo\.radeon\.com", "railup_amd_mirror")
+    targets = (r"gfx[\da-f]+", "gfx942")
+
+    def default_base(self, facts: ImageFacts) -> str:
+        return _base_for(facts.peers, facts.newest_ubuntu, facts.kept)
+
+    def stage(self, facts: ImageFacts) -> Stage:
+        release = tables.rocm_in(facts.base)
+        parts = {
+            "rccl": facts.settings["railup_image_nccl_version"],
+            "revision": facts.settings["railup_image_tests_version"] or TESTS_COMMIT,
+            "targets": facts.settings["railup_image_gpu_targets"] or (_targets(facts.host) if facts.host else []),
+            "may_be_wheels": not release or release >= tables.WHEELS.release,
+        }
+        advice = list(_advice(facts.host, facts.base, release)) if release and facts.host else []
+        stage = Stage(self.name, "amd/rocm.j2", parts=parts, bases="rocm", advice=advice)
+        return tests_source(facts, stage, "ROCm/rccl-tests")
+
+
+def _base_for(hosts: list[Facts], newest_ubuntu: str | None, kept: list[str]) -> str:
     """The one that members run, while it suits; else the newest that is no later than the oldest driver."""
     ubuntu = "22.04" if newest_ubuntu and newest_ubuntu < "24.04" else "24.04"
     drivers = [driver for facts in hosts if (driver := _driver(facts))]
@@ -27,29 +53,8 @@ def default_base(hosts: list[Facts], newest_ubuntu: str | None, kept: list[str])
     return names[(running or no_later or suiting[-1:])[0]]
 
 
-def driver_of(facts: Facts) -> dict[str, Any]:
-    return {}
-
-
-def judge(driver: dict[str, Any], name: str, environment: dict[str, str]) -> str | None:
-    """A pair outside AMD's matrix is untested rather than broken, so the stage only warns of one."""
-    return None
-
-
-def stage(facts: Facts, base: str) -> Stage:
-    release = tables.rocm_in(base)
-    parts = {
-        "rccl": facts.settings["railup_image_nccl_version"],
-        "revision": facts.settings["railup_image_tests_version"] or TESTS_COMMIT,
-        "targets": facts.settings["railup_image_gpu_targets"] or _targets(facts),
-        "may_be_wheels": not release or release >= tables.WHEELS.release,
-    }
-    advice = list(_advice(facts, base, release)) if release and facts.survey else []
-    return tests_source(facts, Stage(NAME, "amd/rocm.j2", parts, advice=advice), "ROCm/rccl-tests")
-
-
 def _advice(facts: Facts, base: str, release: Version) -> Iterator[Advice]:
-    driver, suiting = _driver(facts), default_base([facts], None, [])
+    driver, suiting = _driver(facts), _base_for([facts], None, [])
     fix = f"Unset railup_image_base, or use one with the ROCm of {suiting}."
     if suiting in base or not facts.settings["railup_image_base"]:
         fix = f"Give every host amdgpu {tables.DRIVERS[0].version} or later."
@@ -87,11 +92,13 @@ def _oldest_for_gpus(facts: Facts) -> Version:
 
 
 def _has_pollara(facts: Facts) -> bool:
-    has_ports = any(map(ainic.STACK.owns, facts.survey["rdma"]["ports"]))
-    return facts.settings["railup_nic"] in ("auto", "ainic") and bool(has_ports or ainic.STACK.find(facts))
+    pollara = stacks.nics()["ainic"]
+    has_ports = any(map(pollara.owns, facts.survey["rdma"]["ports"]))
+    return facts.settings["railup_nic"] in ("auto", "ainic") and bool(has_ports or pollara.find(facts))
 
 
 def _targets(facts: Facts) -> list[str]:
     """With a GPU that is not listed, the tests are built for all that their Makefile knows."""
-    devices = {gpu["device"] for gpu in STACK.find(facts)} if facts.survey else set()
-    return sorted({STACK.models[device][1] for device in devices}) if devices <= STACK.models.keys() else []
+    devices = {gpu["device"] for gpu in find_gpus(facts)}
+    targets = {device: row.target for row in tables.MODELS for device in row.names}
+    return sorted({targets[device] for device in devices}) if devices <= targets.keys() else []

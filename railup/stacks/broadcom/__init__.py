@@ -1,14 +1,12 @@
 """Broadcom Thor: the kernel's bnxt_re, or Broadcom's DKMS packages."""
 
-import re
-
 from railup.stacks.base import NicStack, troubles
-from railup.stacks.broadcom.tables import PACKAGES, THOR2
+from railup.stacks.broadcom.image import BroadcomImage
+from railup.stacks.broadcom.tables import PACKAGES, RELEASE, THOR2
 from railup.stacks.facts import Facts, HardwareFacts, Unsupported, numbers_in
 from railup.stacks.recipe import Recipe, Repository, mirror
+from railup.stacks.setting import fingerprint_setting, mirror_setting
 from railup.stacks.stage import ports_of
-
-RELEASE = re.compile(r"(?:^|(?<=^1\.10\.\d[.-]))2\d\d(\.\d+)+")  # like 235.2.86.0, with or without a prefix
 
 
 class Broadcom(NicStack):
@@ -23,6 +21,14 @@ class Broadcom(NicStack):
         pauses="rx_pause_frames tx_pause_frames rx_pfc_frames tx_pfc_frames",
         congestion="rx_ecn_marked_pkts np_ecn_marked_roce_packets np_cnp_sent rp_cnp_handled",
     )
+    settings = (
+        mirror_setting("broadcom", "Broadcom's package site", "https://packages.broadcom.com/artifactory"),
+        fingerprint_setting("broadcom", "It must be set."),
+    )
+    cdi_names = ("bnxt",)
+
+    def __init__(self) -> None:
+        self.image = BroadcomImage(self)
 
     def runs_kernels_driver(self, facts: HardwareFacts) -> bool:
         """The kernel's own bnxt_re speaks ABI 1, and Broadcom's a later one."""
@@ -54,7 +60,7 @@ class Broadcom(NicStack):
         uri, keyring = f"{top}/ethernet-nic-debian-public", "/etc/apt/keyrings/broadcom-nic.asc"
         suite = facts.known_distribution("Broadcom's driver").codename
         repository = Repository("broadcom", uri, key, [], suite, ["main"], keyring)
-        return Recipe("Broadcom's RoCE driver", [repository], packages=pins, dkms=["bnxt"])
+        return Recipe("Broadcom's RoCE driver", repositories=[repository], packages=pins, dkms=["bnxt"])
 
 
 def _pins(version: str | None) -> list[str]:

@@ -1,5 +1,6 @@
 """Broadcom's packages, and what Thor2 needs of the kernel's own driver and of rdma-core."""
 
+import re
 from datetime import date
 from typing import NamedTuple
 
@@ -32,3 +33,4 @@ class Generation(NamedTuple):
 
 _P7 = "Linux commit 1801d87b3598, in the RDMA pull for 6.8; linux-rdma/rdma-core cef835de7, 8b2925b0e and 0a0e0d011"
 THOR2 = Generation("1760", [6, 8], 50, "ubuntu:24.04", Source(_P7, date(2026, 12, 29)))
+RELEASE = re.compile(r"(?:^|(?<=^1\.10\.\d[.-]))2\d\d(\.\d+)+")  # like 235.2.86.0, with or without a prefix

@@ -1,12 +1,26 @@
 """AWS Elastic Fabric Adapter: the kernel's driver, or Amazon's installer."""
 
 from pathlib import Path
+from typing import ClassVar
 
 from railup.model.hardware import RdmaPort
 from railup.stacks.base import Build, NetPlugin, NicStack, Rail, troubles
 from railup.stacks.efa import instances, tables
+from railup.stacks.efa.image import EfaImage
+from railup.stacks.efa.state import EfaState, state_of
 from railup.stacks.facts import Facts, HardwareFacts
 from railup.stacks.recipe import Recipe, VendorFile, mirror
+from railup.stacks.setting import mirror_setting
+from railup.stacks.traits import Advice, KubernetesResource, Verb
+
+ADVICE = Advice(
+    link="See the efa driver's lines in `dmesg`. Stop and start the instance, which moves it to other hardware.",
+    missing="Attach an EFA interface to each of the instance's network cards; `lspci` shows those that it has.",
+    host="Check that the instances share a cluster placement group, and that the image's aws-ofi-nccl is current.",
+    fabric="Check that the instances share a cluster placement group, and look for other traffic on them.",
+    path="Put both instances in one Availability Zone, in a security group that allows all traffic to and from itself.",
+    errors="Check that the instances share a cluster placement group. If one stands out, stop and start it.",
+)
 
 
 class Efa(NicStack):
@@ -21,8 +35,27 @@ class Efa(NicStack):
         r".*ofi.*|aws|(.*/)?libnccl-net(-aws)?\.so",
         Path(__file__).with_name("plugin.sh").read_text(),
         {"NCCL_NET": "AWS Libfabric", "FI_PROVIDER": "efa"},
+        engine="nccl",
+        title="EFA plugin",
+        question="efa_plugin",
+        listing="in their `NET/OFI` lines",
     )
     trouble_counters = troubles(errors="retrans_pkts rx_drops")
+    state_type = EfaState
+    settings = (mirror_setting("efa", "The EFA installer's site", "https://efa-installer.amazonaws.com"),)
+    image = EfaImage()
+    libraries = ("libefa.so.1",)
+    # Debian 12's perftest has no writes over SRD, and the first EFA has no reads either.
+    verbs = (
+        Verb("ib_read_bw", "-c SRD -s 1048576 -q 4 -t 32", client_sends=False),
+        Verb("ib_send_bw", "-c SRD -s 8192 -q 4"),
+    )
+    advice = ADVICE
+    no_device_cause = "the efa driver's lines in `dmesg`"
+    module_fixes: ClassVar = {
+        "efa_nv_peermem": "Run Amazon's EFA installer on the host again, now that NVIDIA's driver is there."
+    }
+    kubernetes_resource = KubernetesResource("vpc.amazonaws.com/efa", one_a_rail=True)
 
     def true_rate(self, facts: HardwareFacts, port: RdmaPort, devices: int) -> float | None:
         return instances.rate(facts, port, devices)
@@ -31,7 +64,7 @@ class Efa(NicStack):
         return instances.build(facts)
 
     def has_vendor_driver(self, facts: Facts, driver: str) -> bool:
-        return bool(facts.survey["rdma"]["efa_installed"])
+        return state_of(facts)["installed"]
 
     def vendor_driver(self, facts: Facts, driver: str) -> Recipe:
         own = facts.settings["railup_nic_file"]

@@ -2,6 +2,7 @@
 
 from railup.model.hardware import RdmaPort
 from railup.stacks.efa import image, tables
+from railup.stacks.efa.state import state_of
 from railup.stacks.facts import Facts, Unsupported, numbers_in
 from railup.stacks.recipe import Recipe
 from railup.stacks.stage import ports_of
@@ -30,13 +31,13 @@ def plan(facts: Facts, result: Recipe, has_dma_buf: bool) -> None:
         return
     is_linked = all(str(text).startswith("NVIDIA") for text in said)
     # Amazon's module for the link loads only beside NVIDIA's open ones.
-    can_link = None not in said and (is_linked or facts.survey["gpu"]["nvidia"]["open"])
+    can_link = None not in said and (is_linked or facts.state("nvidia")["open"])
     if can_link and chosen != "dma-buf":
         # Where railup loaded the module, it stays in the plan, and so in the list for the next boot.
         if PEER_MEMORY in facts.modules or not is_linked:
             result.optional_modules.append(PEER_MEMORY)
         return
-    if facts.settings["railup_nic_driver"] == "efa" and not facts.survey["rdma"]["efa_installed"]:
+    if facts.settings["railup_nic_driver"] == "efa" and not state_of(facts)["installed"]:
         return  # the plan is made again once that driver is there
     evidence, fix = _why_off(chosen == "peermem" and takes_dma_buf, old, said, can_link)
     if has_plugin and not (takes_dma_buf or is_linked) and _is_fatal(facts):

@@ -2,6 +2,7 @@
 
 from railup.stacks.base import Access, NicStack
 from railup.stacks.facts import Facts
+from railup.stacks.mango.image import MangoImage
 from railup.stacks.recipe import Recipe, VendorFile, refuse_beside_ofed
 
 
@@ -9,6 +10,8 @@ class Mango(NicStack):
     name = "mango"
     pci_vendor = "1f52"
     drivers = ("mango",)
+    image = MangoImage()
+    needs_privilege = True
 
     def has_vendor_driver(self, facts: Facts, driver: str) -> bool:
         return "mango-drivers-dkms" in facts.packages

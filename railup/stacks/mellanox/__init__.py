@@ -1,11 +1,17 @@
 """NVIDIA ConnectX and BlueField: the kernel's driver, DOCA-OFED or MLNX_OFED. Firmware is never updated."""
 
+from railup.model.hardware import PciDevice
+from railup.model.host_stacks import HostStack
 from railup.stacks.base import Counter, NicStack, troubles
-from railup.stacks.facts import Facts, Unsupported, numbers_in
+from railup.stacks.facts import Facts, HardwareFacts, Unsupported, numbers_in
 from railup.stacks.mellanox import tables
+from railup.stacks.mellanox.image import MellanoxImage
 from railup.stacks.recipe import Recipe, Repository, VendorFile, mirror
+from railup.stacks.setting import fingerprint_setting, mirror_setting
 
 INSTALLER = ["mlnxofedinstall", "--without-fw-update", "--force"]
+# Beside GB200 and GB300, a ConnectX-8 has a second PCIe link that leads straight to the GPU.
+WITH_DATA_DIRECT, CONNECTX_8, DATA_DIRECT_FUNCTION = ("2941", "31c2", "31c3"), "1023", "2100"
 
 
 class Mellanox(NicStack):
@@ -21,6 +27,25 @@ class Mellanox(NicStack):
         pauses="rx_pause_ctrl_phy tx_pause_ctrl_phy",
         congestion="np_ecn_marked_roce_packets np_cnp_sent rp_cnp_handled",
     )
+    settings = (
+        mirror_setting("doca", "The DOCA repository", "https://linux.mellanox.com/public/repo/doca"),
+        fingerprint_setting("doca"),
+        mirror_setting("mlnx_ofed", "The MLNX_OFED download site", "https://content.mellanox.com/ofed"),
+    )
+    image = MellanoxImage()
+    libraries = ("libmlx5.so.1",)
+    cdi_names = ("mlx",)
+
+    def for_hosts(self) -> HostStack:
+        """Its Data Direct functions are no network devices, so every class is read."""
+        modules = {self.ethernet_module: self.rdma_module, "mlx4_core": "mlx4_ib"}
+        return super().for_hosts() | {"pci_classes": [""], "rdma_modules": modules}
+
+    def has_data_direct(self, facts: HardwareFacts, card: PciDevice) -> bool:
+        if any(device["device"] == DATA_DIRECT_FUNCTION for device in facts.pci(self.pci_vendor, "")):
+            return True
+        gpus = facts.pci("10de", "03")
+        return card["device"] == CONNECTX_8 and any(gpu["device"] in WITH_DATA_DIRECT for gpu in gpus)
 
     def has_vendor_driver(self, facts: Facts, driver: str) -> bool:
         ofed, has_doca = facts.survey["rdma"]["ofed"], "doca-ofed" in facts.packages
@@ -42,7 +67,7 @@ def _doca(facts: Facts) -> Recipe:
     uri = f"{top}/{version}/{tree}/{'arm64-sbsa' if facts.is_arm else 'x86_64'}"
     key, suite = f"{top}/public_keys/{tables.DOCA_KEY_FILES[facts.manager]}", "./" if facts.manager == "apt" else ""
     repository = Repository("doca", uri, key, [tables.DOCA_KEY], suite)
-    return Recipe(f"DOCA-OFED {version}", [repository], packages=["doca-ofed"])
+    return Recipe(f"DOCA-OFED {version}", repositories=[repository], packages=["doca-ofed"])
 
 
 def _mlnx_ofed(facts: Facts) -> Recipe:

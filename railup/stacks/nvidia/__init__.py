@@ -3,33 +3,82 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from railup.model.hardware import PciDevice
+from railup.model.host_stacks import HostStack
 from railup.stacks.base import Access, GpuStack, Note
 from railup.stacks.facts import Facts, HardwareFacts
-from railup.stacks.nvidia import driver, foresight, health, services, toolkit
+from railup.stacks.nvidia import driver, foresight, health, services, tables, toolkit
+from railup.stacks.nvidia.image import CudaImage
+from railup.stacks.nvidia.probe import TOPOLOGY
+from railup.stacks.nvidia.settings import SETTINGS
+from railup.stacks.nvidia.state import NvidiaDriver, state_of
 from railup.stacks.recipe import Recipe
+from railup.stacks.traits import Boards, Model
+
+# With the superchips.
+SXM_MODULES = (
+    *("20b0", "20b2", "20f3", "2324", "2329", "232c", "2330", "2335"),
+    *("2901", "2941", "3182", "31c2", "31c3"),
+)
 
 
 class Nvidia(GpuStack):
     name = module = "nvidia"
-    driver_setting = "railup_nvidia_branch"
-    gpudirect_fix = "Load nvidia-peermem or use DMA-BUF, and check with `survey` that each rail is near a GPU."
+    is_usual = True
+    pci_vendor = "10de"
+    pci_classes = ("03",)
     models: ClassVar = {
-        "1db5": ("V100", "7.0"),
-        "20b0": ("A100", "8.0"),
-        "20b2": ("A100", "8.0"),
-        "2330": ("H100", "9.0"),
-        "2335": ("H200", "9.0"),
-        "2901": ("B200", "10.0"),
+        "1db5": Model("V100", architecture="7.0"),
+        "20b0": Model("A100", architecture="8.0"),
+        "20b2": Model("A100", architecture="8.0"),
+        "2330": Model("H100", architecture="9.0"),
+        "2335": Model("H200", architecture="9.0"),
+        "2901": Model("B200", architecture="10.0"),
     }
+    boards = Boards(modules=SXM_MODULES, on_chip=tables.ON_THE_CHIP, switch_class="0680", switches="NVSwitches")
+    state_type = NvidiaDriver
+    settings = SETTINGS
+    driver_setting = "railup_nvidia_branch"
+    units = (services.FABRIC_MANAGER, "nvidia-persistenced")
+    boot_after = ("nvidia-persistenced",)
+    module_fixes: ClassVar = {
+        "nvidia_peermem": "It needs OFED at the time that it is built:"
+        " `dkms build --force` and `dkms install --force` the NVIDIA driver."
+    }
+    remap_fix = "Replace it; `nvidia-smi -q -d ROW_REMAPPER` shows why."
+
+    common_nodes = ("/dev/nvidiactl", "/dev/nvidia-uvm")
+    docker_runtime = "nvidia"
+    # CUDA images ask for all, and a default runtime would obey.
+    without_gpus: ClassVar = {"NVIDIA_VISIBLE_DEVICES": "void"}
+    image = CudaImage()
     # nvidia-smi looks well on a host whose CUDA does not start, as when Fabric Manager is down.
     list_gpus = "nvidia-smi -L && if command -v railup-cuda-check >/dev/null; then railup-cuda-check; fi"
 
-    def find(self, facts: HardwareFacts) -> list[PciDevice]:
-        return driver.find_gpus(facts)
+    engine = "nccl"
+    default_topology = TOPOLOGY
+    links = "NVLink"
+    selectors = "CUDA_VISIBLE_DEVICES"
+    gpudirect_fix = "Load nvidia-peermem or use DMA-BUF, and check with `survey` that each rail is near a GPU."
 
-    def driver(self, facts: Facts, nic_changes: bool) -> Recipe:
-        return driver.recipe(facts, nic_changes)
+    torch_image = "nvcr.io/nvidia/pytorch:25.06-py3"
+    apps: ClassVar = {
+        "pytorch-cuda": {
+            "2.9.1": "pytorch/pytorch:2.9.1-cuda12.8-cudnn9-runtime",
+            "2.5.1": "pytorch/pytorch:2.5.1-cuda12.1-cudnn9-runtime",
+        }
+    }
+    kubernetes_resource = "nvidia.com/gpu"
+    apptainer_flags = ("--nv",)
+
+    def for_hosts(self) -> HostStack:
+        """Debian has other names for the module."""
+        return super().for_hosts() | {"modules": "nvidia(?:-current)?(?:-open)?"}
+
+    def driver(self, facts: Facts) -> Recipe:
+        return driver.recipe(facts, nic_changes=False)
+
+    def driver_after_nic(self, facts: Facts) -> Recipe:
+        return driver.recipe(facts, nic_changes=True)
 
     def services(self, facts: Facts) -> Recipe:
         return services.recipe(facts)
@@ -48,17 +97,25 @@ class Nvidia(GpuStack):
 
     def access(self, facts: Facts) -> Access:
         """The nodes are named too: GPUs that only the hook granted are lost at systemd's next reload."""
-        state = facts.survey["gpu"]["nvidia"]
+        state = state_of(facts)
         topology = state["topology_file"]
         return Access(
             # nvidia-modeset comes and goes with a display, and would stop the container from starting.
             devices=[node for node in state["nodes"] if node.removeprefix("/dev/nvidia").isdigit()]
-            + ["/dev/nvidiactl", "/dev/nvidia-uvm"],
+            + list(self.common_nodes),
             device_requests=[{"driver": "nvidia", "count": -1, "capabilities": [["gpu", "compute", "utility"]]}],
             volumes=[f"{topology}:{topology}:ro"] if topology else [],
             # Docker allows the NUMA calls only with it, and NCCL 2.24 to 2.26.4 fails without them.
             capabilities=["SYS_NICE"],
+            # railup judges the driver itself: an NVIDIA image's own rule also refuses drivers that CUDA allows.
+            environment={"NVIDIA_DISABLE_REQUIRE": "1"},
         )
+
+    def topology_file(self, facts: HardwareFacts) -> str | None:
+        return state_of(facts)["topology_file"]
+
+    def explain_listing(self, output: str, said: str) -> Note | None:
+        return health.explain_listing(output, said)
 
 
 STACK = Nvidia()

@@ -5,6 +5,7 @@ from datetime import date
 from railup.model.hardware import PciDevice
 from railup.stacks.facts import Facts, HardwareFacts, Unsupported
 from railup.stacks.nvidia import branches, tables
+from railup.stacks.nvidia.state import state_of
 from railup.stacks.recipe import BranchLock, Recipe, Repository, mirror
 
 # PCI device ids rise with the generations.
@@ -34,7 +35,7 @@ def is_off_branch(facts: Facts) -> bool:
 
 
 def recipe(facts: Facts, nic_changes: bool) -> Recipe:
-    state, loaded = facts.survey["gpu"]["nvidia"], facts.modules.get("nvidia")
+    state, loaded = state_of(facts), facts.modules.get("nvidia")
     have, pin = on_disk(facts) or loaded, facts.settings["railup_nvidia_branch"]
     registered = any(name.startswith("nvidia") for name in facts.system["dkms"])
     if is_off_branch(facts):

@@ -8,6 +8,7 @@ from railup.stacks.efa import gpudirect as efa
 from railup.stacks.facts import Facts
 from railup.stacks.nvidia import services
 from railup.stacks.nvidia.driver import default_branch
+from railup.stacks.nvidia.state import state_of
 from railup.stacks.recipe import FOLLOWED_VERSION, Recipe
 
 # The package with the modules' sources, under any of its names. Its version is the driver's.
@@ -44,6 +45,8 @@ def _with_driver(facts: Facts, version: str, packages: list[str], is_open: bool)
         "services": {name: unit for name, unit in facts.system["services"].items() if name != services.FABRIC_MANAGER},
     }
     # Amazon's efa tells what it can reach only of a driver that is loaded.
-    answers, gpu = all(port["p2p"] is None for port in efa.ports(facts)), facts.survey["gpu"]
-    gpu = {**gpu, "nvidia": {**gpu["nvidia"], "open": is_open, "answers": answers}}
-    return Facts({**facts.survey, "system": system, "gpu": gpu}, facts.settings | {"railup_nvidia_branch": None})
+    answers = all(port["p2p"] is None for port in efa.ports(facts))
+    vendors = facts.survey["vendors"] | {"nvidia": {**state_of(facts), "open": is_open, "answers": answers}}
+    return Facts(
+        {**facts.survey, "system": system, "vendors": vendors}, facts.settings | {"railup_nvidia_branch": None}
+    )

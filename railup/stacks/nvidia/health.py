@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from railup.model.hardware import PciDevice
-from railup.model.vendor_sections import Xid
 from railup.stacks.base import Note
 from railup.stacks.facts import HardwareFacts
+from railup.stacks.nvidia.state import Xid, state_of
 
 # A program's own fault, such as a bad pointer or a kill, rather than the GPU's.
 PROGRAM_XIDS = (13, 31, 43, 45)
@@ -17,7 +17,7 @@ RESTART = "Reboot the host; if the GPU stays away, power it off and on. Have it 
 
 
 def check(facts: HardwareFacts, gpus: list[PciDevice]) -> Iterator[Note]:
-    state, listed = facts.survey["gpu"]["nvidia"], facts.survey["gpu"]["devices"]
+    state, listed = state_of(facts), facts.survey["gpu"]["devices"]
     if "mismatch" in state["said"].lower():
         yield Note("driver-library-mismatch", "error", f"nvidia-smi says: {state['said']}", "Reboot the host.")
     elif LOST.search(state["said"]):
@@ -52,3 +52,14 @@ def _xids(xids: list[Xid], seconds: int, answering: list[str]) -> Iterator[Note]
         else:
             fix = "Look the number up in NVIDIA's Xid catalogue. Reset the GPU or reboot; replace it if it returns."
             yield Note("gpu-xid", "warning", evidence, fix).about(gpu)
+
+
+def explain_listing(output: str, said: str) -> Note | None:
+    """The errors are those of cuInit in the container."""
+    if "CUDA error 802" in output:
+        fix = "See `journalctl -u nvidia-fabricmanager` on the host."
+        return Note("fabric-manager-not-ready", "error", f"CUDA does not start in the container: {said}", fix)
+    if re.search("CUDA error 80[34]", output):
+        evidence = f"The image's forward-compatibility library does not serve this driver or GPU: {said}"
+        return Note("cuda-driver-too-old", "error", evidence, "Use a base with an older CUDA, or a later driver.")
+    return None

@@ -5,6 +5,7 @@ import re
 from railup.stacks.efa import gpudirect as efa
 from railup.stacks.facts import Facts, Unsupported, numbers_in
 from railup.stacks.nvidia import driver, tables
+from railup.stacks.nvidia.state import state_of
 from railup.stacks.recipe import Recipe
 
 FABRIC_MANAGER = "nvidia-fabricmanager"
@@ -16,7 +17,7 @@ MAKE_NODES = "nvidia-smi -L && { test -e /dev/nvidia-uvm || nvidia-modprobe -u -
 
 
 def recipe(facts: Facts) -> Recipe:
-    state = facts.survey["gpu"]["nvidia"]
+    state = state_of(facts)
     result = Recipe(at_boot=[MAKE_NODES], run_now="/dev/nvidia-uvm" not in state["nodes"])
     if "nvidia-persistenced" in facts.system["services"]:
         result.services.append("nvidia-persistenced")
@@ -90,7 +91,7 @@ def _check_kernel_for_nvlink5(facts: Facts, result: Recipe) -> None:
 def _add_gpudirect(facts: Facts, result: Recipe) -> None:
     chosen = facts.settings["railup_nvidia_gpudirect"]
     kernel = numbers_in(facts.system["kernel"])[:2]
-    has_dma_buf = facts.survey["gpu"]["nvidia"]["open"] and kernel >= DMA_BUF_KERNEL
+    has_dma_buf = state_of(facts)["open"] and kernel >= DMA_BUF_KERNEL
     has_peer_memory = facts.survey["rdma"]["ofed"] or "mango-drivers-dkms" in facts.packages
     if efa.ports(facts):
         if not driver.is_off_branch(facts):  # else it is the next driver that counts

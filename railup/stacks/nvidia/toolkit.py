@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from railup.stacks.facts import Facts, numbers_in
+from railup.stacks.nvidia.state import state_of
 from railup.stacks.recipe import Recipe, Repository, mirror
 
 KEY_FINGERPRINT = "C95B321B61E88C1809C4F759DDCAE044F796ECB0"
@@ -21,7 +22,7 @@ CDI_OPT_IN = range(25, 29)  # Docker's versions that have CDI, and may have it o
 
 
 def recipe(facts: Facts) -> Recipe:
-    state, pin = facts.survey["gpu"]["nvidia"], facts.settings["railup_toolkit_version"]
+    state, pin = state_of(facts), facts.settings["railup_toolkit_version"]
     have = facts.packages.get(PACKAGES[0], "").partition("-")[0]
     result = Recipe(f"the NVIDIA Container Toolkit {pin or ''}".strip())
     if not state["has_toolkit"] or (pin and have != pin):
@@ -53,7 +54,7 @@ def daemon_json(facts: Facts) -> dict[str, Any]:
         wanted["runtimes"] = {"nvidia": {"path": "nvidia-container-runtime", "args": []}}
     major = numbers_in(engine["version"] or "")[:1]
     # For a toolkit that is adopted, a key that needs a restart is not worth one.
-    if not has_cdi and not facts.survey["gpu"]["nvidia"]["has_toolkit"] and (not major or major[0] in CDI_OPT_IN):
+    if not has_cdi and not state_of(facts)["has_toolkit"] and (not major or major[0] in CDI_OPT_IN):
         wanted["features"] = {"cdi": True}
     return wanted
 

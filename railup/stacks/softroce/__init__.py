@@ -1,9 +1,11 @@
 """Soft-RoCE: the kernel's RDMA over any Ethernet interface. It is never detected on the bus, only asked for."""
 
+from railup.inputs.rules import INTERFACE
 from railup.model.hardware import PciDevice, RdmaPort
 from railup.stacks.base import Counter, NicStack, Rail, troubles
 from railup.stacks.facts import Facts, HardwareFacts, Unsupported
 from railup.stacks.recipe import Recipe
+from railup.stacks.setting import Setting
 
 # The interface may come up after this runs at boot.
 ADD_LINK = (
@@ -18,6 +20,9 @@ class SoftRoce(NicStack):
     default_max_bytes = 1 << 20  # it is far slower than TCP
     counters = (Counter("hw_counters/sent_pkts", None),)
     trouble_counters = troubles(errors="retry_exceeded_err retry_rnr_exceeded_err send_err link_downed")
+    settings = (
+        Setting("railup_softroce_interface", description="The Ethernet interface for Soft-RoCE.", rule=INTERFACE),
+    )
 
     def find(self, facts: HardwareFacts) -> list[PciDevice]:
         return []

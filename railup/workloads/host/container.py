@@ -49,7 +49,7 @@ def pull(image: str) -> None:
 def try_out(image: str, command: List[str]) -> str:
     """What a short command prints in the image."""
     name = f"railup-trial-{secrets.token_hex(4)}"
-    environment = ["NVIDIA_VISIBLE_DEVICES=void"]
+    environment = [f"{name}={value}" for name, value in gpus.hiding().items()]
     engine.create(name, {"Image": image, "Entrypoint": command, "Env": environment, "HostConfig": ALWAYS})
     try:
         output = engine.attach(name)
@@ -75,7 +75,7 @@ def config(
     if _has_own_home(launch, user):
         environment["HOME"] = account.HOME
     if not chosen:
-        environment["NVIDIA_VISIBLE_DEVICES"] = "void"  # CUDA images ask for all, and a default runtime would obey
+        environment.update(gpus.hiding())
     return {
         "Image": record["image"],
         "Entrypoint": launch["command"],

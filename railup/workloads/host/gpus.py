@@ -1,16 +1,17 @@
 """A host's GPUs, who has each, and what a container needs in order to get just some of them."""
 
-import re
-from typing import Any, Dict, List, NamedTuple, Optional
+from typing import TYPE_CHECKING, Any, Dict, List, NamedTuple, Optional
 
-from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Failure, Refusal
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.probes import stacks
+
+from railup.stacks import on_host
 
 from .store import Record
 
-KFD = "/sys/class/kfd/kfd"
-# Beside each GPU's own node.
-COMMON_NODES = {"nvidia": ["/dev/nvidiactl", "/dev/nvidia-uvm"], "amd": ["/dev/kfd"]}
+if TYPE_CHECKING:
+    from railup.model.host_stacks import HostStack
 
 
 class Gpu(NamedTuple):
@@ -23,11 +24,15 @@ class Gpu(NamedTuple):
 def vendor_of(access: Dict[str, Any]) -> Optional[str]:
     """From the HostConfig of the cluster's container: workloads get the GPUs that `provision` has proven."""
     nodes = {device["PathOnHost"] for device in access.get("Devices") or []}
-    return next((vendor for vendor, common in COMMON_NODES.items() if common[0] in nodes), None)
+    return next((stack["name"] for stack in on_host.described() if nodes & set(stack["common_nodes"][:1])), None)
 
 
 def find(machine: Machine, vendor: Optional[str]) -> List[Gpu]:
-    return [] if vendor is None else _nvidia(machine) if vendor == "nvidia" else _amd(machine)
+    try:
+        found = stacks.allocatable(machine, _stack(vendor)) if vendor else []
+    except Failure as failure:
+        raise Refusal("gpu-not-visible", str(failure), "Run `provision`.") from failure
+    return [Gpu(gpu["number"], gpu["id"], gpu["node"], list(map(str, gpu["pids"]))) for gpu in found]
 
 
 def holder(machine: Machine, gpu: Gpu, active: List[Record]) -> Optional[Dict[str, Any]]:
@@ -44,48 +49,17 @@ def access_to(chosen: List[Gpu], access: Dict[str, Any]) -> Dict[str, Any]:
     if not chosen or not vendor:
         return {}
     ids = [gpu.id for gpu in chosen]
-    nodes = COMMON_NODES[vendor] + [gpu.node for gpu in chosen]
+    nodes = _stack(vendor)["common_nodes"] + [gpu.node for gpu in chosen]
     return {
         "Devices": [{"PathOnHost": node, "PathInContainer": node, "CgroupPermissions": "rwm"} for node in nodes],
         "DeviceRequests": [dict(request, Count=0, DeviceIDs=ids) for request in access.get("DeviceRequests") or []],
     }
 
 
-def _nvidia(machine: Machine) -> List[Gpu]:
-    minors = {}
-    for file in machine.glob("/proc/driver/nvidia/gpus/*/information"):
-        fields = dict(re.findall(r"^([^:\n]+):[ \t]*(\S+)", machine.value(file), re.M))
-        minors[fields.get("GPU UUID")] = fields.get("Device Minor")
-    listing = _nvidia_smi(machine, "-L")
-    uses = _nvidia_smi(machine, "--query-compute-apps=gpu_uuid,pid", "--format=csv,noheader")
-    gpus = []
-    for number, uuid in re.findall(r"^GPU (\d+):.*?(?:\(UUID: (\S+)\))?$", listing, re.M):
-        pids = [pid for used, pid in re.findall(r"^(\S+), *(\d+)", uses, re.M) if used == uuid]
-        gpus.append(Gpu(int(number), uuid or number, f"/dev/nvidia{minors.get(uuid) or number}", pids))
-    return gpus
+def hiding() -> Dict[str, str]:
+    """The variables of a container that is to have no GPU."""
+    return {name: value for stack in on_host.described() for name, value in stack["without_gpus"].items()}
 
 
-def _nvidia_smi(machine: Machine, *arguments: str) -> str:
-    status, output, errors = machine.run("nvidia-smi", *arguments)
-    if status:
-        cause = f"nvidia-smi fails, so no GPU is known to be free: {(output + errors).strip()[-300:]}"
-        raise Refusal("gpu-not-visible", cause, "Run `provision`.")
-    return str(output)
-
-
-def _amd(machine: Machine) -> List[Gpu]:
-    gpus: List[Gpu] = []
-    for name in sorted(machine.names(f"{KFD}/topology/nodes"), key=int):
-        folder = f"{KFD}/topology/nodes/{name}"
-        gpu_id = machine.value(f"{folder}/gpu_id")
-        minor = re.search(r"^drm_render_minor (\d+)", machine.value(f"{folder}/properties"), re.M)
-        if minor and gpu_id not in ("", "0"):  # the CPUs are nodes too
-            pids = [pid for pid in machine.names(f"{KFD}/proc") if _uses(machine, pid, gpu_id)]
-            gpus.append(Gpu(len(gpus), f"renderD{minor.group(1)}", f"/dev/dri/renderD{minor.group(1)}", pids))
-    return gpus
-
-
-def _uses(machine: Machine, pid: str, gpu_id: str) -> bool:
-    """ROCm opens every GPU that it sees, so only memory or a queue on one shows that it is used."""
-    queues = machine.glob(f"{KFD}/proc/{pid}/queues/*/gpuid")
-    return machine.value(f"{KFD}/proc/{pid}/vram_{gpu_id}") not in ("", "0") or gpu_id in map(machine.value, queues)
+def _stack(vendor: str) -> "HostStack":
+    return next(stack for stack in on_host.described() if stack["name"] == vendor)

@@ -5,6 +5,7 @@ import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from railup import stacks
 from railup.inputs.job import Mount
 from railup.model.settings import Settings
 from railup.model.workloads import WorkloadRecord
@@ -56,7 +57,7 @@ class Submission:
             f"{batch.header(request)}\n"
             f"folder={quote(self.folder)} limit={math.ceil(order.seconds or 0)} grace={GRACE_SECONDS}\n"
             f"{site.FUNCTIONS.read_text()}\n"
-            f"if [ -e /dev/kfd ]; then\n{self._on('amd')}\nelse\n{self._on('nvidia')}\nfi\n"
+            f"{self._by_vendor()}"
             f"run_workload() {{\n    {start}\n}}\n\n{(HERE / 'supervise.sh').read_text()}"
         )
 
@@ -85,6 +86,12 @@ class Submission:
             + " &&\n".join(steps)
             + f"\nthen mv {folder}/draft {folder}/record.json; cat {folder}/submitted\nelse {undo}; exit 1\nfi\n"
         )
+
+    def _by_vendor(self) -> str:
+        """The usual vendor's lines also serve a node with no GPU."""
+        others = sorted((one for one in stacks.gpus().values() if not one.is_usual), key=stacks.shipped().__contains__)
+        branches = "el".join(f"if [ -e {stack.common_nodes[0]} ]; then\n{self._on(stack.name)}\n" for stack in others)
+        return f"{branches}else\n{self._on(stacks.usual_gpu().name)}\nfi\n"
 
     def _on(self, vendor: str) -> str:
         app = self.apps.get(vendor) or next(iter(self.apps.values()))

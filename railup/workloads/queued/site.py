@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ansible_collections.railup.cluster.plugins.module_utils.probes import nvidia as nvidia_probe
 from ansible_collections.railup.cluster.plugins.module_utils.probes import site as site_probe
 from railup import stacks
 from railup.hardware.site.files import SiteFile
@@ -21,9 +20,9 @@ def prelude(box: Container, vendor: str) -> str:
     named = {name: path for name in site_probe.FILE_VARIABLES if isinstance(path := told.get(name), str)}
     needed = {name: value for name, value in stack.one_host_environment.items() if box.gpus and name not in told}
     confs = [stack.conf, *([named["NCCL_CONF_FILE"]] if "NCCL_CONF_FILE" in named else [])]
-    paths = [*confs, site_probe.TOPOLOGY_FOLDER, nvidia_probe.TOPOLOGY, *named.values()]
+    defaults = filter(None, (one.default_topology for one in stacks.gpus().values()))
+    paths = [*confs, site_probe.TOPOLOGY_FOLDER, *defaults, *named.values()]
     box = replace(box, env=named | needed, site_files=[SiteFile(path, "the node may have it") for path in paths])
-    # RCCL reads it if the site has turned dma-buf on.
-    of_kernel = 'site_files+=("/boot/config-$(uname -r)")\n' if vendor == "amd" else ""
+    of_kernel = "".join(f"site_files+=({word})\n" for word in stack.possible_host_files)
     find = words(["find_site_files", *(mount.target for mount in box.all_mounts)])
     return f"{container.prelude(box)}\n{of_kernel}site_confs=({words(confs)})\n{find}"

@@ -7,9 +7,10 @@ argument_specs:
         description: The plan for this host. `railup.cluster.preflight` sets it, and must come first.
         type: dict
         required: true
+      # The rest is generated from railup/stacks by: python tools/stack_settings.py
       railup_toolkit_version:
-        description: A version of the NVIDIA Container Toolkit. Unset, one that is there is left alone and a bare
-          host gets the newest.
+        description: A version of the NVIDIA Container Toolkit. Unset, one that is there is left alone
+          and a bare host gets the newest.
         type: str
       railup_nvidia_docker2:
         description: Also install the deprecated nvidia-docker2. The host's daemon.json stays.

@@ -23,24 +23,10 @@ argument_specs:
           it.
         type: str
         default: auto
-        choices:
-          - auto
-          - cuda
-          - rocm
-          - none
       railup_image_nic:
         description: The NIC stage.
         type: str
         default: auto
-        choices:
-          - auto
-          - inbox
-          - mlnx-ofed
-          - doca
-          - broadcom
-          - ainic
-          - mango
-          - efa
       railup_image_nic_version:
         description: The NIC stage's release or bundle. By default it follows the host's driver.
         type: str

@@ -8,19 +8,9 @@ argument_specs:
         type: dict
         required: true
       railup_nic:
-        description: The vendor of the rails. `none` leaves the NICs alone, and accepts TCP.
+        description: The vendor of the rails, by its stack's name. `none` leaves the NICs alone, and accepts TCP.
         type: str
         default: auto
-        choices:
-          - auto
-          - none
-          - mellanox
-          - broadcom
-          - ainic
-          - mango
-          - efa
-          - intel
-          - softroce
       railup_rails:
         description: The rails, as `DEVICE` or `DEVICE:PORT`. Found by default.
         type: list
@@ -30,14 +20,6 @@ argument_specs:
         description: Unset, RDMA devices that work are adopted, and a host without any gets the kernel's own driver
           (`inbox`), or the vendor's on AINIC and Mango.
         type: str
-        choices:
-          - inbox
-          - doca
-          - mlnx-ofed
-          - broadcom
-          - ainic
-          - mango
-          - efa
       railup_nic_driver_version:
         description: The vendor's version. MLNX_OFED and AINIC need it; DOCA's default is 3.2.3
           (3.4.0 on Ubuntu 26.04), and EFA's 1.50.0.
@@ -54,9 +36,25 @@ argument_specs:
       railup_nic_file_sha256:
         description: That file's checksum. No file is used without one.
         type: str
-      railup_softroce_interface:
-        description: The Ethernet interface for Soft-RoCE.
+      # The rest is generated from railup/stacks by: python tools/stack_settings.py
+      railup_ainic_mirror:
+        description: AMD's package site, for AINIC, or a mirror of it.
         type: str
+        default: https://repo.radeon.com
+      railup_ainic_key_fingerprint:
+        description: The fingerprint that its signing key must have. The vendor's by default.
+        type: str
+      railup_broadcom_mirror:
+        description: Broadcom's package site, or a mirror of it.
+        type: str
+        default: https://packages.broadcom.com/artifactory
+      railup_broadcom_key_fingerprint:
+        description: The fingerprint that its signing key must have. It must be set.
+        type: str
+      railup_efa_mirror:
+        description: The EFA installer's site, or a mirror of it.
+        type: str
+        default: https://efa-installer.amazonaws.com
       railup_doca_mirror:
         description: The DOCA repository, or a mirror of it.
         type: str
@@ -68,21 +66,6 @@ argument_specs:
         description: The MLNX_OFED download site, or a mirror of it.
         type: str
         default: https://content.mellanox.com/ofed
-      railup_broadcom_mirror:
-        description: Broadcom's package site, or a mirror of it.
+      railup_softroce_interface:
+        description: The Ethernet interface for Soft-RoCE.
         type: str
-        default: https://packages.broadcom.com/artifactory
-      railup_broadcom_key_fingerprint:
-        description: The fingerprint that its signing key must have. It must be set.
-        type: str
-      railup_ainic_mirror:
-        description: AMD's package site, for AINIC, or a mirror of it.
-        type: str
-        default: https://repo.radeon.com
-      railup_ainic_key_fingerprint:
-        description: The fingerprint that its signing key must have. The vendor's by default.
-        type: str
-      railup_efa_mirror:
-        description: The EFA installer's site, or a mirror of it.
-        type: str
-        default: https://efa-installer.amazonaws.com

@@ -98,8 +98,8 @@ def _finish(survey, planned):
             file["path"]: hashlib.sha256(file.get("content", "").encode()).hexdigest() for file in step.get("files", [])
         }
         survey["system"]["modules"] |= dict.fromkeys(step.get("modules", []) + step.get("optional_modules", []), "")
-    if survey["gpu"]["nvidia"]["has_toolkit"]:
-        survey["gpu"]["nvidia"]["cdi_specs"] = ["/run/cdi/nvidia.yaml"]
+    if survey["vendors"]["nvidia"]["has_toolkit"]:
+        survey["vendors"]["nvidia"]["cdi_specs"] = ["/run/cdi/nvidia.yaml"]
         survey["docker"] |= {"config": planned["docker"]["config"]["content"], "config_mode": "0644"}
     (own,) = survey["docker"]["containers"]
     own |= {"image": planned["image"]["tag"], "rdma_nodes": survey["rdma"]["nodes"]}
@@ -120,17 +120,18 @@ class Hosts:
     def with_drivers(self, name, system="apt", number=1):
         kind, read, host = KINDS[name], self._surveys[name], self._with_cards(name, system, number)
         survey, modules = host.survey, dict(kind.modules)
-        survey["rdma"] = copy.deepcopy(read["rdma"]) | {"efa_installed": kind.nic == "efa", "ofed": kind.ofed}
+        survey["rdma"] = copy.deepcopy(read["rdma"]) | {"ofed": kind.ofed}
+        survey["vendors"] |= {"efa": {"installed": kind.nic == "efa"}, "ainic": copy.deepcopy(read["vendors"]["ainic"])}
         surveys.install(host, *filter(None, [kind.package]))
         survey["network"] |= {key: read["network"][key] for key in ("links", "subnets")}
         if kind.gpu and kind.gpu.startswith("MI"):
             modules["amdgpu"] = "6.16.13"
-            survey["gpu"]["amd"] |= {"has_kfd": True, "groups": [44, 109]}
+            survey["vendors"]["amd"] |= {"has_kfd": True, "groups": [44, 109]}
         elif kind.gpu:
             modules |= {"nvidia": DRIVER, "nvidia_uvm": DRIVER}
             nodes = ["/dev/nvidia-uvm", "/dev/nvidia0", "/dev/nvidia1", "/dev/nvidiactl"]
             state = {"answers": True, "has_toolkit": True, "open": kind.gpu != "V100", "nodes": nodes}
-            survey["gpu"]["nvidia"] |= state
+            survey["vendors"]["nvidia"] |= state
         survey["system"] |= {"command_line": ["ro", "iommu=pt"], "modules": modules, "modules_on_disk": dict(modules)}
         return host
 

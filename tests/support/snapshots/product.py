@@ -126,6 +126,6 @@ def job_containers(places, launcher):
 def queued_script(runtime):
     """What `workload-run --queue` submits."""
     order = Order("workload", "python train.py", gpus=2, seconds=3600, team="vision", queue="gpu")
-    apps = catalogue.choose_for_each("pytorch", catalogue.load(None), list(catalogue.PLATFORMS), None)
+    apps = catalogue.choose_for_each("pytorch", catalogue.load(None), ["nvidia", "amd"], None)
     own = settings.effective({}, _given({"slurm_runtime": runtime}))
     return Submission(order, "wl-00000001", "/home/ops/wl", "/work", apps, own).job()

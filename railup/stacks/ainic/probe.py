@@ -1,24 +1,29 @@
 """AMD's Pollara cards: the bundles that the host takes packages from, and each card's priorities."""
 
 import re
-from typing import Any, Dict, List, Optional
+from typing import TYPE_CHECKING, List
 
-from ..machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+
+if TYPE_CHECKING:
+    from railup.model.host_stacks import Reading
+    from railup.stacks.ainic.state import AinicQos, AinicState
 
 SOURCES = ("/etc/apt/sources.list", "/etc/apt/sources.list.d/*.list", "/etc/apt/sources.list.d/*.sources")
 BUNDLE = r"^[^#\n]*/amdainic/pensando/\w+/(\d[\w.-]*)"
 
 
-def probe(machine: Machine) -> Optional[Dict[str, Any]]:
-    """None on a host without the driver. nicctl answers only to root, and not for a virtual function."""
-    if not machine.exists("/sys/bus/pci/drivers/ionic"):
-        return None
-    return {"bundles": _bundles(machine), "qos": parse_qos(machine.output("nicctl", "show", "qos"))}
+def read(machine: Machine) -> "Reading":
+    """nicctl answers only to root, and not for a virtual function."""
+    state: AinicState = {"bundles": [], "qos": []}
+    if machine.exists("/sys/bus/pci/drivers/ionic"):
+        state = {"bundles": _bundles(machine), "qos": parse_qos(machine.output("nicctl", "show", "qos"))}
+    return {"state": state}
 
 
-def parse_qos(text: str) -> List[Dict[str, Any]]:
+def parse_qos(text: str) -> "List[AinicQos]":
     """One entry a card. Its address may be that of the card's own bridge, above the NIC."""
-    cards = []
+    cards: List[AinicQos] = []
     for address, said in re.findall(r"^NIC\s*:[^\n]*\(([0-9a-f:.]+)\)(.*?)(?=^NIC\s*:|\Z)", text, re.M | re.S):
         lossless = re.search(r"PFC no-drop priorities *:(.*)", said)
         mapped = re.findall(r"^\s*DSCP +: *([\d, -]+?) *==> priority *: *(\d)", said, re.M)

@@ -2,14 +2,21 @@
 
 import os
 import re
-from typing import Any, Dict, List, Optional
+from typing import TYPE_CHECKING, Dict, List, Optional, Tuple
 
-from ..machine import Machine
+from ansible_collections.railup.cluster.plugins.module_utils.errors import Failure
+from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
+
+if TYPE_CHECKING:
+    from railup.model.hardware import GpuDevice
+    from railup.model.host_stacks import Allocatable, Reading
+    from railup.stacks.nvidia.state import NvidiaDriver, Xid
 
 TOPOLOGY = "/run/nvidia-topologyd/virtualTopology.xml"
 CDI_SPECS = ("/etc/cdi/nvidia.*", "/run/cdi/nvidia.*")
 # nvidia-smi refuses a whole query for one field that it does not know, and the last is new in 510.
 FIELDS = "pci.bus_id,index,uuid,name,memory.total,vbios_version,ecc.errors.uncorrected.volatile.total,compute_cap"
+USES = "pid,gpu_uuid"
 SAVED_KERNEL_LOGS = ("/sos_commands/kernel/dmesg", "/var/log/dmesg", "/var/log/kern.log")
 XID = r"^(?:.*?\[ *(\d+\.\d+)\])?.*?NVRM: Xid \((?:PCI:)?([0-9a-fA-F:]+)[.\d]*\): (\d+)"
 # The driver also says this with no number, and over three lines if the GPU was gone when it was loaded.
@@ -20,7 +27,34 @@ OFF_THE_BUS = (
 OFF_THE_BUS_XID = "79"
 
 
-def driver(machine: Machine) -> Dict[str, Any]:
+def read(machine: Machine) -> "Reading":
+    state = _driver(machine)
+    gpus = devices(machine, state["answers"])
+    held = _users(machine, gpus) if state["answers"] else dict.fromkeys(holders(machine))
+    return {"state": state, "devices": gpus, "users": held}
+
+
+def busy_pids(machine: Machine) -> List[int]:
+    return _pids(machine) if machine.exists("/sys/module/nvidia") else []
+
+
+def allocatable(machine: Machine) -> "List[Allocatable]":
+    """A GPU's node is named by its minor, which need not be its number."""
+    minors = {said.get("GPU UUID"): said.get("Device Minor") for said in _information(machine).values()}
+    listing = _insist(machine, "-L")
+    uses = _uses(_insist(machine, *_asking("compute-apps", USES)))
+    return [
+        {
+            "id": uuid or number,
+            "number": int(number),
+            "node": f"/dev/nvidia{minors.get(uuid) or number}",
+            "pids": [pid for pid, used in uses if used == uuid],
+        }
+        for number, uuid in re.findall(r"^GPU (\d+):.*?(?:\(UUID: (\S+)\))?$", listing, re.M)
+    ]
+
+
+def _driver(machine: Machine) -> "NvidiaDriver":
     loaded = machine.exists("/sys/module/nvidia")
     # Without the module, nvidia-smi would load it, and a survey changes nothing.
     status, output, errors = machine.run("nvidia-smi", "-L") if loaded else (1, "", "")
@@ -39,12 +73,10 @@ def driver(machine: Machine) -> Dict[str, Any]:
     }
 
 
-def devices(machine: Machine, answers: bool) -> Dict[str, Dict[str, Any]]:
+def devices(machine: Machine, answers: bool) -> "Dict[str, GpuDevice]":
     """By PCI address. The driver's own files say less than nvidia-smi, but a copy of a host has them too."""
-    found: Dict[str, Dict[str, Any]] = {}
-    for address in machine.names("/proc/driver/nvidia/gpus"):
-        text = machine.value(f"/proc/driver/nvidia/gpus/{address}/information")
-        said = dict(re.findall(r"^([\w ]+):[ \t]+([^?\n]+)$", text, re.M))
+    found: Dict[str, GpuDevice] = {}
+    for address, said in _information(machine).items():
         found[address] = {"model": said.get("Model"), "uuid": said.get("GPU UUID"), "firmware": said.get("Video BIOS")}
     if not answers:
         return found
@@ -65,23 +97,51 @@ def devices(machine: Machine, answers: bool) -> Dict[str, Dict[str, Any]]:
     return found
 
 
-def users(machine: Machine, gpus: Dict[str, Dict[str, Any]]) -> Dict[str, Optional[List[str]]]:
-    """The GPUs that each process holds; None if that is not known."""
+def holders(machine: Machine) -> List[int]:
+    """Where nvidia-smi fails: CUDA's programs run on while the driver's files are replaced under them."""
+    descriptors = machine.glob("/proc/[0-9]*/fd/*") if machine.exists("/sys/module/nvidia_uvm") else []
+    return sorted({int(path.split("/")[2]) for path in descriptors if machine.target(path) == "nvidia-uvm"})
+
+
+def _information(machine: Machine) -> Dict[str, Dict[str, str]]:
+    top = "/proc/driver/nvidia/gpus"
+    texts = {address: machine.value(f"{top}/{address}/information") for address in machine.names(top)}
+    return {address: dict(re.findall(r"^([\w ]+):[ \t]+([^?\n]+)$", text, re.M)) for address, text in texts.items()}
+
+
+def _users(machine: Machine, gpus: "Dict[str, GpuDevice]") -> Dict[int, Optional[List[str]]]:
     addresses = {gpu["uuid"]: address for address, gpu in gpus.items()}
-    held: Dict[str, List[str]] = {pid: [] for (pid,) in _query(machine, "compute-apps", "pid") if pid and pid.isdigit()}
-    for pid, uuid in _query(machine, "compute-apps", "pid,gpu_uuid") if held else []:
-        held.get(pid or "", []).append(addresses.get(uuid, ""))
+    held: Dict[int, List[str]] = {pid: [] for pid in _pids(machine)}
+    for pid, uuid in _uses(machine.output("nvidia-smi", *_asking("compute-apps", USES))) if held else []:
+        held.get(pid, []).append(addresses.get(uuid, ""))
     return {pid: found if found and all(found) else None for pid, found in held.items()}
 
 
-def holders(machine: Machine) -> Dict[str, Optional[List[str]]]:
-    """As `users`, where nvidia-smi fails: CUDA's programs run on while the driver's files are replaced under them."""
-    descriptors = machine.glob("/proc/[0-9]*/fd/*") if machine.exists("/sys/module/nvidia_uvm") else []
-    return {path.split("/")[2]: None for path in descriptors if machine.target(path) == "nvidia-uvm"}
+def _pids(machine: Machine) -> List[int]:
+    return [int(pid) for (pid,) in _query(machine, "compute-apps", "pid") if pid and pid.isdecimal()]
+
+
+def _uses(listing: str) -> List[Tuple[int, Optional[str]]]:
+    """Each process, once for every GPU that it holds."""
+    return [(int(pid), uuid) for pid, uuid in _rows(listing, USES) if pid and pid.isdecimal()]
+
+
+def _insist(machine: Machine, *arguments: str) -> str:
+    status, output, errors = machine.run("nvidia-smi", *arguments)
+    if status:
+        raise Failure(f"nvidia-smi fails, so no GPU is known to be free: {(output + errors).strip()[-300:]}")
+    return str(output)
+
+
+def _asking(subject: str, fields: str) -> List[str]:
+    return [f"--query-{subject}={fields}", "--format=csv,noheader,nounits"]
 
 
 def _query(machine: Machine, subject: str, fields: str) -> List[List[Optional[str]]]:
-    listing = machine.output("nvidia-smi", f"--query-{subject}={fields}", "--format=csv,noheader,nounits")
+    return _rows(machine.output("nvidia-smi", *_asking(subject, fields)), fields)
+
+
+def _rows(listing: str, fields: str) -> List[List[Optional[str]]]:
     rows = ([cell.strip() for cell in line.split(",")] for line in listing.splitlines())
     return [
         [None if cell.startswith("[") or cell == "N/A" else cell for cell in row]
@@ -99,11 +159,12 @@ def _integer(text: Optional[str]) -> Optional[int]:
     return int(text) if text and text.isdecimal() else None
 
 
-def _xids(machine: Machine) -> Optional[List[Dict[str, Any]]]:
+def _xids(machine: Machine) -> "Optional[List[Xid]]":
     """The last time that each GPU logged each Xid; None if the kernel's log cannot be read."""
     saved = (machine.value(path).rpartition("Linux version ")[2] for path in SAVED_KERNEL_LOGS)  # the last boot
     log = machine.output("dmesg") if machine.live else "\n".join(saved).strip()
-    uptime, last = machine.number("/proc/uptime"), {}
+    uptime = machine.number("/proc/uptime")
+    last: Dict[Tuple[str, str], Xid] = {}
     said = "\n".join(line for line in log.splitlines() if "NVRM:" in line)
     fallen = re.findall(OFF_THE_BUS, said, re.M) if "fallen off" in said else []
     for stamp, card, number in [(*found, OFF_THE_BUS_XID) for found in fallen] + re.findall(XID, said, re.M):

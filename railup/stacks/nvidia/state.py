@@ -1,0 +1,29 @@
+"""What the probe says of NVIDIA's driver."""
+
+from typing import cast
+
+from typing_extensions import TypedDict
+
+from railup.stacks.facts import HardwareFacts
+
+
+class Xid(TypedDict):
+    card: str
+    xid: int
+    age_seconds: float | None
+
+
+class NvidiaDriver(TypedDict):
+    open: bool
+    answers: bool  # nvidia-smi does
+    said: str  # by nvidia-smi, if it failed
+    nodes: list[str]
+    switches: int
+    topology_file: str | None
+    has_toolkit: bool
+    cdi_specs: list[str]
+    xids: list[Xid] | None  # None if the kernel's log cannot be read
+
+
+def state_of(facts: HardwareFacts) -> NvidiaDriver:
+    return cast(NvidiaDriver, facts.state("nvidia"))
