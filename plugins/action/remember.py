@@ -7,6 +7,7 @@ from typing import Any
 from railup import state
 from railup.errors import RailupError
 from railup.flows.run import memory
+from railup.model.plan import PlannedCluster, WholePlan
 from railup.plan.members import identity
 from railup.remote.ansible.plugin import Action, plain
 from railup.remote.ansible.request import Request
@@ -18,9 +19,10 @@ class ActionModule(Action):
         sources = [os.path.abspath(source) for source in plain(variables["ansible_inventory_sources"])]
         if request.folder:
             return {}
-        plan, sources = plain(variables["__railup_planned"]), sources if all(map(os.path.exists, sources)) else []
+        sources = sources if all(map(os.path.exists, sources)) else []
+        plan: WholePlan = plain(variables["__railup_planned"])
         # A new cluster's id follows from its first keys, which the first plan does not have.
-        record = plain((variables["__railup_trusted"] or plan)["cluster"])
+        record: PlannedCluster = plain((variables["__railup_trusted"] or plan)["cluster"])
         told = plain(variables["__railup_resolved"]["settings"]).get(identity.SETTING)
         try:
             known = state.load_cluster(record["name"]) or KnownCluster(record["name"])
@@ -43,19 +45,19 @@ class ActionModule(Action):
         return {"warnings": [finding.evidence for finding in findings if finding.severity == "warning"]}
 
 
-def _was_wiped(known: KnownCluster, sources: list[str], plan: dict[str, Any]) -> bool:
+def _was_wiped(known: KnownCluster, sources: list[str], plan: WholePlan) -> bool:
     """Whether a play that found no record has read the very hosts of the known cluster."""
     read = {name for name, host in plan["hosts"].items() if host["status"] == "ok"}
     return known.inventory == sources and known.hosts.keys() <= read
 
 
-def _with_inventory(known: KnownCluster, sources: list[str], plan: dict[str, Any]) -> KnownCluster:
+def _with_inventory(known: KnownCluster, sources: list[str], plan: WholePlan) -> KnownCluster:
     listed = {name: known.hosts.get(name, KnownHost()) for name in plan["hosts"]}
     hosts = {name: KnownHost(host.standing, host.member, in_inventory=True) for name, host in listed.items()}
     return replace(known, inventory=sources, hosts=known.hosts | hosts)
 
 
-def _not_remembered(record: dict[str, Any]) -> str:
+def _not_remembered(record: PlannedCluster) -> str:
     return (
         f"railup knows another cluster as {record['name']}, and goes on meaning that one. "
         f"To work on this one, set {identity.SETTING} to {record['id']}."

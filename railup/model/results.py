@@ -8,6 +8,8 @@ from typing import Literal, final
 from typing_extensions import NotRequired, TypedDict
 
 from railup.model.described import FindingJson, GpuJson, PublicHardware, RailJson
+from railup.model.steps import ExpectedGpus
+from railup.model.steps.image import CheckedItem
 
 
 class RunResult(TypedDict, total=False):
@@ -24,17 +26,12 @@ class HostChanges(TypedDict):
     changes: list[str]
 
 
-class GpuCount(TypedDict):
-    vendor: str | None
-    count: int
-
-
 class ProvisionedHost(HostChanges):
     ready: bool
     address: str | None
     container: str | None
     image: str | None
-    gpus: NotRequired[GpuCount]  # this and the next two if the host was planned for
+    gpus: NotRequired[ExpectedGpus]  # this and the next two if the host was planned for
     nic_stack: NotRequired[str | None]
     rails: NotRequired[list[RailJson]]
 
@@ -74,7 +71,7 @@ class ForgetResult(TypedDict):
     copies: list[str]
 
 
-class GpuSummary(GpuCount):
+class GpuSummary(ExpectedGpus):
     model: str | None
     devices: list[GpuJson]
 
@@ -97,19 +94,13 @@ class FleetSurvey(TypedDict):
     script: NotRequired[str]
 
 
-class ImageAnswer(TypedDict):
-    name: str
-    ok: bool | None  # None if it was skipped
-    detail: str
-
-
 class ImageHost(HostChanges):
     done: bool
     image: str | None
     id: str | None
-    pushed: NotRequired[str]
+    pushed: NotRequired[str | None]
     left_out: NotRequired[list[str]]
-    checks: NotRequired[list[ImageAnswer]]
+    checks: NotRequired[list[CheckedItem]]
 
 
 class ImageResult(RunResult):

@@ -9,6 +9,7 @@ from typing import Any, Generic, cast, get_args
 from railup import settings
 from railup.findings import CONSENT_IDS, Finding, error, errors_in
 from railup.model.checks import PortsOpened, PortsTried, Proof, SourceCheck
+from railup.model.contact import Contact
 from railup.model.hardware import HardwareSurvey
 from railup.model.plan import Change, HostPlan, HostStatus
 from railup.model.settings import GivenSettings, Settings
@@ -53,7 +54,7 @@ class Host(Generic[SomeSurvey]):
 
     name: str
     given: GivenSettings
-    contact: dict[str, Any]  # what `remote.lock.acquire` said of it
+    contact: Contact
     surveyed: SurveyResult[SomeSurvey]  # the survey task's result, which may be a failure
     listened: PortsOpened = field(default_factory=PortsOpened)
     tried: PortsTried = field(default_factory=PortsTried)

@@ -12,8 +12,6 @@ from railup.plan.members.cluster import Cluster
 from railup.plan.preflight import contact
 from railup.settings import run_settings
 
-Stage = PlanStage
-
 
 @dataclass(frozen=True)
 class Context:

@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from railup.errors import InputError, RailupError
+from railup.model.settings import Settings
 from railup.remote.outcome import Outcome
 from railup.slurm import batch, container, jobs
 from railup.slurm.client import Slurm
@@ -103,9 +103,10 @@ def script_of(request: batch.Batch) -> str:
     return batch.header(request) + "exec sleep infinity\n"
 
 
-def whole_nodes(slurm: Slurm, settings: Mapping[str, Any], name: str, seconds: float) -> batch.Batch:
+def whole_nodes(slurm: Slurm, settings: Settings, name: str, seconds: float) -> batch.Batch:
     """With all of their GPUs, and for no longer than the partition allows."""
-    partition, nodelist, count = (settings[f"railup_slurm_{key}"] for key in ("partition", "nodelist", "nodes"))
+    partition, nodelist = settings["railup_slurm_partition"], settings["railup_slurm_nodelist"]
+    count = settings["railup_slurm_nodes"]
     listing = ["sinfo", "--noheader", "--exact", f"--format={jobs.SINFO_FIELDS}"]
     queue = jobs.from_sinfo(slurm.output(*listing, *[f"--nodes={nodelist}"] * bool(nodelist)), partition)
     named = len(set(slurm.output("scontrol", "show", "hostnames", nodelist).split())) if nodelist else 0
@@ -127,7 +128,7 @@ def whole_nodes(slurm: Slurm, settings: Mapping[str, Any], name: str, seconds: f
 
 def _prelude(box: Container) -> str:
     """It goes on a command line. The login has run railup_slurm_setup already, and that may hold a password."""
-    return container.prelude(replace(box, settings={**box.settings, "railup_slurm_setup": None}))
+    return container.prelude(box, with_setup=False)
 
 
 def _wait(slurm: Slurm, id: str, say: Hear) -> str:

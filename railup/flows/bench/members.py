@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from railup.findings import Finding, errors_in
 from railup.flows.run.cluster_run import ClusterRun
 from railup.hardware.node import Node
+from railup.model.plan import HostPlan
+from railup.model.settings import Settings
 from railup.remote.connection import Connection
-from railup.settings import Settings, effective
+from railup.settings import effective
 
 Review = Callable[[list[Finding]], list[Finding]]
 
@@ -18,20 +19,20 @@ Review = Callable[[list[Finding]], list[Finding]]
 @dataclass(frozen=True)
 class Member:
     name: str
-    plan: dict[str, Any]
+    plan: HostPlan
     connection: Connection
 
     @cached_property
     def node(self) -> Node:
         """For a launch in the cluster's container."""
-        return Node.from_json(self.plan["node"])
+        return Node.from_json(dict(self.plan["node"]))
 
     @property
     def node_on_host(self) -> Node:
         """For a container that mounts the host's own files."""
-        return Node.from_json(self.plan.get("node_on_host", self.plan["node"]))
+        return Node.from_json(dict(self.plan.get("node_on_host", self.plan["node"])))
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
         return effective({}, self.plan["settings"])
 

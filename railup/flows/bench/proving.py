@@ -169,7 +169,7 @@ def add_membership(data: Measured, cluster_run: ClusterRun) -> None:
     """Who the members were, as the hosts' record stood."""
     record = cluster_run.cluster
     names = {host.member: name for name, host in cluster_run.selection.cluster.hosts.items()}
-    names |= {cluster_run.planned(name).get("member"): name for name in cluster_run.hosts}
+    names |= {cluster_run.planned(name)["member"]: name for name in cluster_run.hosts}
     data |= {
         "members": len(record.get("members", [])),
         "generation": record.get("generation"),

@@ -31,9 +31,9 @@ _TAKE_FILES = 'for file in "$1"*; do test -f "$file" && cat "$file" && echo && r
 
 def site_of(member: Member) -> Site:
     plan = member.plan
+    name, address, interface = plan["member"] or "", plan["address"] or "", plan["interface"] or ""
     place = Place(
-        *(member.name, plan["member"], plan["address"], plan["interface"], member.node, member.settings),
-        shared_interface=plan["ready"]["shared_interface"],
+        member.name, name, address, interface, member.node, member.settings, plan["ready"]["shared_interface"]
     )
     return Site(place, member.connection, member.in_container)
 

@@ -22,7 +22,7 @@ def provision(flags: Flags, progress: Progress, check: bool = False) -> Result[P
             host for host in selection.named if {host, selection.cluster.hosts[host].address} & typed
         ]
     cluster_run = _cluster_run(selection, state.Run("provision"), progress, check, stop_for_unknown=True)
-    if not cluster_run.plan.get("go") and _drop_second_names(cluster_run):
+    if not cluster_run.plan["go"] and _drop_second_names(cluster_run):
         cluster_run = _cluster_run(selection, cluster_run.run, progress, check, stop_for_unknown=True)
     if flags.hosts is not None and any(finding.id == "record-behind" for finding in cluster_run.findings):
         everyone = [host for host in selection.members if host not in selection.excluded]
@@ -83,7 +83,7 @@ def _drop_second_names(cluster_run: ClusterRun) -> bool:
 
 
 def _wants_discovery(cluster_run: ClusterRun) -> bool:
-    return bool(cluster_run.plan.get("unknown")) and not cluster_run.interrupted
+    return bool(cluster_run.plan["unknown"]) and not cluster_run.interrupted
 
 
 def _has_newcomers(cluster_run: ClusterRun) -> bool:
@@ -93,7 +93,7 @@ def _has_newcomers(cluster_run: ClusterRun) -> bool:
 
 def _result(cluster_run: ClusterRun, check: bool) -> Result[ProvisionResult]:
     hosts = {host: _describe(cluster_run, host, check) for host in cluster_run.hosts}
-    members = set(cluster_run.cluster.get("members", [])) if cluster_run.plan.get("go") else set()
+    members = set(cluster_run.cluster["members"]) if cluster_run.plan["go"] else set()
     took_part = sum(host["ready"] or (check and host["status"] == "ok") for host in hosts.values())
     return cluster_run.result(
         {"check": check, "hosts": hosts, "members": len(members), "took_part": took_part * bool(members)}
@@ -101,7 +101,7 @@ def _result(cluster_run: ClusterRun, check: bool) -> Result[ProvisionResult]:
 
 
 def _is_ready(cluster_run: ClusterRun, host: str) -> bool:
-    judged = "proof" in cluster_run.plans or not cluster_run.plan.get("has_hardware")
+    judged = "proof" in cluster_run.plans or not cluster_run.plan["has_hardware"]
     return host in cluster_run.proven and judged and cluster_run.status_of(host) == "ok"
 
 
@@ -109,23 +109,23 @@ def _describe(cluster_run: ClusterRun, host: str, check: bool) -> ProvisionedHos
     planned, ready, status = cluster_run.planned(host), _is_ready(cluster_run, host), cluster_run.status_of(host)
     if status == "ok" and cluster_run.plan["go"] and not (ready or check or host in cluster_run.held_back):
         status = "failed"  # the run ended before this host was proven
-    changes = [change["what"] for change in planned.get("changes", [])]
+    changes = [change["what"] for change in planned["changes"]]
     shown = ready or (check and status == "ok")
     described: ProvisionedHost = {
         "status": status,
         "ready": ready,
         "changed": len(changes) if check else cluster_run.changed[host],
         "changes": changes,
-        "address": planned.get("address"),
+        "address": planned["address"],
         "container": planned["container"]["name"] if shown else None,
         "image": planned["image"]["tag"] if shown else None,
     }
-    described.update(cluster_run.last_planned(host).get("hardware", {}))
-    return described
+    hardware = cluster_run.last_planned(host).get("hardware")
+    return {**described, **hardware} if hardware else described
 
 
 def _remember(cluster_run: ClusterRun) -> None:
-    if not cluster_run.plan.get("go"):
+    if not cluster_run.plan["go"]:
         return
     selection = cluster_run.selection
     before = selection.known or KnownCluster(selection.cluster.name)

@@ -48,7 +48,7 @@ def _record(selection: HostSelection, task: str, progress: Progress) -> Result[S
     told = [
         host for host in cluster_run.hosts if (host, "files") in cluster_run.finished or _was_right(cluster_run, host)
     ]
-    if cluster_run.plan.get("go") and told:
+    if cluster_run.plan["go"] and told:
         selection.known.generation = cluster_run.cluster["generation"]
         with cluster_run.noting_errors():
             state.save_cluster(selection.known)
@@ -58,8 +58,8 @@ def _record(selection: HostSelection, task: str, progress: Progress) -> Result[S
         findings,
         [finding for finding in selection.findings if finding.id != "set-aside"],
     )
-    return cluster_run.result({"aside": selection.known.aside, "members": len(cluster_run.cluster.get("members", []))})
+    return cluster_run.result({"aside": selection.known.aside, "members": len(cluster_run.cluster["members"])})
 
 
 def _was_right(cluster_run: ClusterRun, host: str) -> bool:
-    return bool(cluster_run.planned(host).get("ssh_trust") == {"files": []})
+    return cluster_run.planned(host).get("ssh_trust") == {"files": []}

@@ -28,9 +28,9 @@ def teardown(
         return _forget_login(cluster, check)
     selection = _scope(flags)
     cluster_run = _rehearse(selection, state.Run("teardown"), progress)
-    if cluster_run.plan.get("go") and flags.hosts is not None:
+    if cluster_run.plan["go"] and flags.hosts is not None:
         _refuse_strangers(cluster_run)
-    if check or cluster_run.interrupted or not cluster_run.plan.get("go"):
+    if check or cluster_run.interrupted or not cluster_run.plan["go"]:
         return _result(cluster_run, check)
     if confirm and _is_whole(cluster_run) and not confirm(_question(cluster_run)):
         cause = f"The removal of the cluster {selection.cluster.name} was not confirmed. Nothing was changed."
@@ -45,7 +45,7 @@ def teardown(
     cluster_run.execute("teardown", selection.unnamed)
     interrupts.hold()
     is_untouched = not any(cluster_run.changed.values()) and "blocked" in map(cluster_run.status_of, cluster_run.hosts)
-    if not cluster_run.plan.get("go") or is_untouched:
+    if not cluster_run.plan["go"] or is_untouched:
         return _result(cluster_run, check)
     removal = Removal(selection.cluster, cluster_run.plan, cluster_run.outcome)
     with cluster_run.noting_errors():
@@ -73,7 +73,7 @@ def _rehearse(selection: HostSelection, run: state.Run, progress: Progress) -> C
     """Plan only. Members that this controller did not know then take part too, as they must stop trusting."""
     cluster_run = ClusterRun(selection, run, progress)
     cluster_run.execute("teardown", selection.unnamed, check=True)
-    if cluster_run.plan.get("go") and not cluster_run.interrupted and (found := discover(cluster_run)):
+    if cluster_run.plan["go"] and not cluster_run.interrupted and (found := discover(cluster_run)):
         selection.hosts = found + selection.hosts
         cluster_run = ClusterRun(selection, run, progress)
         cluster_run.execute("teardown", selection.unnamed, check=True)
@@ -162,14 +162,14 @@ def _judge(cluster_run: ClusterRun, removal: Removal) -> None:
 def _result(cluster_run: ClusterRun, check: bool, removal: Removal | None = None) -> Result[TeardownResult]:
     hosts: dict[str, RemovedHost] = {}
     for host in cluster_run.hosts:
-        changes = [change["what"] for change in cluster_run.planned(host).get("changes", [])]
+        changes = [change["what"] for change in cluster_run.planned(host)["changes"]]
         hosts[host] = {
             "status": cluster_run.status_of(host),
             "removed": bool(removal and removal.is_removed(host)),
             "changed": len(changes) if check else cluster_run.changed[host],
             "changes": changes,
         }
-    members = set(cluster_run.cluster.get("members", []))
+    members = set(cluster_run.cluster["members"])
     if not (removal or check):
-        members |= {host.get("leaves_as") for host in cluster_run.plan.get("hosts", {}).values()} - {None}
+        members |= {name for host in cluster_run.plan["hosts"].values() if (name := host.get("leaves_as"))}
     return cluster_run.result({"check": check, "hosts": hosts, "members": len(members)})

@@ -15,12 +15,8 @@ def export_cdi(flags: Flags, out: Path, image: str | None, progress: Progress) -
     chosen = replace(flags, settings=flags.settings | ({"railup_cdi_image": image} if image else {}))
     cluster_run = ClusterRun(resolve(chosen, "use"), state.Run("export"), progress)
     cluster_run.execute("cdi_spec", {})
-    made = {
-        host: cluster_run.last_planned(host).get("cdi", {})
-        for host in cluster_run.hosts
-        if cluster_run.status_of(host) == "ok"
-    }
-    made = {host: step for host, step in made.items() if "spec" in step}
+    well = [host for host in cluster_run.hosts if cluster_run.status_of(host) == "ok"]
+    made = {host: step for host in well if (step := cluster_run.last_planned(host).get("cdi")) and "spec" in step}
     are_alike = len({step["spec"] for step in made.values()}) == 1 and len(made) == len(cluster_run.hosts)
     files = {}
     for host, step in made.items():
@@ -35,7 +31,7 @@ def export_cdi(flags: Flags, out: Path, image: str | None, progress: Progress) -
             "files": list(dict.fromkeys(files.values())),
             "specs": files,
             "device": device,
-            "members": len(cluster_run.cluster.get("members", [])),
+            "members": len(cluster_run.cluster["members"]),
             "took_part": len(made),
         }
     )

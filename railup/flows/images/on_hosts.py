@@ -7,7 +7,9 @@ from railup.findings import errors_in
 from railup.flows.result import Progress, Result
 from railup.flows.run.cluster_run import ClusterRun
 from railup.flows.run.selection import Flags, resolve
-from railup.model.results import ImageAnswer, ImageHost, ImageResult, VerifyResult
+from railup.model.plan import NO_PLAN, UNPLANNED, HostPlan
+from railup.model.results import ImageHost, ImageResult, VerifyResult
+from railup.model.steps.image import CheckedItem
 
 
 def work_on_images(verb: str, flags: Flags, progress: Progress, check: bool = False) -> Result[ImageResult]:
@@ -38,13 +40,11 @@ def _execute(verb: str, flags: Flags, progress: Progress, check: bool) -> Cluste
 
 
 def _describe(cluster_run: ClusterRun, host: str, check: bool) -> ImageHost:
-    proven = (
-        cluster_run.plans.get("proof", {}).get("hosts", {}).get(host, {}) if host not in cluster_run.failures else {}
-    )
+    proven = _at_proof(cluster_run, host) if host not in cluster_run.failures else None
     image, status = (proven or cluster_run.planned(host)).get("image", {}), cluster_run.status_of(host)
     if status == "ok" and cluster_run.plan["go"] and not (proven or check):
         status = "failed"  # the run ended before this host was done
-    changes = [change["what"] for change in cluster_run.planned(host).get("changes", [])]
+    changes = [change["what"] for change in cluster_run.planned(host)["changes"]]
     described: ImageHost = {
         "status": status,
         "done": status == "ok" and bool(proven),
@@ -53,10 +53,12 @@ def _describe(cluster_run: ClusterRun, host: str, check: bool) -> ImageHost:
         "image": image.get("name") or image.get("tag") or None,
         "id": image.get("id") if proven else None,
     }
-    described.update(proven.get("outcome", {}))
-    return described
+    return {**described, **proven["outcome"]} if proven and "outcome" in proven else described
 
 
-def _checks(cluster_run: ClusterRun, host: str) -> list[ImageAnswer]:
-    checks: list[ImageAnswer] = cluster_run.plans.get("proof", {}).get("hosts", {}).get(host, {}).get("checks", [])
-    return checks
+def _checks(cluster_run: ClusterRun, host: str) -> list[CheckedItem]:
+    return (_at_proof(cluster_run, host) or UNPLANNED).get("checks", [])
+
+
+def _at_proof(cluster_run: ClusterRun, host: str) -> HostPlan | None:
+    return cluster_run.plans.get("proof", NO_PLAN)["hosts"].get(host)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from railup import state
 from railup.errors import RailupError
@@ -19,6 +19,8 @@ from railup.flows.run.direct import Direct
 from railup.flows.run.reach import Reached, inventories, reach
 from railup.flows.run.selection import HostSelection
 from railup.model.contact import Contact
+from railup.model.described import FindingJson
+from railup.model.plan import NO_PLAN, UNPLANNED, HostPlan, HostStatus, PlannedCluster, PlanStage, WholePlan
 from railup.model.results import RunResult
 from railup.remote import lock
 from railup.remote.ansible.playbook import Event, run_playbook
@@ -29,7 +31,12 @@ from railup.state import Run
 READING_ROLES = ("survey", "preflight")
 # The plans that a run reports, in order, and the step that each one's findings belong to.
 RunData = TypeVar("RunData", bound=RunResult)
-STAGES = {"preflight": "Preflight", "after drivers": "Drivers", "converge": "Trust", "proof": "Proof"}
+STAGES: dict[PlanStage, str] = {
+    "preflight": "Preflight",
+    "after drivers": "Drivers",
+    "converge": "Trust",
+    "proof": "Proof",
+}
 
 
 @dataclass
@@ -37,8 +44,8 @@ class ClusterRun:
     selection: HostSelection
     run: Run
     progress: Progress
-    plans: dict[str, dict[str, Any]] = field(default_factory=dict)  # by stage
-    outcome: dict[str, Any] = field(default_factory=dict)  # see `plan.outcome`
+    plans: dict[PlanStage, WholePlan] = field(default_factory=dict)
+    outcome: WholePlan = field(default_factory=lambda: NO_PLAN)  # see `plan.outcome`
     changed: Counter[str] = field(default_factory=Counter)
     failures: dict[str, Finding] = field(default_factory=dict)
     finished: set[tuple[str, str]] = field(default_factory=set)  # each host and module that ended well
@@ -102,7 +109,7 @@ class ClusterRun:
     def note_aside(self) -> None:
         """The hosts' record says who is set aside. The controller's copy only spares it the wait for a dead host."""
         selection, record = self.selection, self.cluster
-        if not selection.known or not record.get("seen") or record["generation"] < selection.known.generation:
+        if not selection.known or not record["seen"] or record["generation"] < selection.known.generation:
             return
         members = {name: host.member for name, host in selection.known.hosts.items()}
         aside = {name: record["aside"][member] for name, member in members.items() if member in record["aside"]}
@@ -125,40 +132,38 @@ class ClusterRun:
             lock.release(holder)
 
     @property
-    def plan(self) -> dict[str, Any]:
+    def plan(self) -> WholePlan:
         """As it stood before any change."""
-        return self.plans.get("preflight", {})
+        return self.plans.get("preflight", NO_PLAN)
 
     @property
-    def cluster(self) -> dict[str, Any]:
+    def cluster(self) -> PlannedCluster:
         """Its id and members, as last planned."""
-        cluster: dict[str, Any] = list(self.plans.values())[-1]["cluster"] if self.plans else {}
-        return cluster
+        return [NO_PLAN, *self.plans.values()][-1]["cluster"]
 
-    def last_planned(self, host: str) -> dict[str, Any]:
+    def last_planned(self, host: str) -> HostPlan:
         """The plan for a host as it was when the host failed, or else at the end."""
         entries = [plan["hosts"][host] for plan in self.plans.values() if host in plan["hosts"]]
-        return next((entry for entry in entries if entry["status"] != "ok"), entries[-1] if entries else {})
+        return next((entry for entry in entries if entry["status"] != "ok"), entries[-1] if entries else UNPLANNED)
 
-    def planned(self, host: str) -> dict[str, Any]:
-        entry: dict[str, Any] = self.plan.get("hosts", {}).get(host, {})
-        return entry
+    def planned(self, host: str) -> HostPlan:
+        return self.plan["hosts"].get(host, UNPLANNED)
 
-    def status_of(self, host: str) -> str:
+    def status_of(self, host: str) -> HostStatus:
         if host in self.failures:
             id = self.failures[host].id
             return "unreachable" if id == "unreachable" else "blocked" if id in CONSENT_IDS else "failed"
         if host in self.held_back:
             return "ok"
-        return str(self.last_planned(host).get("status", "failed"))
+        return self.last_planned(host)["status"]
 
     @property
     def hosts(self) -> list[str]:
         """Those that the plan did not leave out."""
-        return [host for host in self.selection.hosts if not self.planned(host).get("skipped")]
+        return [host for host in self.selection.hosts if not self.planned(host)["skipped"]]
 
     def result(self, data: RunData) -> Result[RunData]:
-        id = self.cluster.get("id") if self.cluster.get("seen") or self.proven else self.selection.cluster.id
+        id = self.cluster["id"] if self.cluster["seen"] or self.proven else self.selection.cluster.id
         data["cluster"], data["cluster_id"] = self.selection.cluster.name, id or None
         data["log"] = str(self.run.log_path)
         result = Result(data, self.selection.findings + self.findings, self.interrupted)
@@ -179,7 +184,7 @@ class ClusterRun:
 
     def _read_plan(self, request: Request) -> None:
         self.plans = {stage: plan for stage in STAGES if (plan := request.get(stage))}
-        self.outcome = request.get("outcome") or {}
+        self.outcome = request.get("outcome") or NO_PLAN
 
     def _hear(self, request: Request, event: Event) -> None:
         reading = event.role in READING_ROLES and event.action != "assert"  # but for the gate before a batch
@@ -202,7 +207,7 @@ class ClusterRun:
             is_blocked = event.state == "failed" and self.status_of(event.host) == "blocked"
             self.progress.step(event.host, event.step, "blocked" if is_blocked else event.state)
 
-    def _gather(self, status: int, error: dict[str, Any] | None) -> None:
+    def _gather(self, status: int, error: FindingJson | None) -> None:
         found: dict[Finding, str] = {}
         for stage, plan in self.plans.items():
             for host, entry in plan["hosts"].items():
@@ -221,7 +226,7 @@ class ClusterRun:
             self.findings.append(Finding.from_json(error))
         if self.interrupted:
             self.findings.append(INTERRUPTED)
-        elif (status or not self.plan) and not errors_in(self.findings):
+        elif (status or self.plan is NO_PLAN) and not errors_in(self.findings):
             self.findings.append(failures.unexplained(status, self.run.log_path))
 
     def _excuse_held_back(self) -> None:

@@ -11,13 +11,16 @@ from ansible_collections.railup.cluster.plugins.module_utils.probes import site 
 from railup.findings import redact
 from railup.flows.run import planning
 from railup.flows.run.reach import Reached
+from railup.model.learnt import Learnt
+from railup.model.plan import PlanStage, PlanVerb
 from railup.plan import checks, run_wide
 from railup.plan.host import folder_of
 from railup.plan.members import newcomers
-from railup.plan.outline import Plan, Stage
+from railup.plan.outline import Plan
 from railup.remote import lock, parallel
 from railup.remote.ansible.playbook import Event, State
 from railup.remote.ansible.request import Request
+from railup.settings import cluster_named
 
 SURVEY_SECONDS = 300
 
@@ -33,7 +36,7 @@ class Direct:
     ) -> None:
         """Logs in, and locks the hosts until `lock.release(self.lock_holder)`. The `first` go before others."""
         self._hosts, self._request, self._hear, self._log = {host.name: host for host in hosts}, request, hear, log
-        self._learnt: dict[str, planning.Learnt] = {host.name: {"given": host.settings} for host in hosts}
+        self._learnt: dict[str, Learnt] = {host.name: {"given": host.settings} for host in hosts}
         self._done: list[str] = []
         wait = run_wide.lock_wait({host.name: host.settings for host in hosts})
         connections = [host.connection for host in sorted(hosts, key=lambda host: host.name not in first)]
@@ -58,14 +61,14 @@ class Direct:
         return True
 
     def _read(self, named: dict[str, site_probe.Named]) -> None:
-        folder = folder_of(self._request.settings["railup_cluster"])
+        folder = folder_of(cluster_named(self._request.settings["railup_cluster"]))
         calls = {name: {"folder": folder, "named": paths} for name, paths in named.items()}
         for name, result, _ in self._step("survey", "Survey", None, checks.SURVEY, calls, SURVEY_SECONDS):
-            self._learnt[name]["surveyed"] = result
+            self._learnt[name] = planning.with_results(self._learnt[name], {"surveyed": result})
 
     def _finish(self, playbook: str, check: bool) -> bool:
         if playbook == "use" or (playbook == "teardown" and check):
-            self._request.put("preflight", self._plan(playbook).as_json())
+            self._request.put("preflight", self._plan("use" if playbook == "use" else "teardown").as_json())
             return True
         return playbook == "provision" and self._provision(check)
 
@@ -103,10 +106,11 @@ class Direct:
             }
             for name, result, state in self._step(role, check.title, check.name, check.function, asked):
                 # The plan reports preflight's failures, together with every other host's faults.
-                self._learnt[name] |= {check.name: result, "dropped_out": role == "proof" and state != "ok"}
+                self._learnt[name] = planning.with_results(self._learnt[name], {check.name: result})
+                self._learnt[name]["dropped_out"] = role == "proof" and state != "ok"
         return bool(schedule)
 
-    def _plan(self, verb: str, stage: Stage = "preflight") -> Plan:
+    def _plan(self, verb: PlanVerb, stage: PlanStage = "preflight") -> Plan:
         return planning.decide(verb, stage, self.contacts, self._learnt, self._request)
 
     def _step(

@@ -31,7 +31,7 @@ def discover(first: ClusterRun) -> list[str]:
     found = {
         entry["member"]: name
         for name in tried
-        if (entry := reading.planned(name)).get("generation") is not None and entry["member"] in unknown
+        if (entry := reading.planned(name))["generation"] is not None and entry["member"] in unknown
     }
     for member, name in found.items():
         selection.cluster.hosts[name] = replace(tried[name], standing="member", member=member)
@@ -53,10 +53,10 @@ def _guesses(first: ClusterRun, unknown: list[str], inventory: Inventory | None)
     is_listed = set(listed)
     names = [name for name in (*listed, *hosts) if name not in first.selection.hosts]
     by_name = {key: name for name in reversed(names) for key in (name, member_name(name))}
-    model = next(name for name in first.selection.hosts if first.planned(name).get("generation") is not None)
-    model_member = first.planned(model)["member"]
+    model = next(name for name in first.selection.hosts if first.planned(name)["generation"] is not None)
+    model_member = first.planned(model)["member"] or ""
     domain = model.removeprefix(model_member) if model.startswith(f"{model_member}.") else ""
-    by_address = model == members.get(model_member, {}).get("address")
+    by_address = model_member in members and model == members[model_member]["address"]
     guesses = {}
     for member in unknown:
         address, spelt = members[member]["address"], re.fullmatch(r"ip-(\d+(?:-\d+){3})(?:-(\d+))?", member)

@@ -3,24 +3,22 @@
 import copy
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Any
 
 from railup import state
 from railup.findings import Finding
 from railup.inputs.ranges import folded
+from railup.model.plan import UNPLANNED, HostPlan, PlannedCluster, WholePlan
 from railup.plan.members.identity import OTHER_CLUSTER
 from railup.state import KnownCluster
-
-PlanJson = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Removal:
-    """What a `teardown` planned, and what the hosts showed afterwards: nothing, if it was cut short."""
+    """What a `teardown` planned, and what the hosts showed afterwards: NO_PLAN, if it was cut short."""
 
     known: KnownCluster
-    plan: PlanJson
-    outcome: PlanJson
+    plan: WholePlan
+    outcome: WholePlan
 
     @property
     def is_heard(self) -> bool:
@@ -31,19 +29,19 @@ class Removal:
         if not wanted["seen"] or not _is_current(self.known, self.plan):
             return False
         staying = [name for name, host in self.plan["hosts"].items() if "leaves_as" not in host]
-        stored = (self._afterwards(name).get("generation") or 0 for name in staying)
+        stored = (self._afterwards(name)["generation"] or 0 for name in staying)
         return not wanted["members"] or any(generation >= wanted["generation"] for generation in stored)
 
     def is_clean(self, host: str) -> bool:
-        return "teardown" in self.plan["hosts"].get(host, {}) and bool(self._afterwards(host).get("is_clean"))
+        return "teardown" in self.plan["hosts"].get(host, UNPLANNED) and bool(self._afterwards(host).get("is_clean"))
 
     def is_removed(self, host: str) -> bool:
         """It had a container, keys, or a place in the members' record, and has them no more."""
-        planned = self.plan["hosts"].get(host, {})
+        planned = self.plan["hosts"].get(host, UNPLANNED)
         return self.is_clean(host) and bool(planned["changes"] or (planned["leaves_as"] and self.is_heard))
 
-    def _afterwards(self, host: str) -> dict[str, Any]:
-        return dict(self.outcome.get("hosts", {}).get(host, {}))
+    def _afterwards(self, host: str) -> HostPlan:
+        return self.outcome["hosts"].get(host, UNPLANNED)
 
 
 def after_teardown(removal: Removal) -> KnownCluster:
@@ -53,11 +51,11 @@ def after_teardown(removal: Removal) -> KnownCluster:
     cleaned = {host["member"] for name, host in planned.items() if removal.is_clean(name)}
     hosts = {}
     for name, host in known.hosts.items():
-        entry = planned.get(name, {})
+        entry = planned.get(name, UNPLANNED)
         if not (host.member in gone if host.standing == "member" and host.member else "leaves_as" in entry):
             hosts[name] = host
             continue
-        has_moved = any(finding["id"] == OTHER_CLUSTER for finding in entry.get("findings", []))
+        has_moved = any(finding["id"] == OTHER_CLUSTER for finding in entry["findings"])
         if not (is_heard and (has_moved or removal.is_clean(name) or (host.member or "") in cleaned)):
             hosts[name] = replace(host, standing="leaving", member=host.member or entry["leaves_as"])
     aside = {name: why for name, why in known.aside.items() if name in hosts and hosts[name].standing == "member"}
@@ -69,7 +67,7 @@ def after_teardown(removal: Removal) -> KnownCluster:
 
 
 def after_provision(
-    before: KnownCluster, named: KnownCluster, plan: PlanJson, record: dict[str, Any], proven: Collection[str]
+    before: KnownCluster, named: KnownCluster, plan: WholePlan, record: PlannedCluster, proven: Collection[str]
 ) -> tuple[KnownCluster, list[Finding]]:
     """`named` is `before` with the run's flags and hosts, and `record` the cluster as last planned.
 
@@ -86,16 +84,16 @@ def after_provision(
     is_current = _is_current(before, plan)
     cluster.generation = max(record["seen"], record["generation"] if proven else 0) if is_current else before.generation
     for name, host in list(cluster.hosts.items()):
-        planned = plan["hosts"].get(name, {})
-        is_aside = planned.get("member") in record["aside"]
-        has_left = planned.get("skipped") or (is_current and host.member in record["left"])
+        planned = plan["hosts"].get(name, UNPLANNED)
+        is_aside = planned["member"] in record["aside"]
+        has_left = planned["skipped"] or (is_current and host.member in record["left"])
         if name in proven or (is_aside and planned["member"] not in _members_but(cluster, name)):
             host.standing, host.member = "member", planned["member"]  # one that failed the proof must fail benchmarks
         elif host.standing != "leaving" and has_left and host.member not in record["members"]:
             del cluster.hosts[name]
-            if not planned.get("skipped"):
+            if not planned["skipped"]:
                 findings.append(_removed_elsewhere(name))
-        elif planned.get("status") == "ok" and not planned["skipped"]:
+        elif planned["status"] == "ok" and not planned["skipped"]:
             host.standing = "member" if host.standing == "member" else "joining"
         elif name in before.hosts:
             cluster.hosts[name] = before.hosts[name]
@@ -121,10 +119,10 @@ def replaced(former: KnownCluster) -> Finding:
     return Finding("cluster-replaced", "warning", None, evidence, fix)
 
 
-def _is_current(known: KnownCluster, plan: PlanJson) -> bool:
+def _is_current(known: KnownCluster, plan: WholePlan) -> bool:
     """Whether no member that stays may have a newer record than the plan started from."""
     staying = [name for name, member in known.members.items() if member not in plan["leaving"]]
-    are_read = all(plan["hosts"].get(name, {}).get("was_read") for name in staying)
+    are_read = all(plan["hosts"].get(name, UNPLANNED)["was_read"] for name in staying)
     return are_read or plan["cluster"]["seen"] >= known.generation
 
 
@@ -137,7 +135,7 @@ def _removed_elsewhere(host: str) -> Finding:
     return Finding("not-a-member", "info", host, evidence, f"`provision --hosts {host}` adds it again.")
 
 
-def _drop_former_names(cluster: KnownCluster, plan: PlanJson, proven: Collection[str]) -> list[Finding]:
+def _drop_former_names(cluster: KnownCluster, plan: WholePlan, proven: Collection[str]) -> list[Finding]:
     """A member is known by one name: the one under which it was last proven.
 
     A host that is yet to be cleaned is not the newcomer that has since been given its member name.

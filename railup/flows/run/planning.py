@@ -11,6 +11,7 @@ from ansible.release import __version__ as ansible_version
 from railup import state
 from railup.errors import InputError
 from railup.inputs.checksums import checksum_here
+from railup.model.contact import Contact
 from railup.model.learnt import Learnt
 from railup.model.plan import PlanStage, PlanVerb
 from railup.plan import checks, run_wide
@@ -28,7 +29,7 @@ RESULTS = ("surveyed", "probed", "keys")
 
 
 def decide(
-    verb: PlanVerb, stage: PlanStage, contacts: dict[str, Any], learnt: dict[str, Learnt], request: Request
+    verb: PlanVerb, stage: PlanStage, contacts: dict[str, Contact], learnt: dict[str, Learnt], request: Request
 ) -> Plan:
     boot_id = BOOT_ID.read_text().strip() if BOOT_ID.exists() else ""
     hosts = [_host(name, contacts[name], own) for name, own in learnt.items()]
@@ -72,7 +73,7 @@ def _as_known_here(hosts: list[Host]) -> Request:
     return Request(known=members, id=known.id, leaving=known.leaving)
 
 
-def _host(name: str, contact: dict[str, Any], learnt: Learnt) -> Host:
+def _host(name: str, contact: Contact, learnt: Learnt) -> Host:
     results: dict[str, Any] = dict(learnt)
     return Host(
         name,

@@ -4,15 +4,15 @@ import json
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from railup.flows.run.selection import HostSelection
+from railup.model.setting_values import RegistryLogin
+from railup.model.settings import GivenSettings
 from railup.remote import connection
 from railup.remote.ansible import inventory
 from railup.remote.become import Become
 from railup.remote.connection import Connection
 from railup.remote.ssh import Target
-from railup.settings import Settings
 from railup.settings.given import given_to, logins
 
 
@@ -22,8 +22,8 @@ class Reached:
     target: Target
     python: str | None  # as the inventory names it
     become: Become | None
-    settings: Settings  # those of the inventory, --vars and the flags; the host may store more
-    logins: dict[str, Any] = field(default_factory=dict, repr=False)  # by registry
+    settings: GivenSettings  # those of the inventory, --vars and the flags; the host may store more
+    logins: dict[str, RegistryLogin] = field(default_factory=dict, repr=False)  # by registry
 
     @property
     def connection(self) -> Connection:

@@ -21,6 +21,7 @@ from railup.inputs.ranges import folded
 from railup.launch.job import Place
 from railup.model.workloads import Attempted, NotStarted, StartedJob
 from railup.plan import site_copies
+from railup.settings import as_given
 from railup.workloads import offers
 from railup.workloads.offers import Offer
 from railup.workloads.order import Order, new_id
@@ -189,14 +190,14 @@ def run_job(
     cluster_run = ClusterRun(selection, state.Run("run"), progress)
     with locked_members(cluster_run, flags.hosts is not None, _review) as members:
         places = [replace(site_of(member).place, node=member.node_on_host) for member in members]
-    reached = [replace(cluster_run.reached[place.name], settings=place.settings) for place in places]
+    reached = [replace(cluster_run.reached[place.name], settings=as_given(place.settings)) for place in places]
     data: StartedJob | NotStarted = NotStarted()
     with connected(reached, selection.cluster.name) as hosts:
         job = Job(order, spread, {host.name: host for host in hosts}, places, cluster_run, new_id(order), [])
         if hosts:
             data = _see_through(job, detach)
     cluster_run.findings += [INTERRUPTED] if cluster_run.interrupted and INTERRUPTED not in cluster_run.findings else []
-    data["members"], data["took_part"] = len(cluster_run.cluster.get("members", [])), len(job.parts)
+    data["members"], data["took_part"] = len(cluster_run.cluster["members"]), len(job.parts)
     return cluster_run.result(data)
 
 

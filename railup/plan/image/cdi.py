@@ -7,7 +7,7 @@ nothing may need `ldconfig`: each file is mounted where the loader, or libibverb
 import json
 import posixpath
 import re
-from typing import Any
+from typing import TypedDict
 
 from ansible_collections.railup.cluster.plugins.module_utils.probes.site import FILE_VARIABLES
 from railup.findings import Finding
@@ -24,6 +24,12 @@ KIND, DEVICE, PATH = "railup/rdma", "all", "/etc/cdi/railup-rdma.json"
 VERSION = "0.3.0"  # the lowest, as a runtime refuses a version that it does not know
 CDI_OPT_IN = ([25], [28, 3])
 OWN_STAGE = "Build the image with its own NIC stage, or lend from a host of the image's own age."
+
+
+class CdiMount(TypedDict):
+    hostPath: str
+    containerPath: str
+    options: list[str]
 
 
 def plan(hosts: list[Host], context: Context) -> Plan:
@@ -71,7 +77,7 @@ def _plan_spec(host: Host, image: str | None, lent: RdmaUserspace, found: ImageC
     host.steps["cdi"]["spec"] = json.dumps({"cdiVersion": VERSION, "kind": KIND, "devices": [device]}, indent=2) + "\n"
 
 
-def _mounts(files: list[RdmaFile], drivers: str | None, said: str) -> list[dict[str, Any]]:
+def _mounts(files: list[RdmaFile], drivers: str | None, said: str) -> list[CdiMount]:
     if not files:
         return []
     of_host = posixpath.dirname(files[0]["path"])
@@ -87,7 +93,7 @@ def _mounts(files: list[RdmaFile], drivers: str | None, said: str) -> list[dict[
     return _read_only(places | ({drivers: drivers} if drivers else {}))
 
 
-def _read_only(places: dict[str, str]) -> list[dict[str, Any]]:
+def _read_only(places: dict[str, str]) -> list[CdiMount]:
     return [
         {"hostPath": outside, "containerPath": inside, "options": ["ro", "bind"]} for inside, outside in places.items()
     ]
