@@ -5,7 +5,10 @@ import os
 import re
 import shutil
 import subprocess
-from typing import Any, Dict, List, Optional, Tuple
+from typing import TYPE_CHECKING, List, Optional, Tuple
+
+if TYPE_CHECKING:
+    from railup.model.hardware import Process
 
 TIMED_OUT = 124
 MOST_LINKS = 40
@@ -107,7 +110,7 @@ class Machine:
         found = glob.glob(os.path.join(glob.escape(self.root), pattern.lstrip("/")))
         return sorted("/" + os.path.relpath(path, self.root) for path in found)
 
-    def process(self, pid: str) -> Dict[str, Any]:
+    def process(self, pid: str) -> "Process":
         """Whose process it is. Its command line may hold secrets, and stays out."""
         uid = re.search(r"^Uid:\s+(\d+)", self.value(f"/proc/{pid}/status"), re.M)
         number = uid.group(1) if uid else "?"

@@ -129,9 +129,8 @@ class GidEntry(TypedDict):
     interface: str
 
 
-class RdmaPort(TypedDict):
+class RdmaDevice(TypedDict):
     device: str
-    port: int
     card_guid: str | None
     pci: PciDevice | None  # None for a device that software makes
     fw_ver: str | None
@@ -141,6 +140,10 @@ class RdmaPort(TypedDict):
     p2p: str | None  # the accelerators whose memory it reaches, if its driver names them
     is_iwarp: bool
     manages_nvlink: bool
+
+
+class PortState(TypedDict):
+    port: int
     physical_port: int | None
     state: str
     link_layer: str
@@ -149,6 +152,10 @@ class RdmaPort(TypedDict):
     interfaces: list[str]
     traffic_class: int | None  # the one that the driver forces
     pfc: list[int] | None  # the lossless priorities; None if that is not known
+
+
+class RdmaPort(RdmaDevice, PortState):
+    pass
 
 
 class Rdma(TypedDict):

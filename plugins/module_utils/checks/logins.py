@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Dict, List, Optional, Tuple
 from ..machine import execute
 
 if TYPE_CHECKING:
+    from railup.model.checks import CommandOutput, ContainerCheck, TrustCheck
     from railup.model.steps.members import MemberLogin
 
 STARTING_SECONDS = 20
@@ -15,7 +16,7 @@ STARTING_SECONDS = 20
 QUICK = "-oKexAlgorithms=curve25519-sha256,ecdh-sha2-nistp256"
 
 
-def log_in(container: str, members: List["MemberLogin"]) -> Dict[str, Any]:
+def log_in(container: str, members: List["MemberLogin"]) -> "TrustCheck":
     """Each member's container must answer with its name."""
     with ThreadPoolExecutor(16) as pool:
         faults = [fault for fault in pool.map(partial(_fault, container), members) if fault]
@@ -26,9 +27,9 @@ def log_in(container: str, members: List["MemberLogin"]) -> Dict[str, Any]:
     return {"failed": True, "msg": said}
 
 
-def ask(container: str, address: str, commands: Dict[str, str]) -> Dict[str, Any]:
+def ask(container: str, address: str, commands: Dict[str, str]) -> "ContainerCheck":
     """Each command runs through the container's own sshd, so it has a rank's limits."""
-    answers = {}
+    answers: Dict[str, CommandOutput] = {}
     for name, command in commands.items():
         status, output, errors = _ssh(container, [address, command], 300)
         answers[name] = {"status": status, "output": (output + errors).strip()[-60000:]}

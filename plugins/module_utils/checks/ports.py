@@ -7,30 +7,31 @@ import socket
 import struct
 import time
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any, Dict, List, Optional
+from typing import TYPE_CHECKING, List, Optional
 
 from .. import background
 
 if TYPE_CHECKING:
+    from railup.model.checks import MissedPort, PortListener, PortsOpened, PortsTried, TaskResult
     from railup.model.steps.preflight import PortToTry
 
 LIFE_SECONDS = 600
 CONNECT_SECONDS = 5
 
 
-def listen(address: str, ports: List[int]) -> Dict[str, Any]:
+def listen(address: str, ports: List[int]) -> "PortsOpened":
     try:
         return {"listener": _listen(address, ports)}
     except OSError as error:
         return {"failed": True, "msg": f"Could not listen on {address}: {error}"}
 
 
-def try_peers(peers: List["PortToTry"]) -> Dict[str, Any]:
+def try_peers(peers: List["PortToTry"]) -> "PortsTried":
     with ThreadPoolExecutor(64) as pool:
         return {"missed": [miss for miss in pool.map(_attempt, peers) if miss]}
 
 
-def _listen(address: str, ports: List[int]) -> Dict[str, Any]:
+def _listen(address: str, ports: List[int]) -> "PortListener":
     token = os.urandom(16).hex()
     lock, control = background.lock_socket(), socket.socket(socket.AF_UNIX)
     control.bind("\0railup.port-check." + token)
@@ -57,7 +58,7 @@ def _serve(servers: List[socket.socket], lock: socket.socket, control: socket.so
                     client.sendall(token.encode())
 
 
-def stop(listener: Dict[str, Any]) -> Dict[str, Any]:
+def stop(listener: "PortListener") -> "TaskResult":
     """Return once the listener has let go of its ports."""
     with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as control:
         control.settimeout(30)
@@ -66,7 +67,7 @@ def stop(listener: Dict[str, Any]) -> Dict[str, Any]:
     return {}
 
 
-def _attempt(peer: "PortToTry") -> Optional[Dict[str, Any]]:
+def _attempt(peer: "PortToTry") -> "Optional[MissedPort]":
     try:
         with socket.socket() as connection:
             if not peer["expect"]:

@@ -11,18 +11,19 @@ import math
 import os
 import re
 import time
-from typing import Any, Dict, Iterator, List, NamedTuple, Optional
+from typing import TYPE_CHECKING, Iterator, List, NamedTuple, Optional
 
 from .. import atomic
 from ..machine import Machine
+
+if TYPE_CHECKING:
+    from railup.model.workloads import WorkloadRecord
 
 TOP = "/var/lib/railup/workloads"
 CLOSED = "/run/railup-closed"
 ACTIVE = ("pending", "running")
 HANDOVER_SECONDS = 120
 MACHINE = Machine()
-
-Record = Dict[str, Any]
 
 
 class Claimed(NamedTuple):
@@ -91,17 +92,17 @@ def lock(folder: str, wait: bool) -> Optional[int]:
     return descriptor
 
 
-def is_due(record: Record) -> bool:
+def is_due(record: "WorkloadRecord") -> bool:
     """Whether it has just been handed over to be started."""
     waits = not record["started"] and record["boot"] == boot()
     return waits and time.monotonic() - record.get("handed_over", -math.inf) < HANDOVER_SECONDS
 
 
-def is_alive(record: Record) -> bool:
+def is_alive(record: "WorkloadRecord") -> bool:
     return bool(record.get("birth")) and birth(record["pid"]) == record["birth"]
 
 
-def may_live(record: Record) -> bool:
+def may_live(record: "WorkloadRecord") -> bool:
     if record.get("pid"):
         return is_alive(record)
     return is_due(record) or bool(record["started"] and record["boot"] == boot())

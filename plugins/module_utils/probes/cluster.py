@@ -2,15 +2,18 @@
 
 import hashlib
 import os
-from typing import Any, Dict, Optional
+from typing import TYPE_CHECKING, Dict, Optional
 
 from ..machine import Machine
+
+if TYPE_CHECKING:
+    from railup.model.survey import ClusterFolder, FolderEntry
 
 PRIVATE_KEYS = ("id_ed25519", "ssh_host_ed25519_key")
 
 
-def probe(machine: Machine, folder: str) -> Dict[str, Any]:
-    entries = {}
+def probe(machine: Machine, folder: str) -> "ClusterFolder":
+    entries: Dict[str, FolderEntry] = {}
     for path in machine.glob(folder) + machine.glob(folder + "/*") + machine.glob(folder + "/*/*"):
         status = os.lstat(machine.path(path))
         content = None if os.path.basename(path) in PRIVATE_KEYS else machine.data(path)

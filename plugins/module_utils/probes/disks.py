@@ -2,14 +2,17 @@
 
 import os
 import re
-from typing import Any, Dict, List
+from typing import TYPE_CHECKING, Any, Dict, List
 
 from ..machine import Machine
 
+if TYPE_CHECKING:
+    from railup.model.checks import Disk
 
-def measure(machine: Machine, folders: List[str]) -> Dict[str, Dict[str, Any]]:
+
+def measure(machine: Machine, folders: List[str]) -> "Dict[str, Disk]":
     """Each folder's `free` bytes, and the `device` that tells which of them share a file system."""
-    found = {}
+    found: Dict[str, Disk] = {}
     for folder in folders:
         nearest = os.path.abspath(folder)
         while not machine.exists(nearest):

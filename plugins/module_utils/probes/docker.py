@@ -13,7 +13,8 @@ from ..machine import TIMED_OUT, Machine
 from . import disks
 
 if TYPE_CHECKING:
-    from railup.model.survey import DockerWork
+    from railup.model.hardware import Process
+    from railup.model.survey import Container, Docker, DockerWork, WorkloadClaim
 
 CONFIG = "/etc/docker/daemon.json"
 PENDING = "/run/railup-docker-pending"
@@ -23,7 +24,7 @@ class Unreadable(Exception):
     """Docker may be running someone's containers, and does not say which."""
 
 
-def probe(machine: Machine) -> Dict[str, Any]:
+def probe(machine: Machine) -> "Docker":
     info, errors = _info(machine)
     is_up = bool(info.get("ServerVersion"))
     config = machine.text(CONFIG)
@@ -53,7 +54,7 @@ def probe(machine: Machine) -> Dict[str, Any]:
 
 def running(machine: Machine) -> "DockerWork":
     """The part of `probe` that tells whose work a step would end."""
-    return cast("DockerWork", _running(machine, _info(machine)[0]))
+    return _running(machine, _info(machine)[0])
 
 
 def _info(machine: Machine) -> Tuple[Dict[str, Any], str]:
@@ -63,12 +64,12 @@ def _info(machine: Machine) -> Tuple[Dict[str, Any], str]:
     return {} if status else json.loads(output), errors
 
 
-def _running(machine: Machine, info: Dict[str, Any]) -> Dict[str, Any]:
+def _running(machine: Machine, info: Dict[str, Any]) -> "DockerWork":
     return {
         "live_restore": bool(info.get("LiveRestoreEnabled")),
         "cgroup_driver": info.get("CgroupDriver"),
         "containers": _containers(machine) if info.get("ServerVersion") else [],
-        "claims": [claim._asdict() for claim in claims.active()] if machine.live else [],
+        "claims": [cast("WorkloadClaim", claim._asdict()) for claim in claims.active()] if machine.live else [],
     }
 
 
@@ -99,7 +100,7 @@ def _contents(machine: Machine, ids: List[str]) -> Dict[str, str]:
     return {item["Id"]: content(item) for item in json.loads(described.strip() or "[]")}
 
 
-def _containers(machine: Machine) -> List[Dict[str, Any]]:
+def _containers(machine: Machine) -> "List[Container]":
     status, listing, errors = machine.run("docker", "ps", "--all", "--quiet")
     described = "[]"
     if listing.split() and not status:
@@ -110,7 +111,7 @@ def _containers(machine: Machine) -> List[Dict[str, Any]]:
     return [_container(machine, item) for item in json.loads(described)]
 
 
-def _container(machine: Machine, item: Dict[str, Any]) -> Dict[str, Any]:
+def _container(machine: Machine, item: Dict[str, Any]) -> "Container":
     given = item["Config"].get("Labels") or {}
     labels = {key: value for key, value in given.items() if key.startswith("railup.") and value}
     pid = item["State"]["Pid"]
@@ -140,7 +141,7 @@ def _namespace(machine: Machine, pid: Any) -> Optional[str]:
         return None
 
 
-def _jobs(machine: Machine, namespace: str, start: Optional[str]) -> List[Dict[str, Any]]:
+def _jobs(machine: Machine, namespace: str, start: Optional[str]) -> "List[Process]":
     """A railup container's processes other than its init, its sshd, and the command line that will `start` sshd.
 
     A transfer by scp or sftp is served by a process of sshd's, and is a job.

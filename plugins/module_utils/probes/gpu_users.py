@@ -3,19 +3,23 @@
 import os
 import re
 import time
-from typing import Any, Dict, List
+from typing import TYPE_CHECKING, Any, Dict, List
 
 from ..consent import claims
 from ..machine import Machine
 from . import stacks
 from .processes import environment, run_mark
 
+if TYPE_CHECKING:
+    from railup.model.checks import GpuWork, GpuWorkload
+    from railup.model.hardware import Process
+
 SETTLE_SECONDS = 5
 # A workload's batch script writes to this file from the moment that Slurm starts it.
 QUEUED_OUTPUT = r".*/\.railup/workloads/[^/]+/([^/]+)/stdout"
 
 
-def look(mark: str = "") -> Dict[str, Any]:
+def look(mark: str = "") -> "GpuWork":
     """`mark` begins the marks of the run's own ranks, which do not count. The lock is read before the claims."""
     is_locked = _becomes_locked()
     return {"is_locked": is_locked, "workloads": workloads(), "processes": processes(mark)}
@@ -26,13 +30,13 @@ def look_in_job(mark: str) -> Dict[str, Any]:
     return {"processes": processes(mark)}
 
 
-def workloads() -> List[Dict[str, str]]:
+def workloads() -> "List[GpuWorkload]":
     """A workload has its GPUs from its claim on, and also while it computes nothing."""
-    claimed = [{"id": one.id, "user": one.submitted_by} for one in claims.active() if one.gpus]
+    claimed: List[GpuWorkload] = [{"id": one.id, "user": one.submitted_by} for one in claims.active() if one.gpus]
     return claimed + _queued(claims.MACHINE)
 
 
-def processes(mark: str = "") -> List[Dict[str, Any]]:
+def processes(mark: str = "") -> "List[Process]":
     """A driver goes on listing a process for a moment after its end, as it may the ranks of the last launch."""
     machine, deadline = claims.MACHINE, time.monotonic() + SETTLE_SECONDS
     while True:
@@ -66,7 +70,7 @@ def _has_mark(machine: Machine, pid: str, mark: str) -> bool:
     return bool(mark) and (run_mark(machine, pid) or "").startswith(mark)
 
 
-def _queued(machine: Machine) -> List[Dict[str, str]]:
+def _queued(machine: Machine) -> "List[GpuWorkload]":
     found: Dict[str, str] = {}
     for pid in map(str, machine.numbered("/proc")):
         try:

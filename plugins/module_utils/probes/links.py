@@ -3,17 +3,19 @@
 import ipaddress
 import re
 import struct
-from typing import Any, Dict, List, Optional
+from typing import TYPE_CHECKING, Any, List, Optional
 
 from ..machine import Machine
 
+if TYPE_CHECKING:
+    from railup.model.hardware import Interface, Interfaces, Subnet
+
 TOP = "/sys/class/net"
-ARP_SETTINGS = ("arp_ignore", "arp_announce", "arp_filter")
 IPV4_ROUTE = r"^(\S+)\s+(\w{8})\s+(\w{8})\s+\w+\s+\d+\s+\d+\s+(\d+)\s+(\w{8})\b"
 IPV6_DEFAULT = r"^0{32} 00 \w{32} \w\w \w{32} ([0-9a-f]{8})(?: \w{8}){3} +(\S+)$"
 
 
-def probe(machine: Machine) -> Dict[str, Any]:
+def probe(machine: Machine) -> "Interfaces":
     listing = machine.output("ip", "-o", "-4", "address", "show", "up", "scope", "global")
     interfaces, routes = machine.names(TOP), re.findall(IPV4_ROUTE, machine.value("/proc/net/route"), re.M)
     return {
@@ -36,13 +38,13 @@ def _default_interface(machine: Machine, routes: List[Any]) -> Optional[str]:
     return next((str(name) for _, name in defaults if name not in ("lo", "*")), None)
 
 
-def _link(machine: Machine, name: str) -> Dict[str, Any]:
+def _link(machine: Machine, name: str) -> "Interface":
     folder = f"{TOP}/{name}"
     members = machine.value(folder + "/bonding/slaves").split()
     lower = [entry[len("lower_") :] for entry in machine.names(folder) if entry.startswith("lower_")]
     megabits = machine.integer(folder + "/speed") or 0  # with no link it is -1, or that as an unsigned number
     function = re.search(r"/([0-9a-f:]+\.[0-7])/net/[^/]+$", machine.resolved(folder))
-    link = {
+    return {
         "gbps": megabits / 1000 if 0 < megabits < 1 << 31 else None,
         "pci_address": function.group(1) if function else None,
         "bond_mode": machine.value(folder + "/bonding/mode").partition(" ")[0] or None,
@@ -52,16 +54,20 @@ def _link(machine: Machine, name: str) -> Dict[str, Any]:
         "bond_members": members,
         "master": machine.target(folder + "/master"),
         "is_vrf": "DEVTYPE=vrf" in machine.value(folder + "/uevent"),
+        "arp_ignore": _ipv4_setting(machine, name, "arp_ignore"),
+        "arp_announce": _ipv4_setting(machine, name, "arp_announce"),
+        "arp_filter": _ipv4_setting(machine, name, "arp_filter"),
     }
-    for setting in ARP_SETTINGS:  # the kernel goes by the larger of the two
-        values = (machine.integer(f"/proc/sys/net/ipv4/conf/{scope}/{setting}") for scope in ("all", name))
-        link[setting] = max(value or 0 for value in values)
-    return link
 
 
-def _ipv4_subnets(routes: List[Any]) -> List[Dict[str, str]]:
+def _ipv4_setting(machine: Machine, interface: str, setting: str) -> int:
+    """The kernel goes by the larger of the interface's own value and that for all."""
+    return max(machine.integer(f"/proc/sys/net/ipv4/conf/{scope}/{setting}") or 0 for scope in ("all", interface))
+
+
+def _ipv4_subnets(routes: List[Any]) -> "List[Subnet]":
     """Those that an interface reaches without a gateway."""
-    subnets = []
+    subnets: List[Subnet] = []
     for name, place, gateway, _, mask in routes:
         if gateway == "00000000" and mask != "00000000":
             try:
@@ -72,7 +78,7 @@ def _ipv4_subnets(routes: List[Any]) -> List[Dict[str, str]]:
     return subnets
 
 
-def _ipv6_subnets(machine: Machine) -> List[Dict[str, str]]:
+def _ipv6_subnets(machine: Machine) -> "List[Subnet]":
     rows = re.findall(
         r"^([0-9a-f]{32}) \w+ ([0-7][0-9a-f]|80) 00 \w+ +(\S+)$", machine.value("/proc/net/if_inet6"), re.M
     )

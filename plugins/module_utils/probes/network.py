@@ -4,20 +4,23 @@ import os
 import re
 import socket
 import struct
-from typing import Any, Dict, List
+from typing import TYPE_CHECKING, Dict, List, Optional
 
 from ..machine import Machine
 from . import links
 
+if TYPE_CHECKING:
+    from railup.model.survey import Firewall, FirewallTool, Listener, Network
+
 LISTEN = "0A"
 
 
-def probe(machine: Machine) -> Dict[str, Any]:
-    return dict(links.probe(machine), listeners=_listeners(machine), firewall=_firewall(machine))
+def probe(machine: Machine) -> "Network":
+    return {**links.probe(machine), "listeners": _listeners(machine), "firewall": _firewall(machine)}
 
 
-def _listeners(machine: Machine) -> List[Dict[str, Any]]:
-    sockets = {}
+def _listeners(machine: Machine) -> "List[Listener]":
+    sockets: Dict[str, Listener] = {}
     for table in ("tcp", "tcp6"):
         for row in (line.split() for line in machine.value("/proc/net/" + table).splitlines()[1:]):
             if row[3] == LISTEN:
@@ -27,8 +30,8 @@ def _listeners(machine: Machine) -> List[Dict[str, Any]]:
         for descriptor in machine.names(f"/proc/{pid}/fd"):
             listener = sockets.get(_link(machine.path(f"/proc/{pid}/fd/{descriptor}")))
             if listener is not None and "pid" not in listener:
-                listener.update(pid=int(pid), program=machine.value(f"/proc/{pid}/comm"))
-                listener.update(namespace=_link(machine.path(f"/proc/{pid}/ns/mnt")))
+                listener["pid"], listener["program"] = int(pid), machine.value(f"/proc/{pid}/comm")
+                listener["namespace"] = _link(machine.path(f"/proc/{pid}/ns/mnt"))
     return list(sockets.values())
 
 
@@ -44,12 +47,12 @@ def _address(text: str) -> str:
     return socket.inet_ntop(socket.AF_INET if len(packed) == 4 else socket.AF_INET6, packed).replace("::ffff:", "")
 
 
-def _firewall(machine: Machine) -> Dict[str, Any]:
+def _firewall(machine: Machine) -> "Firewall":
     """Which tool manages the firewall, and its rules that can stop traffic to or from the host itself."""
     rules = []
     if machine.value("/proc/net/ip_tables_names") or machine.exists("/sys/module/nf_tables"):
         rules = re.findall(r"^-[AP] (?:IN|OUT)PUT .*(?:DROP|REJECT).*$", machine.output("iptables", "-S"), re.M)
-    tool = "iptables" if rules else None
+    tool: Optional[FirewallTool] = "iptables" if rules else None
     if not rules:
         rules = blocking_nft_rules(machine.output("nft", "list", "ruleset"))
         tool = "nftables" if rules else None

@@ -3,18 +3,21 @@
 import os
 import re
 import struct
-from typing import Any, Dict, List, Optional
+from typing import TYPE_CHECKING, List, Optional
 
 from railup.stacks import on_host
 
 from ..machine import Machine
+
+if TYPE_CHECKING:
+    from railup.model.hardware import PciDevice, PciLink
 
 CLASSES = ("02", "03", "0680", "12")  # network, display, other bridges, accelerators
 ON_THE_BUS = re.compile(r"pci[0-9a-f]{4,}:[0-9a-f]{2}|[0-9a-f]{4,}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]")
 FIRST_EXTENDED_CAPABILITY, ACS_CAPABILITY, MOST_CAPABILITIES = 0x100, 0x000D, 64
 
 
-def probe(machine: Machine) -> List[Dict[str, Any]]:
+def probe(machine: Machine) -> "List[PciDevice]":
     folders = ("/sys/bus/pci/devices/" + name for name in machine.names("/sys/bus/pci/devices"))
     return [describe(machine, folder) for folder in folders if _is_of_interest(machine, folder)]
 
@@ -29,7 +32,7 @@ def _is_of_interest(machine: Machine, folder: str) -> bool:
     )
 
 
-def describe(machine: Machine, folder: str) -> Dict[str, Any]:
+def describe(machine: Machine, folder: str) -> "PciDevice":
     place, node = machine.resolved(folder), machine.integer(folder + "/numa_node")
     parts = place.split("/")
     above = ["/".join(parts[: end + 1]) for end, part in enumerate(parts[:-1]) if ON_THE_BUS.fullmatch(part)]
@@ -49,19 +52,25 @@ def describe(machine: Machine, folder: str) -> Dict[str, Any]:
         # A virtual function has no link of its own.
         "link": _link(machine, folder + "/physfn" if physical else folder),
         "bridges": [
-            dict(_link(machine, bridge), acs=_acs_control(machine, bridge)) for bridge in above if "." in bridge[-2:]
+            {**_link(machine, bridge), "acs": _acs_control(machine, bridge)} for bridge in above if "." in bridge[-2:]
         ],
     }
 
 
-def _link(machine: Machine, folder: str) -> Dict[str, Any]:
+def _link(machine: Machine, folder: str) -> "PciLink":
     """One end of a link, in GT/s and lanes. An end that does not know says `Unknown`, 0 or 255."""
-    link: Dict[str, Any] = {"address": os.path.basename(machine.resolved(folder))}
-    for when in ("current", "max"):
-        width = machine.integer(f"{folder}/{when}_link_width")
-        link[when + "_width"] = width if width and width <= 32 else None
-        link[when + "_speed"] = machine.number(f"{folder}/{when}_link_speed") or None
-    return link
+    return {
+        "address": os.path.basename(machine.resolved(folder)),
+        "current_width": _width(machine, folder + "/current_link_width"),
+        "current_speed": machine.number(folder + "/current_link_speed") or None,
+        "max_width": _width(machine, folder + "/max_link_width"),
+        "max_speed": machine.number(folder + "/max_link_speed") or None,
+    }
+
+
+def _width(machine: Machine, path: str) -> Optional[int]:
+    lanes = machine.integer(path)
+    return lanes if lanes and lanes <= 32 else None
 
 
 def _acs_control(machine: Machine, folder: str) -> Optional[int]:

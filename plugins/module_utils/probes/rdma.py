@@ -1,25 +1,28 @@
 """RDMA ports."""
 
 import re
-from typing import Any, Dict, List, Optional, Set
+from typing import TYPE_CHECKING, List, Optional, Set
 
 from railup.stacks import on_host
 
 from ..machine import Machine
 from . import pci as pci_probe
 
+if TYPE_CHECKING:
+    from railup.model.hardware import GidEntry, PortState, Rdma, RdmaDevice, RdmaPort
+
 TOP = "/sys/class/infiniband"
 
 
-def probe(machine: Machine) -> Dict[str, Any]:
+def probe(machine: Machine) -> "Rdma":
     abis = {
         machine.value(folder + "/ibdev"): machine.integer(folder + "/abi_version")
         for folder in machine.glob("/sys/class/infiniband_verbs/uverbs*")
     }
-    ports = []
+    ports: List[RdmaPort] = []
     for name in machine.names(TOP):
-        device = dict(_device(machine, name), abi_version=abis.get(name))
-        ports += [dict(device, **_port(machine, name, number)) for number in machine.numbered(f"{TOP}/{name}/ports")]
+        device = _device(machine, name, abis.get(name))
+        ports += [{**device, **_port(machine, name, number)} for number in machine.numbered(f"{TOP}/{name}/ports")]
     _mark_nvlink_bridges(ports)
     return {
         "ports": ports,
@@ -29,10 +32,10 @@ def probe(machine: Machine) -> Dict[str, Any]:
     }
 
 
-def _mark_nvlink_bridges(ports: List[Dict[str, Any]]) -> None:
+def _mark_nvlink_bridges(ports: List["RdmaPort"]) -> None:
     """Only two of a bridge's four functions have the mark. A hypervisor may give each a slot of its own."""
 
-    def cards(port: Dict[str, Any]) -> Set[str]:
+    def cards(port: "RdmaPort") -> Set[str]:
         slot = port["pci"]["address"].rpartition(".")[0] if port["pci"] else ""
         return {name for name in (slot, port["card_guid"]) if name}
 
@@ -41,7 +44,7 @@ def _mark_nvlink_bridges(ports: List[Dict[str, Any]]) -> None:
         port["manages_nvlink"] = port["manages_nvlink"] or bool(cards(port) & bridges)
 
 
-def _device(machine: Machine, name: str) -> Dict[str, Any]:
+def _device(machine: Machine, name: str, abi_version: Optional[int]) -> "RdmaDevice":
     folder = f"{TOP}/{name}"
     is_software = machine.exists(folder + "/parent") or not machine.exists(folder + "/device")
     pci = None if is_software else pci_probe.describe(machine, folder + "/device")
@@ -57,13 +60,14 @@ def _device(machine: Machine, name: str) -> Dict[str, Any]:
         "fw_ver": machine.value(folder + "/fw_ver") or None,
         "module": module or None,
         "module_version": next(filter(None, versions), None),  # the kernel's own modules state none
+        "abi_version": abi_version,
         "p2p": machine.text(folder + "/device/p2p"),  # Amazon's efa names the accelerators whose memory it reaches
         "is_iwarp": "RNIC" in machine.value(folder + "/node_type"),
         "manages_nvlink": b"SW_MNG" in (machine.data(folder + "/device/vpd") or b""),
     }
 
 
-def _port(machine: Machine, name: str, number: int) -> Dict[str, Any]:
+def _port(machine: Machine, name: str, number: int) -> "PortState":
     device, port = f"{TOP}/{name}", f"{TOP}/{name}/ports/{number}"
     gids, own = _gids(machine, port), _own_interfaces(machine, device, number)
     interfaces = {gid["interface"] for gid in gids} | {machine.value(device + "/parent"), *own}
@@ -90,8 +94,8 @@ def _own_interfaces(machine: Machine, device: str, number: int) -> List[str]:
     return [name for name in names if machine.integer(f"{device}/device/net/{name}/dev_port") == number - 1]
 
 
-def _gids(machine: Machine, port: str) -> List[Dict[str, Any]]:
-    gids = []
+def _gids(machine: Machine, port: str) -> "List[GidEntry]":
+    gids: List[GidEntry] = []
     for index in machine.numbered(port + "/gid_attrs/types"):
         kind = machine.value(f"{port}/gid_attrs/types/{index}")  # an unused slot fails on read
         gid = machine.value(f"{port}/gids/{index}").lower() if kind else ""

@@ -3,11 +3,14 @@
 import hashlib
 import json
 import os
-from typing import Any, Dict, List, Mapping, Optional
+from typing import TYPE_CHECKING, Any, Dict, List, Mapping, Optional
 
 from railup.stacks import on_host
 
 from ..machine import Machine
+
+if TYPE_CHECKING:
+    from railup.model.hardware import SitePath
 
 NCCL_CONF = "/etc/nccl.conf"
 TOPOLOGY_FOLDER = "/etc/crusoe/nccl_topo"
@@ -36,7 +39,7 @@ def named_by(record: Optional[str]) -> Named:
         return {}
 
 
-def probe(machine: Machine, record: Optional[str] = None, given: Optional[Named] = None) -> Dict[str, Dict[str, Any]]:
+def probe(machine: Machine, record: Optional[str] = None, given: Optional[Named] = None) -> "Dict[str, SitePath]":
     """By path, as it was named. `record` is the cluster's, with the settings that the host stores."""
     named = {TOPOLOGY_FOLDER: "file", **named_by(record), **(given or {}), NCCL_CONF: "conf"}
     named.update({stack["conf"]: "conf" for stack in on_host.described() if stack["conf"]})
@@ -57,8 +60,8 @@ def assignments(text: str) -> List[List[str]]:
     return [line.split("=", 1) for line in lines if "=" in line]
 
 
-def _look_at(machine: Machine, path: str, role: str) -> Dict[str, Any]:
-    entry: Dict[str, Any] = {"kind": None, "real": path, "sha256": None, "lines": [], "names": []}
+def _look_at(machine: Machine, path: str, role: str) -> "SitePath":
+    entry: SitePath = {"kind": None, "real": path, "sha256": None, "lines": [], "names": []}
     if not path.startswith("/") or not path.isprintable():
         return entry
     place = machine.path(path)
@@ -68,10 +71,10 @@ def _look_at(machine: Machine, path: str, role: str) -> Dict[str, Any]:
         return entry
     entry["real"] = machine.resolved(path)
     if os.path.isdir(place):
-        return dict(entry, kind="folder", names=machine.names(path)[:100] if role == "file" else [])
+        return {**entry, "kind": "folder", "names": machine.names(path)[:100] if role == "file" else []}
     is_small = os.path.isfile(place) and size <= (MOST_CONF_BYTES if role == "conf" else MOST_BYTES)
     data = machine.data(path) if is_small and role != "mount" else None
     if data is None:
-        return dict(entry, kind="other")
+        return {**entry, "kind": "other"}
     lines = assignments(data.decode("utf-8", "replace")) if role == "conf" else []
-    return dict(entry, kind="file", sha256=hashlib.sha256(data).hexdigest(), lines=lines)
+    return {**entry, "kind": "file", "sha256": hashlib.sha256(data).hexdigest(), "lines": lines}

@@ -5,11 +5,15 @@ import hashlib
 import os
 import re
 import zlib
-from typing import Any, Dict, List
+from typing import TYPE_CHECKING, Dict, List
 
 from railup.stacks import on_host
 
 from ..machine import Machine
+
+if TYPE_CHECKING:
+    from railup.model.hardware import SystemBasics
+    from railup.model.survey import System
 
 OWN_FILES = (
     "/etc/modprobe.d/railup-*",
@@ -24,7 +28,7 @@ HYPERVISORS = "QEMU|KVM|VMware|Xen|OpenStack|Virtual Machine|Amazon EC2|Google C
 REBOOT_PENDING = "/run/railup-reboot-pending"
 
 
-def basics(machine: Machine) -> Dict[str, Any]:
+def basics(machine: Machine) -> "SystemBasics":
     """What is quick to read, and needs no root."""
     release = _release(machine)
     return {
@@ -43,7 +47,7 @@ def basics(machine: Machine) -> Dict[str, Any]:
     }
 
 
-def probe(machine: Machine) -> Dict[str, Any]:
+def probe(machine: Machine) -> "System":
     found = basics(machine)
     kernel, systemd = found["kernel"], machine.exists("/run/systemd/system")
     kernels = [path.split("/")[3] for path in machine.glob("/lib/modules/*/kernel")]

@@ -2,18 +2,21 @@
 
 import os
 import re
-from typing import Any, Dict, List
+from typing import TYPE_CHECKING, Dict, List
 
 from railup.stacks import on_host
 
 from ..machine import Machine
+
+if TYPE_CHECKING:
+    from railup.model.checks import RdmaFile, RdmaUserspace
 
 DRIVERS = "/etc/libibverbs.d"
 LIBRARIES = ("libibverbs.so.1", "librdmacm.so.1", "libibumad.so.3")
 OF_GLIBC = re.compile(r"ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s)\.so.*")
 
 
-def files(machine: Machine) -> List[Dict[str, Any]]:
+def files(machine: Machine) -> "List[RdmaFile]":
     # Reversed, so that the one which the loader takes wins.
     cache = dict(reversed(re.findall(r"^\s+(\S+) \(libc6,[^)]+\) => (\S+)$", machine.output("ldconfig", "-p"), re.M)))
     verbs = cache.get(LIBRARIES[0])
@@ -48,6 +51,6 @@ def versions(machine: Machine, path: str) -> List[str]:
     return sorted({name.decode() for name in found})
 
 
-def run(check: bool) -> Dict[str, Any]:
+def run(check: bool) -> "RdmaUserspace":
     machine = Machine()
     return {"files": files(machine), "drivers": DRIVERS if machine.exists(DRIVERS) else None}

@@ -6,7 +6,7 @@ import contextlib
 import functools
 import json
 import os
-from typing import Any, Callable, Dict, List, Optional, TypeVar
+from typing import TYPE_CHECKING, Any, Callable, Dict, List, Optional, TypeVar, cast
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
 from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
@@ -14,7 +14,19 @@ from ansible_collections.railup.cluster.plugins.module_utils.errors import Refus
 from . import account, container, engine, gpus, process, store, supervision
 from .claim import Claim, ClaimRequest, active_records
 from .process import MACHINE
-from .store import ACTIVE, Record, Workload
+from .store import ACTIVE, Workload
+
+if TYPE_CHECKING:
+    from railup.model.record import ClusterRecord
+    from railup.model.workloads import (
+        ClaimAnswer,
+        ClusterIdentity,
+        HostOffer,
+        HostWorkloads,
+        LaunchJson,
+        Polled,
+        WorkloadRecord,
+    )
 
 T = TypeVar("T")
 
@@ -33,27 +45,27 @@ def _request(function: Callable[..., T]) -> Callable[..., T]:
 
 
 @_request
-def workloads(cluster: str) -> Dict[str, Any]:
+def workloads(cluster: str) -> "HostWorkloads":
     """The cluster's workloads here, and what is wrong with the records that cannot be read."""
     records, faults = [], []
     for workload in store.every():
         try:
             records.append(supervision.current_record(workload))
         except Refusal as refusal:
-            faults.append(refusal.args)
-    stored: Dict[str, Any] = {}
+            faults.append(list(refusal.args))
+    stored: Optional[ClusterRecord] = None
     with contextlib.suppress(Refusal):
         stored = _membership(cluster)
     return {
         "records": [record for record in records if record["cluster"] == cluster],
         "faults": faults,
-        "member": stored.get("self"),
-        "members": list(stored.get("members", ())),
+        "member": stored.get("self") if stored else None,
+        "members": list(stored.get("members", ())) if stored else [],
     }
 
 
 @_request
-def identity(cluster: str) -> Dict[str, Any]:
+def identity(cluster: str) -> "ClusterIdentity":
     """The cluster's record as it is stored, if there is one, and the names of the host's other clusters."""
     names = [path.split("/")[-2] for path in MACHINE.glob(f"{container.CLUSTERS}/*/cluster.json")]
     record = MACHINE.text(f"{container.CLUSTERS}/{cluster}/cluster.json")
@@ -61,7 +73,7 @@ def identity(cluster: str) -> Dict[str, Any]:
 
 
 @_request
-def offer(cluster: str, count_gpus: bool) -> Dict[str, Any]:
+def offer(cluster: str, count_gpus: bool) -> "HostOffer":
     """What the host has for a new workload."""
     stored = _membership(cluster)
     own, active = container.of_cluster(cluster), active_records()
@@ -104,7 +116,7 @@ def try_out(image: str, command: List[str]) -> str:
 
 
 @_request
-def claim(login_uid: str, **order: Any) -> Dict[str, Any]:
+def claim(login_uid: str, **order: Any) -> "ClaimAnswer":
     """A claim that has not been started ends with this process, and so with the controller's connection."""
     global _claim
     _claim = made = Claim(ClaimRequest(**order), account.find(login_uid))
@@ -113,13 +125,13 @@ def claim(login_uid: str, **order: Any) -> Dict[str, Any]:
 
 
 @_request
-def start(launch: Dict[str, Any]) -> Record:
+def start(launch: "LaunchJson") -> "WorkloadRecord":
     assert _claim
     return _claim.start(launch)
 
 
 @_request
-def poll(id: str, offsets: Dict[str, int], size: int) -> Dict[str, Any]:
+def poll(id: str, offsets: Dict[str, int], size: int) -> "Polled":
     """The record, and then more of the logs: those of a workload that has ended are therefore whole."""
     workload = Workload(id)
     record = supervision.current_record(workload)
@@ -141,8 +153,10 @@ def stop(id: str, status: str, reason: str) -> None:
         workload.ask_to_stop(status, reason)
 
 
-def _membership(cluster: str) -> Dict[str, Any]:
+def _membership(cluster: str) -> "ClusterRecord":
     try:
-        return dict(json.loads(MACHINE.text(f"{container.CLUSTERS}/{cluster}/cluster.json") or ""))
+        return cast(
+            "ClusterRecord", dict(json.loads(MACHINE.text(f"{container.CLUSTERS}/{cluster}/cluster.json") or ""))
+        )
     except ValueError:
         raise Refusal("not-provisioned", f"It is not a member of the cluster {cluster}.", "Run `provision`.") from None

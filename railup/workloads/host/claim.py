@@ -6,7 +6,7 @@ import secrets
 import socket
 import tempfile
 import time
-from typing import Any, Dict, List, NamedTuple, Optional
+from typing import TYPE_CHECKING, List, NamedTuple, Optional, cast
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
 from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
@@ -14,14 +14,17 @@ from ansible_collections.railup.cluster.plugins.module_utils.machine import exec
 
 from . import account, admission, container, engine, gpus, store, supervision, supervisor
 from .process import MACHINE
-from .store import ACTIVE, Record, Workload
+from .store import ACTIVE, Workload
+
+if TYPE_CHECKING:
+    from railup.model.workloads import LaunchJson, WorkloadRecord, WorkloadRequest
 
 # Below the kernel's ephemeral ports, so that no outgoing connection takes one before the workload listens.
 PORTS = range(20000, 30000)
 
 
 class ClaimRequest(NamedTuple):
-    about: Record  # the controller's part of the record
+    about: "WorkloadRequest"  # the controller's part of the record
     user: Optional[str]  # None is the login
     gpus: int
     port: bool
@@ -53,7 +56,7 @@ class Claim:
             f"Accepted from {self.record['submitted_by']}. Image: {self.record['image']}. GPUs: {numbers}."
         )
 
-    def start(self, launch: Dict[str, Any]) -> Record:
+    def start(self, launch: "LaunchJson") -> "WorkloadRecord":
         if self._owner is None:  # its GPUs may be someone else's by now
             raise Refusal("workload-ended", "It was given up before it started.", "Start it again.")
         try:
@@ -86,7 +89,7 @@ class Claim:
             os.close(self._owner)
         self._owner = None
 
-    def _choose_gpus(self, active: List[Record]) -> List[gpus.Gpu]:
+    def _choose_gpus(self, active: List["WorkloadRecord"]) -> List[gpus.Gpu]:
         wanted = self.order.gpus
         found = gpus.find(MACHINE, gpus.vendor_of(self.access)) if wanted else []
         considered = [gpu._replace(pids=[]) for gpu in found] if self.order.allow_busy else found
@@ -95,8 +98,8 @@ class Claim:
             raise Refusal("no-free-gpus", f"{len(free)} GPUs are free, and {wanted} are needed.", "Try again later.")
         return free[:wanted]
 
-    def _new_record(self, port: Optional[int]) -> Record:
-        return dict(
+    def _new_record(self, port: Optional[int]) -> "WorkloadRecord":
+        record = dict(
             self.order.about,
             status="pending",
             created=store.stamp(),
@@ -109,8 +112,9 @@ class Claim:
             removed=False,
             **dict.fromkeys(("work_folder", "started", "deadline", "ended", "exit_code", "reason")),
         )
+        return cast("WorkloadRecord", record)
 
-    def _make_container(self, launch: Dict[str, Any]) -> None:
+    def _make_container(self, launch: "LaunchJson") -> None:
         given = [mount["source"] for mount in launch["mounts"] if mount["target"] == container.WORK]
         self.record["work_folder"] = (
             given[0] if given else account.make_work_folder(launch["work_top"], self.workload.id, self.login, self.user)
@@ -125,7 +129,7 @@ class Claim:
         container.add_files(self.record["container"], launch, private, self.user)
 
 
-def active_records() -> List[Record]:
+def active_records() -> List["WorkloadRecord"]:
     records = []
     for workload in store.every():
         try:
@@ -136,7 +140,7 @@ def active_records() -> List[Record]:
     return [record for record in records if record["status"] in ACTIVE]
 
 
-def _free_port(active: List[Record]) -> int:
+def _free_port(active: List["WorkloadRecord"]) -> int:
     for port in random.sample(sorted(set(PORTS) - {record["port"] for record in active}), 200):
         with socket.socket() as trial:
             try:

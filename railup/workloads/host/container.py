@@ -3,14 +3,16 @@
 import contextlib
 import os
 import secrets
-from typing import Any, Dict, List
+from typing import TYPE_CHECKING, Any, Dict, List
 
 from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
 from ansible_collections.railup.cluster.plugins.module_utils.machine import execute
 
 from . import account, engine, gpus
 from .engine import ContainerFile
-from .store import Record
+
+if TYPE_CHECKING:
+    from railup.model.workloads import LaunchJson, WorkloadRecord
 
 WORK = "/work"
 CLUSTERS = "/var/lib/railup/clusters"
@@ -61,7 +63,11 @@ def try_out(image: str, command: List[str]) -> str:
 
 
 def config(
-    record: Record, launch: Dict[str, Any], access: Dict[str, Any], chosen: List[gpus.Gpu], user: account.Account
+    record: "WorkloadRecord",
+    launch: "LaunchJson",
+    access: Dict[str, Any],
+    chosen: List[gpus.Gpu],
+    user: account.Account,
 ) -> Dict[str, Any]:
     """A job across hosts gets all the hardware of the cluster's container. A single workload gets just its GPUs."""
     whole_host = record["kind"] == "run"
@@ -105,7 +111,7 @@ def config(
     }
 
 
-def _of_the_site(launch: Dict[str, Any], access: Dict[str, Any]) -> List[Dict[str, Any]]:
+def _of_the_site(launch: "LaunchJson", access: Dict[str, Any]) -> List[Dict[str, Any]]:
     """The mounts of railup_container_mounts, and the site's files that those do not cover."""
     given = [
         {"source": mount["Source"], "target": mount["Target"], "read_only": bool(mount.get("ReadOnly"))}
@@ -116,7 +122,7 @@ def _of_the_site(launch: Dict[str, Any], access: Dict[str, Any]) -> List[Dict[st
     return given + [{"source": path, "target": path, "read_only": True} for path in paths]
 
 
-def add_files(name: str, launch: Dict[str, Any], private: Dict[str, str], user: account.Account) -> None:
+def add_files(name: str, launch: "LaunchJson", private: Dict[str, str], user: account.Account) -> None:
     """Put railup's files into the new container. Docker would write through a mount, so nothing goes under one."""
     owner = (user.uid, user.gid)
     files = {path: ContainerFile(text) for path, text in launch["files"].items()}
@@ -131,6 +137,6 @@ def add_files(name: str, launch: Dict[str, Any], private: Dict[str, str], user: 
     engine.put_files(name, files)
 
 
-def _has_own_home(launch: Dict[str, Any], user: account.Account) -> bool:
+def _has_own_home(launch: "LaunchJson", user: account.Account) -> bool:
     """Root keeps the image's, unless there are settings to be found in the home."""
     return user.uid != 0 or any(path.startswith(account.HOME) for path in launch["files"])

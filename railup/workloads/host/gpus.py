@@ -8,10 +8,9 @@ from ansible_collections.railup.cluster.plugins.module_utils.probes import stack
 
 from railup.stacks import on_host
 
-from .store import Record
-
 if TYPE_CHECKING:
     from railup.model.host_stacks import HostStack
+    from railup.model.workloads import GpuHolder, WorkloadRecord
 
 
 class Gpu(NamedTuple):
@@ -35,11 +34,19 @@ def find(machine: Machine, vendor: Optional[str]) -> List[Gpu]:
     return [Gpu(gpu["number"], gpu["id"], gpu["node"], list(map(str, gpu["pids"]))) for gpu in found]
 
 
-def holder(machine: Machine, gpu: Gpu, active: List[Record]) -> Optional[Dict[str, Any]]:
+def holder(machine: Machine, gpu: Gpu, active: List["WorkloadRecord"]) -> "Optional[GpuHolder]":
     """The workload that has claimed the GPU, or else a process that uses it."""
     for record in active:
         if gpu.id in record["gpu_ids"]:
-            return {"workload": {key: record[key] for key in ("id", "submitted_by", "team", "deadline", "max_runtime")}}
+            return {
+                "workload": {
+                    "id": record["id"],
+                    "submitted_by": record["submitted_by"],
+                    "team": record["team"],
+                    "deadline": record["deadline"],
+                    "max_runtime": record["max_runtime"],
+                }
+            }
     return {"process": machine.process(gpu.pids[0])} if gpu.pids else None
 
 

@@ -5,17 +5,19 @@ import json
 import os
 import socket
 import time
-from typing import Any, Dict, Iterator, List, Optional, Tuple
+from typing import TYPE_CHECKING, Iterator, List, Optional, Tuple
 
 from ansible_collections.railup.cluster.plugins.module_utils import atomic
 from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
 from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
 
+if TYPE_CHECKING:
+    from railup.model.workloads import WorkloadOutcome, WorkloadRecord
+
 FORMAT = 1
 ACTIVE = claims.ACTIVE
 SHORT_LINK = 59  # bytes of a link's target that fit in its inode, and so need no free block
 
-Record = Dict[str, Any]
 Ending = Tuple[str, str]  # the status, and why
 
 
@@ -26,11 +28,11 @@ class Workload:
     def path(self, name: str) -> str:
         return os.path.join(self.folder, name)
 
-    def load(self) -> Record:
+    def load(self) -> "WorkloadRecord":
         path = self.path("record.json")
         try:
             with open(path, encoding="utf-8") as file:
-                record: Record = json.load(file)
+                record: "WorkloadRecord" = json.load(file)
             version, _ = int(record["format"]), record["status"]
         except (OSError, ValueError, KeyError, TypeError) as error:
             fix = f"Remove {self.folder} if that workload is over."
@@ -40,10 +42,10 @@ class Workload:
             raise Refusal("record-newer", cause, "Upgrade railup.")
         return record
 
-    def save(self, record: Record) -> None:
+    def save(self, record: "WorkloadRecord") -> None:
         self.write("record.json", json.dumps(dict(record, format=FORMAT), indent=2))
 
-    def try_save(self, record: Record) -> bool:
+    def try_save(self, record: "WorkloadRecord") -> bool:
         try:
             self.save(record)
         except OSError:
@@ -76,16 +78,16 @@ class Workload:
         status, _, reason = self._linked("stop").partition(" ")
         return (status, reason) if status else None
 
-    def keep_outcome(self, outcome: Record) -> bool:
+    def keep_outcome(self, outcome: "WorkloadOutcome") -> bool:
         """For when the record cannot be saved. Returns whether it is kept."""
         try:
-            self._link("reason", outcome["reason"])
+            self._link("reason", outcome["reason"] or "")
             self._link("outcome", f"{outcome['status']} {json.dumps(outcome['exit_code'])} {outcome['ended']}")
         except OSError:
             return False
         return True
 
-    def outcome(self) -> Optional[Record]:
+    def outcome(self) -> Optional["WorkloadOutcome"]:
         kept = self._linked("outcome")
         if not kept:
             return None

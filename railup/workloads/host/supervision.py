@@ -3,13 +3,17 @@
 import os
 import subprocess
 import sys
+from typing import TYPE_CHECKING
 
 from ansible_collections.railup.cluster.plugins.module_utils import loader
 from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
 from ansible_collections.railup.cluster.plugins.module_utils.machine import PATH, execute
 
 from . import supervisor
-from .store import ACTIVE, Record, Workload
+from .store import ACTIVE, Workload
+
+if TYPE_CHECKING:
+    from railup.model.workloads import WorkloadRecord
 
 # Every release starts a workload's supervisor again by this path, whichever release wrote the file.
 GUARD = "agent/railup/workloads/host/guard.sh"
@@ -44,7 +48,7 @@ def spawn(workload: Workload) -> None:
         )
 
 
-def current_record(workload: Workload) -> Record:
+def current_record(workload: Workload) -> "WorkloadRecord":
     """The record, after finishing whatever a reboot or a killed process left undone."""
     record = workload.load()
     owner = None if record["status"] not in ACTIVE and record["removed"] else workload.own(wait=False)

@@ -10,13 +10,16 @@ import signal
 import sys
 import threading
 import time
-from typing import Any, Dict, Iterator, Optional, Tuple
+from typing import TYPE_CHECKING, Any, Dict, Iterator, Optional, Tuple
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent.claims import birth, boot, is_alive, is_due
 from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
 
 from . import engine, memory, process
-from .store import ACTIVE, Ending, Record, Workload, stamp
+from .store import ACTIVE, Ending, Workload, stamp
+
+if TYPE_CHECKING:
+    from railup.model.workloads import WorkloadOutcome, WorkloadRecord
 
 GRACE_SECONDS = 10
 DOCKER_RESTART_SECONDS = 15
@@ -46,10 +49,12 @@ def supervise(workload: Workload) -> None:
     record_end(workload, record, ending, DOCKER_RESTART_SECONDS)
 
 
-def record_end(workload: Workload, record: Record, ending: Optional[Ending] = None, patience: float = 0) -> Record:
+def record_end(
+    workload: Workload, record: "WorkloadRecord", ending: Optional[Ending] = None, patience: float = 0
+) -> "WorkloadRecord":
     """Record the end of a workload whose processes are gone, which frees its GPUs. Returns it even on a full disk."""
     outcome = workload.outcome() or _outcome(workload, record, ending, patience)
-    ended = dict(record, **outcome)
+    ended: WorkloadRecord = {**record, **outcome}
     if workload.keep_outcome(outcome) or workload.try_save(ended):  # else only the container knows the exit code
         remove_container(ended)
         shutil.rmtree(workload.path("agent"), ignore_errors=True)
@@ -57,7 +62,9 @@ def record_end(workload: Workload, record: Record, ending: Optional[Ending] = No
     return ended
 
 
-def _outcome(workload: Workload, record: Record, ending: Optional[Ending], patience: float) -> Record:
+def _outcome(
+    workload: Workload, record: "WorkloadRecord", ending: Optional[Ending], patience: float
+) -> "WorkloadOutcome":
     state = _last_state(record, patience) or {}
     code = state["ExitCode"] if state.get("Status") == "exited" and record["started"] else None
     status, reason = ending or workload.asked_to_stop() or ending_of(record, code, record["boot"] != boot())
@@ -69,7 +76,7 @@ def _outcome(workload: Workload, record: Record, ending: Optional[Ending], patie
     return {"status": status, "reason": reason, "exit_code": code, "ended": stamp()}
 
 
-def ending_of(record: Record, code: Optional[int], rebooted: bool) -> Ending:
+def ending_of(record: "WorkloadRecord", code: Optional[int], rebooted: bool) -> Ending:
     if not record["started"]:
         return "failed", "It was given up before it started."
     if rebooted:
@@ -83,16 +90,16 @@ def ending_of(record: Record, code: Optional[int], rebooted: bool) -> Ending:
     return ("failed", "The command failed.") if code else ("finished", "The command ended.")
 
 
-def remove_container(record: Record) -> None:
+def remove_container(record: "WorkloadRecord") -> None:
     with contextlib.suppress(Refusal):
         engine.remove(record["container"])
         record["removed"] = True
 
 
-def _start(workload: Workload, record: Record) -> Output:
+def _start(workload: Workload, record: "WorkloadRecord") -> Output:
     """The limit is on record before the container runs, so that a successor of this process knows it too."""
     output, limit = engine.attach(record["container"]), record["max_runtime"]
-    record.update(started=stamp(), deadline=limit and stamp(limit), clock=time.monotonic())
+    record.update({"started": stamp(), "deadline": stamp(limit) if limit else None, "clock": time.monotonic()})
     workload.save(record)
     try:
         engine.start(record["container"])
@@ -103,7 +110,7 @@ def _start(workload: Workload, record: Record) -> Output:
     return output
 
 
-def _find_process(workload: Workload, record: Record) -> None:
+def _find_process(workload: Workload, record: "WorkloadRecord") -> None:
     """No answer from Docker does not mean that the container is gone, so its GPUs stay taken until there is one."""
     if record.get("pid"):
         return
@@ -115,11 +122,11 @@ def _find_process(workload: Workload, record: Record) -> None:
         while state is None:
             state = _last_state(record, DOCKER_RESTART_SECONDS)
     pid = (state or {}).get("Pid", 0)
-    record.update(pid=pid, birth=pid and birth(pid))
+    record["pid"], record["birth"] = pid, pid and birth(pid)
     workload.try_save(record)
 
 
-def _guard(workload: Workload, record: Record, kills: memory.Kills) -> Optional[Ending]:
+def _guard(workload: Workload, record: "WorkloadRecord", kills: memory.Kills) -> Optional[Ending]:
     """Wait for the workload's end, and bring it about when that is due."""
     ending = None
     while is_alive(record) and not ending:
@@ -140,13 +147,13 @@ def _guard(workload: Workload, record: Record, kills: memory.Kills) -> Optional[
     return ending
 
 
-def _note_kills(workload: Workload, record: Record, kills: memory.Kills) -> None:
+def _note_kills(workload: Workload, record: "WorkloadRecord", kills: memory.Kills) -> None:
     for event in kills.news():
         workload.note(event)
         record["killed_for_memory"] = True
 
 
-def _keep_logs(workload: Workload, record: Record, output: Optional[Output]) -> None:
+def _keep_logs(workload: Workload, record: "WorkloadRecord", output: Optional[Output]) -> None:
     room = {name: MOST_LOG_BYTES - _size(workload.path(name)) for name in engine.STREAMS.values()}
     refused = None
     while output or is_alive(record):
@@ -168,7 +175,7 @@ def _keep_logs(workload: Workload, record: Record, output: Optional[Output]) -> 
         time.sleep(1 if is_alive(record) else 0)
 
 
-def _last_state(record: Record, patience: float) -> Optional[Dict[str, Any]]:
+def _last_state(record: "WorkloadRecord", patience: float) -> Optional[Dict[str, Any]]:
     """None if Docker gives no answer. It may be restarting, and learns of an end a moment after the kernel."""
     asked = time.monotonic()
     state: Optional[Dict[str, Any]] = None
