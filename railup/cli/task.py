@@ -6,7 +6,7 @@ import json
 import os
 import shlex
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -41,7 +41,7 @@ Choices = dict[str, Iterable[str] | Callable[[], Iterable[str]]]
 
 class RailupTask(Task):  # type: ignore[type-arg]
     choices: Choices
-    on_failure: dict[str, Any]
+    on_failure: Mapping[str, object]
 
     def get_arguments(self, ignore_unknown_help: bool | None = None) -> list[Argument]:
         texts = dict(self.help)
@@ -53,7 +53,7 @@ class RailupTask(Task):  # type: ignore[type-arg]
 
 
 def task(
-    show: str, help: dict[str, str], on_failure: dict[str, Any], choices: Choices | None = None
+    show: str, help: dict[str, str], on_failure: Mapping[str, object], choices: Choices | None = None
 ) -> Callable[[Body], RailupTask]:
     """Make a task of a function that takes `progress`, perhaps `flags`, and its own flags as text or truth values.
 
@@ -104,7 +104,7 @@ def task(
     return decorate
 
 
-def present(result: Result, show: str, on_failure: dict[str, Any], as_json: bool) -> int:
+def present(result: Result, show: str, on_failure: Mapping[str, object], as_json: bool) -> int:
     """Print the result, and return the exit status."""
     return process.conclude(result, lambda: _show(result, show, on_failure, as_json))
 
@@ -158,7 +158,7 @@ def _once(name: str, given: list[str]) -> str | None:
     return given[0] if given else None
 
 
-def _show(result: Result, show: str, on_failure: dict[str, Any], as_json: bool) -> None:
+def _show(result: Result, show: str, on_failure: Mapping[str, object], as_json: bool) -> None:
     from railup.cli.show import repeats, text
 
     if as_json:

@@ -1,7 +1,7 @@
 """One host as a job sees it: its GPUs, its rails, and the settings that follow from them."""
 
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, cast
+from typing import Any, Final, cast
 
 from railup import stacks
 from railup.findings import Finding
@@ -16,7 +16,7 @@ from railup.stacks.base import Gpu, GpuStack, NicStack, Rail
 from railup.stacks.facts import HardwareFacts, Unsupported
 from railup.stacks.traits import Advice, Model
 
-FINDINGS = ("faults", "health", "site_findings")
+FINDINGS: Final = ("faults", "health", "site_findings")
 
 
 @dataclass(frozen=True)
@@ -91,11 +91,14 @@ class Node:
         return cast(HardwareJson, asdict(self) | findings)
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Node":
-        kinds: dict[str, Any] = {"gpus": Gpu, "rails": Rail, "site_files": SiteFile}
-        lists: dict[str, Any] = {key: [kind(**item) for item in data.get(key, [])] for key, kind in kinds.items()}
-        lists |= {key: [Finding.from_json(item) for item in data.get(key, [])] for key in FINDINGS}
-        return cls(**data | lists)
+    def from_json(cls, data: HardwareJson) -> "Node":
+        made: dict[str, Any] = {
+            "gpus": [Gpu(**gpu) for gpu in data["gpus"]],
+            "rails": [Rail(**rail) for rail in data["rails"]],
+            "site_files": [SiteFile(**file) for file in data["site_files"]],
+            **{key: [Finding.from_json(finding) for finding in data[key]] for key in FINDINGS},
+        }
+        return cls(**dict(data) | made)
 
 
 def build(name: str, survey: HardwareSurvey, settings: Settings, address: str | None = None) -> Node:

@@ -106,9 +106,12 @@ class ImageCommit(TaskResult, total=False):
     left_out: list[str]  # paths
 
 
+RdmaFileKind = Literal["library", "provider", "program"]
+
+
 class RdmaFile(TypedDict):
     path: str
-    kind: Literal["library", "provider", "program"]
+    kind: RdmaFileKind
     versions: list[str]  # of the glibc and libibverbs symbols that it names
 
 

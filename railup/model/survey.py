@@ -7,8 +7,6 @@ from typing_extensions import NotRequired, ReadOnly, TypedDict, TypeVar
 from railup.model.checks import TaskResult
 from railup.model.hardware import ClusterFiles, GpuProcess, Gpus, HardwareSurvey, Interfaces, Process, SystemBasics
 
-FirewallTool = Literal["iptables", "nftables", "ufw", "firewalld"]
-
 
 class System(SystemBasics):
     open_files: int  # the hard limit of process 1
@@ -42,7 +40,7 @@ class Listener(TypedDict):
 
 
 class Firewall(TypedDict):
-    tool: FirewallTool | None
+    tool: Literal["iptables", "nftables", "ufw", "firewalld"] | None
     rules: list[str]  # those that can stop traffic to or from the host
 
 

@@ -123,7 +123,7 @@ def _calls(check: Check, hosts: list[Host]) -> dict[str, Arguments]:
     """In preflight, hosts with other faults take part too, so that one run reports everything."""
     if check.after and not any(check.after in host.answers for host in hosts):
         return {}
-    read = [host for host in hosts if host.survey and not host.skipped and not host.dropped_out]
+    read = [host for host in hosts if host.was_read and not host.skipped and not host.dropped_out]
     asked = {host.name: check.arguments(host) for host in read if check.role == "preflight" or host.healthy}
     return {name: arguments for name, arguments in asked.items() if arguments is not None}
 

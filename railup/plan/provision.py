@@ -28,7 +28,7 @@ def plan(hosts: list[Host], context: Context) -> Plan:
     cluster = read_cluster(hosts, context)
     refuse_absent_id(hosts, cluster, context)
     departures.screen(hosts, cluster, context.known)
-    usable = [host for host in hosts if host.survey and host.status == "ok" and not host.skipped]
+    usable = [host for host in hosts if host.was_read and host.status == "ok" and not host.skipped]
     _refuse_partial_view(usable, hosts, cluster, context)
     unknown = (
         unknown_members(hosts, cluster, context) if context.stop_for_unknown and context.stage == "preflight" else []
@@ -99,7 +99,7 @@ def _plan_host(host: Host, cluster: Cluster, context: Context) -> None:
 
 def _check_names(usable: list[Host], hosts: list[Host], cluster: Cluster, context: Context) -> None:
     """Members whose names have changed places are learnt anew, but only together: else one would be left nameless."""
-    read = {host.member for host in hosts if host.survey}
+    read = {host.member for host in hosts if host.was_read}
     known = context.known
 
     def has_rejoined(host: Host) -> bool:

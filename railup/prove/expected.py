@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from railup.findings import Finding, error, errors_in
 from railup.hardware.severity import is_waived
 from railup.launch.job import Place
+from railup.model.measurements import ExpectedJson
 from railup.model.settings import GivenSettings, Settings
 from railup.prove.evidence import Check, Verdict
 
@@ -26,22 +26,31 @@ class Expected:
     rails: Figure
     rate_gbps: Figure  # of a whole wire or bond
 
-    def as_json(self) -> dict[str, Any]:
-        figures = {"gpus": int(self.gpus[0]), "rails": int(self.rails[0]), "rate_gbps": self.rate_gbps[0] or None}
-        return figures | {"sources": {name: source for name, (_, source) in vars(self).items()}}
+    def as_json(self) -> ExpectedJson:
+        return {
+            "gpus": int(self.gpus[0]),
+            "rails": int(self.rails[0]),
+            "rate_gbps": self.rate_gbps[0] or None,
+            "sources": {name: source for name, (_, source) in vars(self).items()},
+        }
 
 
-def of(places: list[Place], last_pass: Mapping[str, Mapping[str, Any]]) -> dict[str, Expected]:
+def of(places: list[Place], last_pass: Mapping[str, ExpectedJson]) -> dict[str, Expected]:
     """A setting has the last word. Otherwise the most that the host, the fleet or the host's last pass has shown."""
     fleet = {
         "gpus": _majority(len(place.node.gpus) for place in places),
         "rails": _majority(len(place.rails) for place in places),
         "rate_gbps": _majority(rail.wire_gbps for place in places for rail in place.rails),
     }
-    return {place.name: _of_host(place, fleet, dict(last_pass.get(place.name, {}))) for place in places}
+    return {place.name: _of_host(place, fleet, last_pass.get(place.name)) for place in places}
 
 
-def _of_host(place: Place, fleet: dict[str, float], last: dict[str, Any]) -> Expected:
+def _of_host(place: Place, fleet: dict[str, float], passed: ExpectedJson | None) -> Expected:
+    last = (
+        {"gpus": passed.get("gpus"), "rails": passed.get("rails"), "rate_gbps": passed.get("rate_gbps")}
+        if passed
+        else {}
+    )
     settings = place.settings
     rails = settings.get("railup_rail_count") or (len(place.rails) if settings.get("railup_rails") else None)
     given = {

@@ -3,10 +3,9 @@
 import json
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from railup import paths
 from railup.errors import RailupError
@@ -19,14 +18,14 @@ def make_folder(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
 
-def write(file: Path, content: dict[str, Any]) -> None:
+def write(file: Path, content: Mapping[str, object]) -> None:
     """A reader sees the old file or the new one, whenever the writer dies."""
     with writing():
         make_folder(file.parent)
         descriptor, draft = tempfile.mkstemp(dir=file.parent, suffix=".tmp")
         try:
             with os.fdopen(descriptor, "w") as output:
-                json.dump({"format": FORMAT} | content, output, indent=2)
+                json.dump({"format": FORMAT, **content}, output, indent=2)
                 output.flush()
                 os.fsync(descriptor)
             os.replace(draft, file)

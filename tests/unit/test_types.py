@@ -1,10 +1,13 @@
 """The types in railup/model say what the probes really write, and mypy holds the readers to them."""
 
+import importlib
+import inspect
 import json
 import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from pydantic import ValidationError
@@ -12,6 +15,7 @@ from support import servers, shapes, surveys
 from support.amd_hosts import AmdTree
 from support.sysroot import write_host
 
+import tasks
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from ansible_collections.railup.cluster.plugins.module_utils.probes import hardware, host
 from railup import settings
@@ -112,6 +116,16 @@ def test_a_constructed_survey_that_no_probe_would_write_is_refused(spoil, compla
     spoil(spoilt.survey)
     with pytest.raises(ValidationError, match=complaint):
         surveys.plan(spoilt)
+
+
+def test_each_task_is_shown_by_a_function_that_takes_its_result():
+    """The decorator names that function in a string, which mypy cannot follow."""
+    for name, task in tasks.namespace.tasks.items():
+        given = inspect.getclosurevars(task.body).nonlocals
+        module, _, function = given["show"].partition(".")
+        show = getattr(importlib.import_module(f"railup.cli.show.{module}"), function)
+        assert given["body"].__annotations__["return"] == show.__annotations__["result"], name
+        assert get_args(show.__annotations__["result"]), name
 
 
 MISTAKES = {

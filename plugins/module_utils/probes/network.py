@@ -4,13 +4,13 @@ import os
 import re
 import socket
 import struct
-from typing import TYPE_CHECKING, Dict, List, Optional
+from typing import TYPE_CHECKING, Dict, List
 
 from ..machine import Machine
 from . import links
 
 if TYPE_CHECKING:
-    from railup.model.survey import Firewall, FirewallTool, Listener, Network
+    from railup.model.survey import Firewall, Listener, Network
 
 LISTEN = "0A"
 
@@ -52,15 +52,15 @@ def _firewall(machine: Machine) -> "Firewall":
     rules = []
     if machine.value("/proc/net/ip_tables_names") or machine.exists("/sys/module/nf_tables"):
         rules = re.findall(r"^-[AP] (?:IN|OUT)PUT .*(?:DROP|REJECT).*$", machine.output("iptables", "-S"), re.M)
-    tool: Optional[FirewallTool] = "iptables" if rules else None
+    found: Firewall = {"tool": "iptables" if rules else None, "rules": rules[:8]}
     if not rules:
         rules = blocking_nft_rules(machine.output("nft", "list", "ruleset"))
-        tool = "nftables" if rules else None
+        found = {"tool": "nftables" if rules else None, "rules": rules[:8]}
     if "ENABLED=yes" in machine.value("/etc/ufw/ufw.conf"):
-        tool = "ufw"
+        found["tool"] = "ufw"
     if machine.exists("/run/firewalld") and machine.output("firewall-cmd", "--state"):
-        tool = "firewalld"
-    return {"tool": tool, "rules": rules[:8]}
+        found["tool"] = "firewalld"
+    return found
 
 
 def blocking_nft_rules(ruleset: str) -> List[str]:

@@ -1,11 +1,14 @@
 """Describe an image, and ask it questions in a container that is removed afterwards."""
 
 import uuid
-from typing import Any, Dict, Iterator, List, Sequence
+from typing import TYPE_CHECKING, Dict, Iterator, List, Sequence
 
 from ..containers.engine import described
 from ..machine import execute
 from ..probes import gpu_users
+
+if TYPE_CHECKING:
+    from railup.model.checks import CommandOutput, ImageCheck
 
 # The container ends by itself if this step is killed.
 LIFE_SECONDS, CALL_SECONDS = 3600, 300
@@ -20,8 +23,9 @@ def questions(calls: Dict[str, List[str]]) -> Iterator[str]:
             yield name + IF_BUSY if gives_way else name
 
 
-def ask(image: str, flags: Sequence[str], script: str, calls: Dict[str, List[str]]) -> Dict[str, Any]:
-    name, answers = "railup-check-" + uuid.uuid4().hex[:8], {}
+def ask(image: str, flags: Sequence[str], script: str, calls: Dict[str, List[str]]) -> "ImageCheck":
+    name = "railup-check-" + uuid.uuid4().hex[:8]
+    answers: Dict[str, CommandOutput] = {}
     options = ["--detach", "--rm", "--init", "--no-healthcheck", "--user=0", "--entrypoint=/bin/sh", *flags]
     try:
         command = ["docker", "run", "--name", name, *options, image, "-c", f"sleep {LIFE_SECONDS}"]
@@ -40,7 +44,7 @@ def ask(image: str, flags: Sequence[str], script: str, calls: Dict[str, List[str
     return {"answers": answers}
 
 
-def run(image: str, flags: List[str], script: str, calls: Dict[str, List[str]], check: bool) -> Dict[str, Any]:
+def run(image: str, flags: List[str], script: str, calls: Dict[str, List[str]], check: bool) -> "ImageCheck":
     """`flags` are for `docker run`. `calls` has the arguments of the shell `script` for each question, by name.
 
     With no calls, no container is started. The question `NAME if busy` replaces `NAME` while someone has the GPUs.
@@ -51,10 +55,10 @@ def run(image: str, flags: List[str], script: str, calls: Dict[str, List[str]], 
     config = found["Config"] or {}
     # An image's other variables may hold anything, secrets too.
     variables = dict(line.partition("=")[::2] for line in config.get("Env") or [])
-    result = {
+    result: ImageCheck = {
         "environment": {name: value for name, value in variables.items() if "CUDA" in name or name == "PATH"},
         "labels": {name: value for name, value in (config.get("Labels") or {}).items() if name.startswith("railup")},
         "refusal": None,
         "answers": {},
     }
-    return dict(result, **ask(image, flags, script, calls)) if calls else result
+    return {**result, **ask(image, flags, script, calls)} if calls else result

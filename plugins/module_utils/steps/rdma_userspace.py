@@ -9,7 +9,7 @@ from railup.stacks import on_host
 from ..machine import Machine
 
 if TYPE_CHECKING:
-    from railup.model.checks import RdmaFile, RdmaUserspace
+    from railup.model.checks import RdmaFile, RdmaFileKind, RdmaUserspace
 
 DRIVERS = "/etc/libibverbs.d"
 LIBRARIES = ("libibverbs.so.1", "librdmacm.so.1", "libibumad.so.3")
@@ -23,7 +23,7 @@ def files(machine: Machine) -> "List[RdmaFile]":
     if not verbs:
         return []
     own = [name for stack in on_host.described() for name in stack["libraries"]]
-    kinds = {cache[name]: "library" for name in (*LIBRARIES, *own) if name in cache}
+    kinds: Dict[str, RdmaFileKind] = {cache[name]: "library" for name in (*LIBRARIES, *own) if name in cache}
     kinds.update((path, "provider") for path in providers(machine, verbs, cache))
     for path in list(kinds):
         needed = re.findall(r"^\s+(\S+) => (/\S+)", machine.output("ldd", path), re.M)

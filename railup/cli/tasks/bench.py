@@ -10,6 +10,7 @@ from railup.cli.task import task, with_consent
 from railup.flows.result import Progress, Result
 from railup.inputs.quantities import parse_bandwidth, parse_choice, parse_count, parse_duration, parse_size
 from railup.launch.job import COLLECTIVES
+from railup.model.measurements import BenchResult
 from railup.prove.record import NOTHING_MEASURED
 from railup.prove.refusal import status_of
 from railup.prove.request import ALGORITHMS, LAUNCHERS, Request, engines
@@ -71,7 +72,7 @@ def bench_allreduce(
     queue: str | None = None,
     team: str | None = None,
     image: str | None = None,
-) -> Result:
+) -> Result[BenchResult]:
     """Run a checked all-reduce across the cluster, and give a verdict with its evidence.
 
     It passes only if every size ran, the expected ranks ran on the expected hosts, every sum was
@@ -113,7 +114,7 @@ def bench_allreduce(
     flow = importlib.import_module(
         "railup.flows.bench.slurm" if request.launcher == "slurm" else "railup.flows.bench.allreduce"
     )
-    result: Result = flow.bench_allreduce(with_consent(flags, allow_busy=allow_busy), request, progress)
+    result: Result[BenchResult] = flow.bench_allreduce(with_consent(flags, allow_busy=allow_busy), request, progress)
     return result
 
 

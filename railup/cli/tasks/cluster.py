@@ -8,6 +8,7 @@ from railup.cli.task import task, with_consent
 from railup.errors import InputError
 from railup.flows.result import Progress, Result
 from railup.inputs.quantities import parse_count
+from railup.model.results import ForgetResult, ProvisionResult, TeardownResult
 
 if TYPE_CHECKING:
     from railup.flows.run.selection import Flags
@@ -39,7 +40,7 @@ def provision(
     allow_restart: bool = False,
     allow_reboot: bool = False,
     cluster_id: str | None = None,
-) -> Result:
+) -> Result[ProvisionResult]:
     """Make hosts a container cluster: drivers, Docker, an MPI and RDMA image, and key trust.
 
     Every host is checked before any is changed. Then each gets its NIC and GPU drivers, Docker
@@ -82,7 +83,7 @@ def teardown(
     allow_restart: bool = False,
     yes: bool = False,
     cluster_id: str | None = None,
-) -> Result:
+) -> Result[TeardownResult]:
     """Remove the cluster's containers and keys.
 
     Drivers, Docker, its settings, the image and the run records stay. A job or workload is ended
@@ -102,7 +103,7 @@ def teardown(
 
 
 @task(show="cluster.forget", help={"cluster": "NAME: the cluster to forget."}, on_failure={"copies": []})
-def forget(progress: Progress, cluster: str | None = None) -> Result:
+def forget(progress: Progress, cluster: str | None = None) -> Result[ForgetResult]:
     """Drop what this controller knows of a cluster, and touch no host.
 
     It is for a cluster that is gone, or that someone has made again under the same name. A copy

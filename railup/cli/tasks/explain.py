@@ -3,6 +3,7 @@
 from railup.cli.task import task
 from railup.errors import InputError
 from railup.flows.result import Progress, Result
+from railup.model.measurements import ExplainResult
 
 
 @task(
@@ -10,7 +11,7 @@ from railup.flows.result import Progress, Result
     help={"log": "FILE: any NCCL, RCCL, MPI, torchrun or Docker log, gzipped or not; - reads standard input."},
     on_failure={"transport": "unknown", "rows": [], "avg_busbw": None, "peak_busbw": None},
 )
-def explain(progress: Progress, log: str | None = None) -> Result:
+def explain(progress: Progress, log: str | None = None) -> Result[ExplainResult]:
     """Say what a log shows: the transport, the table, and each fault with its line and its fix.
 
     The root cause comes first, and repeats are folded. It needs no hosts.

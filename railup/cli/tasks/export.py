@@ -11,6 +11,7 @@ from railup.errors import InputError
 from railup.flows.result import Progress, Result
 from railup.inputs.job import parse_command, parse_env, parse_image, parse_mounts
 from railup.inputs.quantities import parse_choice, parse_count, parse_duration, parse_size
+from railup.model.results import CdiExport, JobExport
 
 if TYPE_CHECKING:
     from railup.flows.run.selection import Flags
@@ -65,7 +66,7 @@ def export(
     nodelist: str | None = None,
     waive: Sequence[str] = (),
     allocate: bool = False,
-) -> Result:
+) -> Result[JobExport | CdiExport]:
     """Survey the hosts, and write job files with their devices and settings for Slurm or Kubernetes.
 
     The files run as they are: the benchmark, or your own command. No host is changed.

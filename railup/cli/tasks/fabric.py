@@ -11,6 +11,7 @@ from railup.cli.task import task, with_consent
 from railup.errors import InputError
 from railup.flows.result import Progress, Result
 from railup.inputs.quantities import parse_bandwidth, parse_count, parse_duration
+from railup.model.measurements import FabricResult
 from railup.prove.fabric.options import NOTHING_CHECKED, Options
 from railup.prove.refusal import status_of
 
@@ -47,7 +48,7 @@ def check_fabric(
     timeout: str = "1h",
     waive: Sequence[str] = (),
     allow_busy: bool = False,
-) -> Result:
+) -> Result[FabricResult]:
     """Name the host and the rail that slow the cluster down, and list the good hosts.
 
     Disjoint pairs are tested at once, rail by rail: first at full MTU, then with perftest on RDMA

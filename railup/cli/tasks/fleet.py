@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from railup.cli.task import task
 from railup.flows.result import Progress, Result
+from railup.model.results import ProvisionResult, SetAsideResult
 
 if TYPE_CHECKING:
     from railup.flows.run.selection import Flags
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     help={"check": "Show what would change, and change nothing. Invoke's --dry means the same."},
     on_failure={"hosts": {}},
 )
-def rotate_keys(flags: "Flags", progress: Progress, check: bool = False) -> Result:
+def rotate_keys(flags: "Flags", progress: Progress, check: bool = False) -> Result[ProvisionResult]:
     """Replace the containers' SSH keys, with no restart.
 
     Each host makes a new client key and host key, every member learns them and forgets the old
@@ -32,7 +33,7 @@ def rotate_keys(flags: "Flags", progress: Progress, check: bool = False) -> Resu
 
 
 @task(show="cluster.standing", help={"reason": "Why, in one line. Every later run shows it."}, on_failure={"aside": {}})
-def set_aside(flags: "Flags", progress: Progress, reason: str | None = None) -> Result:
+def set_aside(flags: "Flags", progress: Progress, reason: str | None = None) -> Result[SetAsideResult]:
     """Leave faulty members out of every task, until they are released.
 
     The reason is kept in the members' record, so other controllers leave them out too. The hosts
@@ -48,7 +49,7 @@ def set_aside(flags: "Flags", progress: Progress, reason: str | None = None) -> 
 
 
 @task(show="cluster.standing", help={}, on_failure={"aside": {}})
-def release(flags: "Flags", progress: Progress) -> Result:
+def release(flags: "Flags", progress: Progress) -> Result[SetAsideResult]:
     """Bring members that were set aside back into service.
 
     Run `provision` next if they were repaired, reinstalled, or missed a change of settings.

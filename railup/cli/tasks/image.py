@@ -11,6 +11,7 @@ from railup.cli.task import task
 from railup.errors import InputError
 from railup.flows.result import Progress, Result
 from railup.inputs.quantities import parse_choice
+from railup.model.results import ImageResult, RenderResult, VerifyResult
 
 if TYPE_CHECKING:
     from railup.flows.run.selection import Flags
@@ -57,7 +58,7 @@ def render_image(
     base: str | None = None,
     nic_only: bool = False,
     vars: str | None = None,
-) -> Result:
+) -> Result[RenderResult]:
     """Write a build context that plain `docker build` builds. It needs no hosts.
 
     The result lists the files that you must still put into it, such as a vendor's tarball.
@@ -93,7 +94,7 @@ def render_image(
 )
 def build_image(
     flags: "Flags", progress: Progress, tag: str | None = None, rebuild: bool = False, check: bool = False
-) -> Result:
+) -> Result[ImageResult]:
     """Build the image that suits each host, and leave the running containers alone.
 
     A build goes on if the connection is lost or the task is interrupted; running the task again follows it.
@@ -113,7 +114,7 @@ def build_image(
     help={"image": "The image (default: the cluster's). A host that lacks it pulls it."},
     on_failure=NO_HOSTS | {"verdict": "fail"},
 )
-def verify_image(flags: "Flags", progress: Progress, image: str | None = None) -> Result:
+def verify_image(flags: "Flags", progress: Progress, image: str | None = None) -> Result[VerifyResult]:
     """Find out whether an image works on each host, in a container that is removed afterwards.
 
     It checks the verbs libraries, the provider and the kernel's ABI, devices and link rates, a loopback
@@ -139,7 +140,7 @@ def verify_image(flags: "Flags", progress: Progress, image: str | None = None) -
 )
 def commit_image(
     flags: "Flags", progress: Progress, image: str | None = None, container: str | None = None, check: bool = False
-) -> Result:
+) -> Result[ImageResult]:
     """Make an image of a running container on each host, with no cluster key in it.
 
     The container goes on running. Copies of the cluster's keys, other SSH keys and shell histories are left out.
@@ -171,7 +172,7 @@ def push_image(
     user: str | None = None,
     password_file: str | None = None,
     check: bool = False,
-) -> Result:
+) -> Result[ImageResult]:
     """Push an image to a registry, from the first host that has it. No login is left on the host.
 
         push-image --image registry.example.com/team/train:1 --user ci
@@ -194,7 +195,7 @@ def pull_image(
     user: str | None = None,
     password_file: str | None = None,
     check: bool = False,
-) -> Result:
+) -> Result[ImageResult]:
     """Pull an image to each host. No login is left on the hosts.
 
         pull-image --image registry.example.com/team/train:1 --user ci
@@ -205,7 +206,7 @@ def pull_image(
     return _work("pull", flags, chosen | _login(str(image), user, password_file), progress, check)
 
 
-def _work(verb: str, flags: "Flags", chosen: dict[str, object], progress: Progress, check: bool) -> Result:
+def _work(verb: str, flags: "Flags", chosen: dict[str, object], progress: Progress, check: bool) -> Result[ImageResult]:
     from railup.flows.images.on_hosts import work_on_images
 
     return work_on_images(verb, replace(flags, settings=chosen), progress, check)

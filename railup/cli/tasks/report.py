@@ -9,6 +9,7 @@ from railup.cli.task import task
 from railup.errors import InputError
 from railup.flows.result import Progress, Result
 from railup.inputs.quantities import parse_choice
+from railup.model.results import ReportResult
 
 if TYPE_CHECKING:
     from railup.flows.run.selection import Flags
@@ -27,7 +28,7 @@ SUFFIXES = {"html": ".html", "junit": ".xml", "prometheus": ".prom"}
 )
 def report(
     flags: "Flags", progress: Progress, out: str | None = None, format: str | None = None, run: Sequence[str] = ()
-) -> Result:
+) -> Result[ReportResult]:
     """Write the newest benchmark and fabric check as one HTML page, as JUnit XML or as Prometheus text.
 
     The page needs no other file. It has the verdicts and their evidence, bandwidth against message

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from railup.cli.task import task
 from railup.flows.result import Progress, Result
 from railup.inputs.sysroots import parse_sysroots
+from railup.model.results import FleetSurvey
 
 if TYPE_CHECKING:
     from railup.flows.run.selection import Flags
@@ -19,7 +20,9 @@ if TYPE_CHECKING:
     },
     on_failure={"hosts": {}},
 )
-def survey(flags: "Flags", progress: Progress, sysroot: Sequence[str] = (), print_env: bool = False) -> Result:
+def survey(
+    flags: "Flags", progress: Progress, sysroot: Sequence[str] = (), print_env: bool = False
+) -> Result[FleetSurvey]:
     """Show each host's GPUs and rails, the NCCL and MPI settings that follow, and what is wrong.
 
     It gives the reason for each choice, and names the host that differs from the others. The

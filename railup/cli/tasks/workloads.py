@@ -9,6 +9,16 @@ from railup.errors import InputError
 from railup.flows.result import Progress, Result
 from railup.inputs.job import parse_command, parse_env, parse_image, parse_mounts
 from railup.inputs.quantities import parse_choice, parse_count, parse_duration
+from railup.model.workloads import (
+    AppList,
+    NotStarted,
+    Started,
+    StartedJob,
+    WorkloadList,
+    WorkloadLogs,
+    WorkloadSummary,
+    WorkloadTunnel,
+)
 from railup.workloads.logs import STREAMS
 from railup.workloads.order import MOST_GPUS, Order, parse_id
 
@@ -57,7 +67,7 @@ def run(
     max_runtime: str | None = None,
     detach: bool = False,
     allow_busy: bool = False,
-) -> Result:
+) -> Result[StartedJob | NotStarted]:
     """Run your own job across the cluster, with the devices and settings that the benchmark proves.
 
     Each host gets a container for the job, which runs as your login and takes all of the host's GPUs.
@@ -122,7 +132,7 @@ def workload_run(
     name: str | None = None,
     yes: bool = False,
     allow_busy: bool = False,
-) -> Result:
+) -> Result[Started | NotStarted]:
     """Start JupyterLab, or a command, on GPUs of its own and for a limited time.
 
     It shows a review and asks. The workload then starts on a host with enough free GPUs, or goes to
@@ -156,7 +166,7 @@ def workload_run(
 
 
 @task(show="workloads.apps", help={}, on_failure={"apps": []})
-def workload_apps(flags: "Flags", progress: Progress) -> Result:
+def workload_apps(flags: "Flags", progress: Progress) -> Result[AppList]:
     """List the applications and versions that `workload-run --app` takes.
 
     The setting railup_apps adds your own.
@@ -167,7 +177,7 @@ def workload_apps(flags: "Flags", progress: Progress) -> Result:
 
 
 @task(show="workloads.listing", help={}, on_failure={"workloads": []})
-def workload_list(flags: "Flags", progress: Progress) -> Result:
+def workload_list(flags: "Flags", progress: Progress) -> Result[WorkloadList]:
     """List the cluster's workloads and jobs, whoever started them.
 
     Exit status: 0 done, 1 a host could not be read and the list may lack its workloads.
@@ -195,7 +205,7 @@ def workload_logs(
     stream: str | None = None,
     follow: bool = False,
     download: str | None = None,
-) -> Result:
+) -> Result[WorkloadLogs]:
     """Print or save a workload's logs, while it runs or after its end.
 
     workload-logs --id wl-3fa9c1d2 --follow
@@ -222,7 +232,7 @@ def workload_logs(
 )
 def workload_connect(
     flags: "Flags", progress: Progress, id: str | None = None, port: str | None = None, background: bool = False
-) -> Result:
+) -> Result[WorkloadTunnel]:
     """Open an SSH tunnel to a workload's JupyterLab, and print the address to open.
 
     The address holds the token, so keep it to yourself. Ctrl-C closes the tunnel and leaves the workload running.
@@ -234,7 +244,7 @@ def workload_connect(
 
 
 @task(show="workloads.ended", help=ID, on_failure=NOTHING_STARTED)
-def workload_finish(flags: "Flags", progress: Progress, id: str | None = None) -> Result:
+def workload_finish(flags: "Flags", progress: Progress, id: str | None = None) -> Result[WorkloadSummary]:
     """End a workload or a job, and free its GPUs. Its logs and its work folder stay.
 
     Its processes get SIGTERM, and SIGKILL 10 seconds later. One that has already ended is left as it is.

@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import cast
 
 from railup import state
 from railup.findings import Finding
@@ -51,7 +50,7 @@ class _Proving:
         limits, due = Limits.of(places), expected.of(places, held_to)
         self._take(expected.check(places, due, request.wants_gpus))
         self.data |= {"pass_share": limits.pass_share, "warn_share": limits.warn_share}
-        self.data["expected"] = {name: cast(ExpectedJson, figures.as_json()) for name, figures in due.items()}
+        self.data["expected"] = {name: figures.as_json() for name, figures in due.items()}
         job = request.job_for(places)
         self.verdict.findings += untested.gpus(places, lambda place: job.ranks_on(place) * job.on_gpus)
         links = ceiling.of_links(job, places, due)

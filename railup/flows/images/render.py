@@ -8,6 +8,7 @@ from railup.errors import InputError
 from railup.findings import Finding
 from railup.flows.result import Result
 from railup.inputs.checksums import checksum_here, in_full
+from railup.model.results import RenderResult
 from railup.model.settings import GivenSettings
 from railup.plan.image import choice, context
 from railup.stacks.facts import Unsupported
@@ -17,7 +18,7 @@ from railup.stacks.stage import File
 MARK = "COPY railup-build /usr/local/sbin/"
 
 
-def render_image(given: GivenSettings, out: Path, nic_only: bool) -> Result:
+def render_image(given: GivenSettings, out: Path, nic_only: bool) -> Result[RenderResult]:
     try:
         recipe = choice.choose(choice.Subject(ImageFacts(settings=settings.effective({}, given))))
         texts = context.render(recipe, nic_only)
@@ -52,8 +53,13 @@ def render_image(given: GivenSettings, out: Path, nic_only: bool) -> Result:
     stages = [recipe.nic] if nic_only else recipe.stages
     findings += [Finding(id, "warning", None, evidence, fix) for part in stages for id, evidence, fix in part.advice]
     written = [*(out / name for name in texts), *(out / "files" / file.name for file in at_hand)]
-    data = {"dockerfile": str(out / "Dockerfile"), "base": recipe.base, "files": list(map(str, written))}
-    return Result(data | {"needs": [f"files/{file.pattern}" for file in needed]}, findings)
+    data: RenderResult = {
+        "dockerfile": str(out / "Dockerfile"),
+        "base": recipe.base,
+        "files": list(map(str, written)),
+        "needs": [f"files/{file.pattern}" for file in needed],
+    }
+    return Result(data, findings)
 
 
 def _check(file: File) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from railup import interrupts
 from railup.errors import RailupError
@@ -12,6 +13,8 @@ from railup.flows.workloads.hosts import WorkloadHost, each
 from railup.inputs.ranges import folded
 from railup.model.workloads import NotStarted, Started
 from railup.workloads.records import ACTIVE
+
+Start = TypeVar("Start", bound=Started | NotStarted)
 
 STOP_SECONDS = 30
 
@@ -40,9 +43,9 @@ class Handle:
         return error("job-goes-on", None, evidence, fix)
 
 
-def with_reminder(result: Result[Started | NotStarted]) -> Result[Started | NotStarted]:
+def with_reminder(result: Result[Start]) -> Result[Start]:
     """For the result of a start. If it is lost on its way, whoever ran the command again would start a second one."""
-    data = result.data
+    data: Started | NotStarted = result.data
     if (
         "status" not in data
         or data["status"] not in ACTIVE

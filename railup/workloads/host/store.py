@@ -32,7 +32,7 @@ class Workload:
         path = self.path("record.json")
         try:
             with open(path, encoding="utf-8") as file:
-                record: "WorkloadRecord" = json.load(file)
+                record: WorkloadRecord = json.load(file)
             version, _ = int(record["format"]), record["status"]
         except (OSError, ValueError, KeyError, TypeError) as error:
             fix = f"Remove {self.folder} if that workload is over."
