@@ -93,12 +93,13 @@ class Node:
     @classmethod
     def from_json(cls, data: HardwareJson) -> "Node":
         made: dict[str, Any] = {
+            **data,
             "gpus": [Gpu(**gpu) for gpu in data["gpus"]],
             "rails": [Rail(**rail) for rail in data["rails"]],
             "site_files": [SiteFile(**file) for file in data["site_files"]],
             **{key: [Finding.from_json(finding) for finding in data[key]] for key in FINDINGS},
         }
-        return cls(**dict(data) | made)
+        return cls(**made)
 
 
 def build(name: str, survey: HardwareSurvey, settings: Settings, address: str | None = None) -> Node:

@@ -14,27 +14,27 @@ def summary(records: dict[str, WorkloadRecord]) -> WorkloadSummary:
     status = min((record["status"] for record in by_rank.values()), key=PRECEDENCE.index)
     telling = [record for record in by_rank.values() if record["status"] == status]
     first = min(telling, key=lambda record: record["ended"] or "") if status == "failed" else telling[0]
-    command = first["command"]
+    command = first.get("command")
     return {
         "id": first["id"],
         "status": first["status"],
-        "exit_code": first["exit_code"],
-        "reason": first["reason"],
+        "exit_code": first.get("exit_code"),
+        "reason": first.get("reason"),
         "kind": first["kind"],
-        "name": first["name"],
-        "app": first["app"],
-        "image": first["image"],
+        "name": first.get("name"),
+        "app": first.get("app"),
+        "image": first.get("image"),
         "command": command and secrecy.shown("command", command),  # an earlier release stored it whole
-        "team": first["team"],
-        "queue": first["queue"],
+        "team": first.get("team"),
+        "queue": first.get("queue"),
         "submitted_by": first["submitted_by"],
         "user": first["user"],
-        "max_runtime": first["max_runtime"],
+        "max_runtime": first.get("max_runtime"),
         "created": first["created"],
-        "started": first["started"],
-        "deadline": first["deadline"],
-        "ended": first["ended"],
-        "work_folder": first["work_folder"],
+        "started": first.get("started"),
+        "deadline": first.get("deadline"),
+        "ended": first.get("ended"),
+        "work_folder": first.get("work_folder"),
         "slurm_job": first.get("slurm_job"),
         "hosts": _hosts(by_rank),
         "gpus": sum(len(record["gpus"]) for record in by_rank.values()),

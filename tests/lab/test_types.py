@@ -47,6 +47,7 @@ def test_a_member_that_runs_a_workload(cluster, ask):
     assert [claim["id"] for claim in survey["docker"]["claims"]] == [id]
     assert any(container["jobs"] for container in survey["docker"]["containers"])
     assert any("pid" in listener for listener in survey["network"]["listeners"])
+    shapes.check_vendors(survey)
     shapes.check(json.loads(survey["cluster"]["record"]), ClusterRecord)
     assert ask("probes.hardware:survey", HardwareSurvey, folder=FOLDER, named={})["cluster"]["record"]
 

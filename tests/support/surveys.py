@@ -158,6 +158,8 @@ def plan(*hosts, **context):
         shapes.check(host.surveyed, SurveyResult[Survey])
         if host.was_read:
             shapes.check_vendors(host.survey)
+        if host.was_read:
+            shapes.check_vendors(host.survey)
         for answer, kind in ((host.fetched, SourceCheck), (host.listened, PortsOpened), (host.tried, PortsTried)):
             shapes.check(answer, kind)
         shapes.check(host.probed, Proof)

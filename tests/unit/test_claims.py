@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from support.claims import Host, interleave
+from support.workload_records import workload_record
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent import claims
 from ansible_collections.railup.cluster.plugins.module_utils.errors import Refusal
@@ -291,7 +292,7 @@ def test_a_workload_that_slurm_gives_gpus_waits_for_the_lock(tmp_path, gpus, ran
     ],
 )
 def test_a_job_is_listed_with_the_hosts_that_it_ran_on_though_some_have_left(heard, hosts):
-    common = {"status": "finished", "gpus": [], "members": ["n1", "n2", "n3"]}
+    common = workload_record(status="finished", members=["n1", "n2", "n3"])
     assert records.summary({host: common | record for host, record in heard.items()})["hosts"] == hosts
 
 

@@ -15,10 +15,10 @@ from support import servers, shapes, surveys
 from support.amd_hosts import AmdTree
 from support.sysroot import write_host
 
-import tasks
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from ansible_collections.railup.cluster.plugins.module_utils.probes import hardware, host
 from railup import settings
+from railup.cli.program import namespace
 from railup.hardware import node
 from railup.model.described import HardwareJson
 from railup.model.hardware import HardwareSurvey
@@ -61,6 +61,7 @@ def test_this_machines_whole_survey(tmp_path):
     (tmp_path / "own.conf").write_text("NCCL_DEBUG=INFO\n")
     named = {str(tmp_path / "own.conf"): "conf", str(tmp_path): "file", "/dev/null": "mount"}
     survey = shapes.check(as_sent(host.survey(str(tmp_path), named)), SurveyResult[Survey])["survey"]
+    shapes.check_vendors(survey)
     assert {entry["kind"] for entry in survey["site"].values()} == {"file", "folder", "other", None}
     assert "cluster.json" in survey["cluster"]["entries"]
 
@@ -120,7 +121,7 @@ def test_a_constructed_survey_that_no_probe_would_write_is_refused(spoil, compla
 
 def test_each_task_is_shown_by_a_function_that_takes_its_result():
     """The decorator names that function in a string, which mypy cannot follow."""
-    for name, task in tasks.namespace.tasks.items():
+    for name, task in namespace.tasks.items():
         given = inspect.getclosurevars(task.body).nonlocals
         module, _, function = given["show"].partition(".")
         show = getattr(importlib.import_module(f"railup.cli.show.{module}"), function)

@@ -25,12 +25,12 @@ class Member:
     @cached_property
     def node(self) -> Node:
         """For a launch in the cluster's container."""
-        return Node.from_json(dict(self.plan["node"]))
+        return Node.from_json(self.plan["node"])
 
     @property
     def node_on_host(self) -> Node:
         """For a container that mounts the host's own files."""
-        return Node.from_json(dict(self.plan.get("node_on_host", self.plan["node"])))
+        return Node.from_json(self.plan.get("node_on_host", self.plan["node"]))
 
     @cached_property
     def settings(self) -> Settings:
