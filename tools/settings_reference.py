@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from railup import settings
+from railup.model.setting_values import SpecOption
 from railup.settings import rules
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/settings.md"
@@ -32,7 +33,7 @@ def _section(role: str, spec: settings.RoleSpec) -> str:
     return "\n".join(head + [_row(name, settings.shipped()[name]) for name in spec.options])
 
 
-def _row(name: str, option: dict[str, Any]) -> str:
+def _row(name: str, option: SpecOption) -> str:
     meaning = option["description"] if isinstance(option["description"], str) else " ".join(option["description"])
     takes = ", ".join(f"`{choice}`" for choice in option.get("choices", ())) or settings.wanted(name)
     stored = " Never stored." * (name in rules.marked("RUN_ONLY"))

@@ -1,13 +1,21 @@
-"""The values of the settings that are mappings. An argument spec says no more of one than `dict`."""
+"""A setting's option in an argument spec, and the values of those that the spec only calls a `dict`."""
 
 from typing import Any
 
-from typing_extensions import TypedDict
+from typing_extensions import NotRequired, TypedDict
 
 # Docker's own daemon.json, which may hold anything.
 DaemonJson = dict[str, Any]
 Word = str | int | float | bool
 Variable = Word | list[Word] | None
+
+
+class SpecOption(TypedDict):
+    description: str | list[str]
+    type: str
+    elements: NotRequired[str]
+    default: NotRequired[Any]
+    choices: NotRequired[list[str]]
 
 
 class AddedApp(TypedDict, total=False):

@@ -57,7 +57,7 @@ def plan(hosts: list[Host], context: Context) -> Plan:
     hardware.refuse_mixed_gpus(usable)
 
     if context.stage == "preflight":
-        addressed = [host for host in usable if host.address and not is_contended(hosts)]
+        addressed = [] if is_contended(hosts) else [host for host in usable if host.address]
         reach.plan_listeners(addressed)
         reach.plan_attempts(addressed)
         reach.judge(addressed)

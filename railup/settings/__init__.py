@@ -14,6 +14,7 @@ from railup.inputs.quantities import parse_choice
 from railup.inputs.rules import Rule
 from railup.inputs.text import nearest
 from railup.inputs.values import as_type, leaves
+from railup.model.setting_values import SpecOption
 from railup.model.settings import GivenSettings, Settings
 from railup.settings import of_stacks, rules
 from railup.stacks import discovery, validation
@@ -40,7 +41,7 @@ _TYPE_WORDS = {
 
 class RoleSpec(NamedTuple):
     purpose: str
-    options: dict[str, dict[str, Any]]
+    options: dict[str, SpecOption]
 
 
 @cache
@@ -55,14 +56,14 @@ def role_specs() -> dict[str, RoleSpec]:
 
 
 @cache
-def shipped() -> dict[str, dict[str, Any]]:
+def shipped() -> dict[str, SpecOption]:
     """Every option in the argument specs. They list the shipped stacks' settings too."""
     options = {name: option for spec in role_specs().values() for name, option in spec.options.items()}
     return _with_choices(options, stacks.shipped())
 
 
 @cache
-def catalogue() -> dict[str, dict[str, Any]]:
+def catalogue() -> dict[str, SpecOption]:
     """Every setting's option, with those of the user's stacks."""
     options = dict(shipped())
     for stack in stacks.added():
@@ -73,7 +74,7 @@ def catalogue() -> dict[str, dict[str, Any]]:
     return _with_choices(options, stacks.every())
 
 
-def _with_choices(options: dict[str, dict[str, Any]], among: list[Stack]) -> dict[str, dict[str, Any]]:
+def _with_choices(options: dict[str, SpecOption], among: list[Stack]) -> dict[str, SpecOption]:
     return options | {name: options[name] | {"choices": found} for name, found in of_stacks.choices(among).items()}
 
 
@@ -136,7 +137,7 @@ def cluster_named(name: str | None) -> str:
 
 
 @cache
-def _defaults() -> dict[str, Any]:
+def _defaults() -> dict[str, object]:
     return {name: option.get("default") for name, option in catalogue().items()}
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from railup import stacks
+from railup.model.setting_values import SpecOption
 from railup.model.settings import GivenSettings
 from railup.stacks.base import GpuStack, NicStack, Stack
 from railup.stacks.setting import Setting
@@ -37,13 +38,12 @@ def is_named(stack: Stack, given: GivenSettings) -> bool:
     return is_chosen or has_app or bool(own_keys & repositories)
 
 
-def option(setting: Setting) -> dict[str, object]:
-    """As an argument spec has it."""
-    parts = {
-        "description": setting.description,
-        "type": setting.type,
-        "elements": "str" if setting.type == "list" else None,
-        "default": setting.default,
-        "choices": list(setting.choices) or None,
-    }
-    return {key: value for key, value in parts.items() if value is not None}
+def option(setting: Setting) -> SpecOption:
+    made = SpecOption(description=setting.description, type=setting.type)
+    if setting.type == "list":
+        made["elements"] = "str"
+    if setting.default is not None:
+        made["default"] = setting.default
+    if setting.choices:
+        made["choices"] = list(setting.choices)
+    return made

@@ -5,6 +5,7 @@ import runpy
 import subprocess
 import sys
 from typing import get_args
+from unittest import mock
 
 import pytest
 from support import shapes
@@ -15,7 +16,7 @@ from support.surveys import again, fleet, fresh, provisioned
 from support.yaml_types.parameters import of_function
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent import work
-from railup import secrecy, settings
+from railup import settings
 from railup.errors import InputError
 from railup.model.plan import PlanVerb, WholePlan
 from railup.model.settings import GivenSettings, Settings
@@ -62,6 +63,7 @@ SLIPS = [
     ('host.steps["image"]["pull"] = "debian:12"', ("pull", "pulls"), 'has no key "pulls"'),
     ('host.steps["listen"] = {"address": "", "ports": []}', (', "ports": []', ""), 'Missing key "ports"'),
     ('print(host.steps.get("docker"))', ("docker", "engine"), 'has no key "engine"'),
+    ('print("leaves_as" not in host.steps)', ("leaves_as", "leaves"), 'has no key "leaves"'),
     ('host.sources["registries"].append("")', ("registries", "registry"), 'has no key "registry"'),
     ('host.change("gpu_driver", "")', ("gpu_driver", "gpu-driver"), "incompatible type"),
     ('print(plan["hosts"][""]["keygen"]["keys"])', ('"keys"', '"names"'), 'has no key "names"'),
@@ -131,11 +133,10 @@ def test_rarer_planners_are_not_imported_at_first():
 def test_a_hosts_settings_are_resolved_once_with_its_record(monkeypatch):
     (member,) = provisioned(fresh(ssh_port=2200))
     assert member.settings["railup_ssh_port"] == 2222
-    learnt = []
-    monkeypatch.setattr(secrecy, "learn_settings", learnt.append)
+    monkeypatch.setattr(settings, "effective", resolve := mock.Mock(wraps=settings.effective))
     planner_of("provision")([member], Context()).as_json()
     assert member.settings["railup_ssh_port"] == 2200
-    assert len(learnt) == 2  # as the record is checked, and as the settings are resolved
+    assert resolve.call_count == 1
 
 
 def test_hosts_may_differ_in_a_setting_that_the_run_does_not_read():

@@ -9,10 +9,10 @@ from ..probes import gpu as gpu_probe
 from . import claims, work
 
 if TYPE_CHECKING:
-    from railup.model.steps.common import Guard
+    from railup.model.steps.common import StepGuard
     from railup.model.survey import HostWork
 
-Guards = Sequence["Guard"]  # the plan gives none where it has consent
+Guards = Sequence["StepGuard"]  # the plan gives none where it has consent
 Result = Dict[str, Any]
 
 RESTART = (

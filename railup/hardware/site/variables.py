@@ -57,7 +57,7 @@ def settle(facts: HardwareFacts, gpu: GpuStack | None, rails: list[Rail], found:
 
 def as_settled(facts: HardwareFacts, gpu: GpuStack | None) -> HardwareFacts:
     """For a stack whose variables follow others: railup_env, and those of the site's that no setting beats."""
-    told, given = files.as_told(facts, gpu).setting("env"), facts.settings["railup_env"]
+    told, given = files.as_told(facts, gpu).settings["railup_env"], facts.settings["railup_env"]
     standing = {name: value for name, value in told.items() if name in given or not _setting_behind(facts, name)}
     return facts.with_settings(facts.settings | {"railup_env": standing})
 

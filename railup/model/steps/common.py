@@ -18,7 +18,7 @@ Harm = Literal[
 Upload = TypedDict("Upload", {"from": str, "to": str})
 
 
-class Guard(TypedDict):
+class StepGuard(TypedDict):
     """What a step must not do without consent."""
 
     harm: Harm

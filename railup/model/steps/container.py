@@ -2,7 +2,7 @@
 
 from typing_extensions import NotRequired, TypedDict
 
-from railup.model.steps.common import Guard
+from railup.model.steps.common import StepGuard
 
 
 class DeviceRequest(TypedDict):
@@ -58,7 +58,7 @@ class ContainerStep(ContainerSpec):
     site: SiteCopies
     named: dict[str, str]  # the host's paths that the settings name, for the next survey
     is_customised: bool
-    guards: list[Guard]
+    guards: list[StepGuard]
 
 
 class KeptContainer(TypedDict):

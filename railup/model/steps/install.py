@@ -4,7 +4,7 @@ from typing import Literal
 
 from typing_extensions import NotRequired, TypedDict
 
-from railup.model.steps.common import FileToWrite, Guard, Upload
+from railup.model.steps.common import FileToWrite, StepGuard, Upload
 
 InstallRole = Literal["nic_driver", "gpu_driver", "gpu_services", "docker", "gpu_toolkit"]
 
@@ -70,9 +70,9 @@ class InstallStep(TypedDict):
     commands: list[str]
     sysctl: dict[str, str]
     services: list[str]
-    guards: list[Guard]  # for the packages
-    service_guards: list[Guard]
-    restart_guards: NotRequired[list[Guard]]  # if the container toolkit has a job, after which Docker restarts
+    guards: list[StepGuard]  # for the packages
+    service_guards: list[StepGuard]
+    restart_guards: NotRequired[list[StepGuard]]  # if the container toolkit has a job, after which Docker restarts
 
 
 class DaemonConfig(TypedDict):
@@ -80,7 +80,7 @@ class DaemonConfig(TypedDict):
     mode: str
     action: Literal["reload", "restart"]
     validates: bool
-    guards: list[Guard]
+    guards: list[StepGuard]
 
 
 class DockerStep(InstallStep):
@@ -91,5 +91,5 @@ class DockerStep(InstallStep):
 class RebootStep(TypedDict):
     needed: bool
     timeout: int
-    guards: list[Guard]
+    guards: list[StepGuard]
     covered: list[str]  # the ids of the work that the consent to a reboot covers

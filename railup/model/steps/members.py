@@ -2,7 +2,7 @@
 
 from typing_extensions import TypedDict
 
-from railup.model.steps.common import FileToWrite, Guard
+from railup.model.steps.common import FileToWrite, StepGuard
 
 
 class KeygenStep(TypedDict):
@@ -10,7 +10,7 @@ class KeygenStep(TypedDict):
     folders: list[str]  # to make in it
     keys: list[str]
     reload: str | None  # a container whose sshd is to read its key again
-    guards: list[Guard]
+    guards: list[StepGuard]
 
 
 class TrustStep(TypedDict):
@@ -29,7 +29,7 @@ class ProofStep(TypedDict):
 
 class LeavingStep(TypedDict):
     cluster: str
-    guards: list[Guard]
+    guards: list[StepGuard]
 
 
 class TeardownStep(TypedDict):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from railup import settings, stacks
 from railup.plan.image import names
-from railup.plan.image.context import Mpi, Recipe
+from railup.plan.image.context import ImageRecipe, Mpi
 from railup.stacks import stage
 from railup.stacks.facts import Unsupported
 from railup.stacks.image import GpuImage, ImageFacts, NicImage
@@ -33,7 +33,7 @@ class Subject:
     is_running: bool = False  # the cluster's container is there
 
 
-def choose(subject: Subject) -> Recipe:
+def choose(subject: Subject) -> ImageRecipe:
     facts, wanted = subject.facts, subject.facts.settings["railup_image_gpu"]
     vendor = subject.gpu if wanted == "auto" else stacks.gpu_images().get(wanted)
     nic = _nic(subject, replace(facts, base=_base(subject, vendor, Stage.inbox())))
@@ -43,7 +43,7 @@ def choose(subject: Subject) -> Recipe:
         gpu.optional = wanted == "auto" and bool(facts.settings["railup_image_base"])
     taken = {*OWN_FILES, *(file.key for file in nic.files + (gpu.files if gpu else []))}
     extras = [File(name, name, f"The extra file {name}") for name in facts.settings["railup_image_files"]]
-    return Recipe(
+    return ImageRecipe(
         *(base, _mpi(facts), gpu, nic, _mirrors(facts, base, vendor)),
         packages=facts.settings["railup_image_packages"],
         extra_files=[File.chosen(facts, file) for file in extras if file.key not in taken],

@@ -39,7 +39,7 @@ class Mpi:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ImageRecipe:
     base: str
     mpi: Mpi
     gpu: Stage | None
@@ -60,7 +60,7 @@ class Recipe:
         return archive + [file for stage in self.stages for file in stage.files] + self.extra_files
 
 
-def render(recipe: Recipe, nic_only: bool = False) -> dict[str, str]:
+def render(recipe: ImageRecipe, nic_only: bool = False) -> dict[str, str]:
     """Each file's name and text, apart from those under `files/`."""
     lists = {"tools": TOOLS, "mpi_packages": MPI, "verbs": VERBS}
     template = _templates().get_template("nic.j2" if nic_only else "Dockerfile.j2")

@@ -7,7 +7,7 @@ from railup.plan import container
 from railup.plan.host import Host
 from railup.plan.image import archive, choice, context, names, sharing
 from railup.plan.image.choice import Subject
-from railup.plan.image.context import Recipe
+from railup.plan.image.context import ImageRecipe
 from railup.plan.preflight import sources
 from railup.stacks.base import GpuStack
 from railup.stacks.facts import Facts
@@ -17,14 +17,18 @@ from railup.stacks.stage import File
 
 def plan(hosts: list[Host], ready_made: bool = True) -> None:
     """Without `ready_made`, the recipe is built whatever railup_image names."""
-    recipes: dict[str, Recipe] = {}
+    recipes: dict[str, ImageRecipe] = {}
+    last: ImageRecipe | None = None
+    rendered: ImageStep = {}
     for host, subject in zip(hosts, _subjects(hosts), strict=True):
         host.steps["image"] = step = blank(host.settings["railup_image"] if ready_made else None)
         with host.noting_faults():
             if not step["tag"] and host.status != "failed":  # the recipe follows from the drivers
                 chosen = choice.choose(subject)
-                files = context.render(chosen)
-                step |= {"tag": context.tag_of(files), "base": chosen.base, "files": files}
+                if chosen != last:  # most hosts of a fleet have the same one
+                    files = context.render(chosen)
+                    last, rendered = chosen, {"tag": context.tag_of(files), "base": chosen.base, "files": files}
+                step |= rendered
                 recipes[host.name] = chosen
     known = [host for host in hosts if host.steps["image"]["tag"]]
     sharing.plan(known)
@@ -109,7 +113,7 @@ def _subjects(hosts: list[Host]) -> list[Subject]:
     ]
 
 
-def _build(host: Host, recipe: Recipe, hosts: int) -> None:
+def _build(host: Host, recipe: ImageRecipe, hosts: int) -> None:
     step = host.steps["image"]
     step |= {"build": True, "rebuild": host.settings["railup_image_rebuild"]}
     parts = ", ".join(part.name for part in recipe.stages)

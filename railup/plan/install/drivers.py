@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent import work
-from railup.model.steps.common import Guard
+from railup.model.steps.common import StepGuard
 from railup.plan import consent
 from railup.plan.host import Host
 from railup.plan.install import compilers, recipes
@@ -64,7 +64,7 @@ def _guard_drivers(host: Host, nic: Recipe, gpu: Recipe, reboots: bool) -> None:
             step["guards"] += _ask_about_gpus(host, recipe)
 
 
-def _ask_about_gpus(host: Host, recipe: Recipe) -> list[Guard]:
+def _ask_about_gpus(host: Host, recipe: Recipe) -> list[StepGuard]:
     return consent.ask(host, "gpu-driver-change", f"Installing {recipe.what} can take the GPUs from")
 
 

@@ -45,6 +45,7 @@ class Resolver(InventoryCLI):
         self._shell = get_shell_plugin(executable="/bin/sh")
         file = constants.BECOME_PASSWORD_FILE
         self._keywords = {"become_pass": self.get_password_from_file(file).decode()} if file else {}
+        answer: dict[str, object]
         try:
             variables = ((name, manager.get_vars(host=listed.get_host(name))) for name in self._request["hosts"])
             answer = {"hosts": {name: self._resolve(own, Templar(loader, own)) for name, own in variables}}

@@ -154,7 +154,7 @@ def _is_open(facts: Facts, branch: int) -> bool:
             "Maxwell, Pascal and Volta need the proprietary ones; Blackwell and Grace Hopper need the open ones.",
             "Leave railup_nvidia_modules at auto, and keep the two kinds in separate hosts.",
         )
-    last = facts.setting("nvidia_last_branch_before_turing" if old else "nvidia_last_proprietary_branch")
+    last = facts.settings["railup_nvidia_last_branch_before_turing" if old else "railup_nvidia_last_proprietary_branch"]
     if not is_open and branch > last:
         raise Unsupported(
             f"Branch {branch} has no proprietary modules for these GPUs.", f"Set railup_nvidia_branch to {last}."

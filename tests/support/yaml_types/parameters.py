@@ -13,7 +13,7 @@ from unittest import mock
 
 from typing_extensions import get_type_hints, is_typeddict
 
-from railup.model import steps
+from railup import model
 from railup.model.plan import PlanStage, PlanVerb
 from railup.model.steps.image import Vetting
 from railup.plan.checks import SURVEY, CheckRole
@@ -74,10 +74,9 @@ def of_function(place):
 
 
 def _hints(function):
-    """Host code names the plan's types, which it cannot import."""
-    modules = (
-        importlib.import_module(f"{steps.__name__}.{item.name}") for item in pkgutil.iter_modules(steps.__path__)
-    )
+    """Host code names the model's types, which it cannot import."""
+    found = pkgutil.walk_packages(model.__path__, f"{model.__name__}.")
+    modules = [importlib.import_module(item.name) for item in found]
     hints = get_type_hints(function, localns={name: kind for module in modules for name, kind in vars(module).items()})
     return {name: kind for name, kind in hints.items() if name != "return"}
 
