@@ -8,6 +8,8 @@ from support.workers import Worker
 
 from railup.secrecy import known
 
+os.environ.pop("RAILUP_STACKS", None)  # no test sees the user's own stacks
+
 # The same examples on every run, and no limit of time. `--hypothesis-profile=thorough` looks for new faults.
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)

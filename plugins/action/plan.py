@@ -5,6 +5,8 @@ With `checks`, the result is not the plan, but what that role needs to run its c
 
 from typing import Any
 
+from railup import stacks
+from railup.errors import RailupError
 from railup.flows.run import planning
 from railup.model.learnt import Learnt
 from railup.model.plan import ChecksDraft, PlanStage, PlanVerb
@@ -25,7 +27,12 @@ class ActionModule(Action):
         }
         verb: PlanVerb = args["verb"]
         stage: PlanStage = args.get("stage", "preflight")
-        made = planning.decide(verb, stage, contacts, learnt, request)
+        try:
+            made = planning.decide(verb, stage, contacts, learnt, request)
+        except RailupError:
+            raise
+        except Exception as failure:
+            raise stacks.blame(failure) or failure from None
         if "checks" in args:
             return dict(_draft(args["checks"], verb, made.hosts))
         plan = made.as_json()

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from railup import settings
-from railup.errors import InputError
+from railup.errors import InputError, RailupError
 from railup.findings import Finding
 from railup.flows.result import Progress, Result
 from railup.flows.run.reach import Reached, reach
@@ -64,6 +64,8 @@ def read_hosts(selection: HostSelection, progress: Progress) -> list[AnyHost]:
             host.fault("survey-failed", f"The host could not be read: {said}", "It needs Python 3.6 or later.")
         except Lost as failure:
             host.fault(*ssh.fault_in(str(failure)))
+        except RailupError as refusal:
+            host.fault(refusal.finding.id, refusal.finding.evidence, refusal.finding.fix)
         progress.step(host.name, "Survey", host.status)
         return host
 

@@ -145,3 +145,4 @@ SomeSurvey = TypeVar("SomeSurvey", bound=HardwareSurvey, default=Survey, covaria
 class SurveyResult(TaskResult, Generic[SomeSurvey], total=False):
     survey: ReadOnly[SomeSurvey]
     busy: bool  # it failed as an earlier run's install is still at work
+    refusal: list[str]  # it failed with this finding: an id, its cause and its fix

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any, cast
 
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
-from ansible_collections.railup.cluster.plugins.module_utils.probes import hardware, site
+from ansible_collections.railup.cluster.plugins.module_utils.probes import hardware, site, stacks
+from railup.errors import RailupError
 from railup.model.hardware import HardwareSurvey
 from railup.remote import host_code
 from railup.remote.connection import Connection
@@ -21,7 +22,12 @@ def script(settings: Settings | None = None) -> str:
 
 
 def read_folder(root: Path, cluster_folder: str = "", settings: Settings | None = None) -> HardwareSurvey:
-    return cast(HardwareSurvey, hardware.probe(Machine(str(root)), cluster_folder, site.named_in(dict(settings or {}))))
+    try:
+        return cast(
+            HardwareSurvey, hardware.probe(Machine(str(root)), cluster_folder, site.named_in(dict(settings or {})))
+        )
+    except stacks.ProbeFailed as failure:
+        raise RailupError(*failure.refusal.args) from failure
 
 
 def read_host(connection: Connection, cluster_folder: str, settings: Settings) -> HardwareSurvey:

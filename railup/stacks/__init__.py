@@ -66,10 +66,10 @@ def lacking(names: Iterable[str]) -> list[str]:
     return [name for name in names if name not in gpus() and name not in nics()]
 
 
-def require(names: Iterable[str]) -> None:
+def require(names: Iterable[str], host: str | None = None) -> None:
     if absent := lacking(names):
         cause = f"railup_required_stacks has {', '.join(absent)}, and this controller has no such stack."
-        raise Unsupported(cause, discovery.HOW_TO_ADD, "stack-missing")
+        raise Unsupported(cause, discovery.HOW_TO_ADD, "stack-missing", host=host)
 
 
 def blame(failure: BaseException) -> RailupError | None:

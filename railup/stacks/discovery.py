@@ -49,7 +49,7 @@ def blame(failure: BaseException, among: list[Stack]) -> RailupError | None:
     for stack in among:
         if any(file.is_relative_to(stack.folder) for file in files):
             cause = f"The stack in {stack.folder} fails: {described(failure)}."
-            return RailupError("stack-broken", cause, "Mend it. --verbose shows the traceback.")
+            return RailupError("stack-broken", cause, "Mend it, as docs/extending.md describes.")
     return None
 
 

@@ -26,8 +26,10 @@ def numbers_in(version: str) -> list[int]:
 class Unsupported(RailupError):
     """This host cannot get what its hardware or its settings ask for."""
 
-    def __init__(self, cause: str, fix: str, id: str = "unsupported-mix", devices: tuple[str, ...] = ()) -> None:
-        super().__init__(id, cause, fix)
+    def __init__(
+        self, cause: str, fix: str, id: str = "unsupported-mix", devices: tuple[str, ...] = (), host: str | None = None
+    ) -> None:
+        super().__init__(id, cause, fix, host)
         self.finding = self.finding.about(*devices)
 
 

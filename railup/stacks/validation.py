@@ -75,8 +75,9 @@ def _gpu_faults(stack: GpuStack) -> Iterator[str]:
         yield "needs `apptainer_flags` to be a tuple of words"
     if stack.engine is not None and (not _is(WORD, stack.engine) or stack.engine in OWN_ENGINES):
         yield f"needs an `engine` of small letters and digits, other than {', '.join(OWN_ENGINES)}"
-    if type(stack).driver is GpuStack.driver:
-        yield "needs the method `driver`"
+    for method in ("driver", "access"):
+        if getattr(type(stack), method) is getattr(GpuStack, method):
+            yield f"needs the method `{method}`"
     if image := stack.image:
         if not isinstance(image, GpuImage) or type(image).stage is GpuImage.stage:
             yield "needs `image` to be an instance of a GpuImage that has the method `stage`"

@@ -57,11 +57,9 @@ def equip(lab, parent, bases):
     """Give hosts that have Docker the stand-ins and the vendors' base images. Returns the settings that go with it."""
     files, base = lab.folder / "host-files", lab.folder / "base"
     write(files / "usr/bin/nvidia-smi", NVIDIA_SMI)
-    write(files / "usr/sbin/runc", (STAND_INS / "runc.py").read_text())
     write(files / TOP[1:] / "cuda.c", "int cuInit(unsigned flags) { return 0; }")
     (files / "usr/lib").mkdir()
     run("gcc", "-shared", "-fPIC", "-o", files / "usr/lib/libcuda.so.1", files / TOP[1:] / "cuda.c")
-    run("gcc", "-shared", "-fPIC", "-o", files / TOP[1:] / "memlock.so", STAND_INS / "memlock.c")
 
     status = lab.sh("n1", f"docker run --rm --network none {parent} cat /var/lib/dpkg/status")
     _, key = debian.download(lab, "more", [f"{BASE_SUITE} main"], status, image_vendors.DEBIAN_PACKAGES)
@@ -80,12 +78,22 @@ def equip(lab, parent, bases):
     shutil.make_archive(lab.share / "base", "gztar", base)
     tags = shlex.join(f"--tag={name}" for name in bases)
     for host in lab.hosts:
-        lab.sh(host, f"docker build -q {tags} {SHARE}/base.tar.gz; mkdir {TOP}; mv /usr/sbin/runc {TOP}")
+        lab.sh(host, f"docker build -q {tags} {SHARE}/base.tar.gz")
         lab.sh(host, unpack(files, "/"))
+    wrap_runc(lab)
 
     source = {"Makefile": MAKEFILE, "nccl_tests.c": (STAND_INS / "nccl_tests.c").read_text()}
     tests = entry(tarball(lab.folder / "tests.tar.gz", "tests", source))
     return Vendors(lab).toolkit().settings | {"image_base": None, "image_files": {"tests": tests}}
+
+
+def wrap_runc(lab):
+    files = lab.folder / "runc-files"
+    write(files / "usr/sbin/runc", (STAND_INS / "runc.py").read_text())
+    (files / TOP[1:]).mkdir(parents=True)
+    run("gcc", "-shared", "-fPIC", "-o", files / TOP[1:] / "memlock.so", STAND_INS / "memlock.c")
+    for host in lab.hosts:
+        lab.sh(host, f"mkdir -p {TOP}; mv /usr/sbin/runc {TOP}; {unpack(files, '/')}")
 
 
 def plug_in(lab, server):

@@ -24,7 +24,10 @@ def probe(machine: Machine, cluster_folder: str = "", named: Optional[site.Named
 
 def survey(folder: str, named: site.Named) -> Dict[str, Any]:
     """Of the host that this runs on. `folder` is the cluster's, or empty."""
-    return probe(Machine(), folder, named)
+    try:
+        return probe(Machine(), folder, named)
+    except stacks.ProbeFailed as error:
+        raise error.refusal from error
 
 
 def main(named: site.Named) -> Dict[str, Any]:

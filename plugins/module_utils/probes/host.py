@@ -18,7 +18,10 @@ def survey(folder: str, named: Optional[site.Named] = None) -> Dict[str, Any]:
         docker = docker_probe.probe(machine)
     except docker_probe.Unreadable as error:
         return {"failed": True, "msg": f"Docker does not say which containers it runs: {error}"}
-    readings = stacks.read(machine)
+    try:
+        readings = stacks.read(machine)
+    except stacks.ProbeFailed as error:
+        return {"failed": True, "msg": str(error), "refusal": list(error.refusal.args)}
     found: Dict[str, Any] = {
         "system": system.probe(machine),
         "network": network.probe(machine),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Dict, List, Mapping, Set
 
 from railup.stacks import on_host
 
-from ..errors import Failure
+from ..errors import Failure, Refusal
 from ..machine import Machine
 
 if TYPE_CHECKING:
@@ -28,6 +28,10 @@ DETAILS = {
 
 class ProbeFailed(Failure):
     """Nothing is then known of the vendor's hardware, which must not pass for having none."""
+
+    @property
+    def refusal(self) -> Refusal:
+        return Refusal("stack-broken", str(self), "Mend that stack's probe.py, as docs/extending.md describes.")
 
 
 def read(machine: Machine) -> "Dict[str, Reading]":

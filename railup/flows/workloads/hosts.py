@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal, TypeVar, overload
 
-from railup import settings
+from railup import settings, stacks
 from railup.errors import RailupError
 from railup.findings import Finding
 from railup.flows.run.reach import Reached
@@ -80,9 +80,9 @@ class WorkloadHost:
 
     def offer(self, count_gpus: bool = True) -> Offer:
         found = self.ask("offer", cluster=self.cluster, count_gpus=count_gpus)
-        return Offer.of(
-            self.name, found, settings.effective(settings.from_host(found["stored"]), self.reached.settings)
-        )
+        own = settings.effective(settings.from_host(found["stored"]), self.reached.settings)
+        stacks.require(own["railup_required_stacks"], self.name)
+        return Offer.of(self.name, found, own)
 
     def anew(self) -> "WorkloadHost":
         """Over a login of its own."""

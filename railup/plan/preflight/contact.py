@@ -35,6 +35,9 @@ def _survey_fault(host: Host) -> None:
     said = " ".join(whole.split())[-400:]
     if host.surveyed.get("busy"):
         host.fault("host-busy", said, "Let it end, then run this again.")
+    elif own := host.surveyed.get("refusal"):
+        id, cause, fix = own
+        host.fault(id, cause, fix)
     elif refusal := sudo.refusal_in(whole, host.contact.get("user")):
         host.fault(*refusal)
     else:
