@@ -49,8 +49,8 @@ def _print_help(program: Program, name: str) -> None:
     arguments = namespace.tasks[name].get_arguments()
     for argument in arguments:
         argument.kind = str if argument.takes_value else bool
-        if callable(values := namespace.tasks[name].choices.get(argument.name)) and argument.help:
-            argument.help = argument.help.replace("{}", ", ".join(values()))
+        if callable(values := namespace.tasks[name].choices.get(argument.name)) and "{}" in (argument.help or ""):
+            argument.help = str(argument.help).replace("{}", ", ".join(values()))
     program.collection, program.parser = namespace, Parser([ParserContext(name, args=arguments)])
     program.print_task_help(name)
 

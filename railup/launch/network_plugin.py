@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping
 
 from railup.launch.job import Place, over_rdma
-from railup.stacks.base import NetPlugin
+from railup.stacks.traits import NetPlugin
 
 VARIABLE = "NCCL_NET_PLUGIN"
 

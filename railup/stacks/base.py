@@ -5,18 +5,19 @@ import shlex
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, ClassVar, Literal, cast
+from typing import Any, ClassVar, cast
 
 from railup.findings import Finding, Severity
 from railup.model.described import RailJson
 from railup.model.hardware import PciDevice, Process, RdmaPort
 from railup.model.host_stacks import HostStack
 from railup.model.steps.container import DeviceRequest
+from railup.stacks.counters import Counter, Trouble
 from railup.stacks.facts import Facts, HardwareFacts
 from railup.stacks.image import GpuImage, NicImage
 from railup.stacks.recipe import Recipe
 from railup.stacks.setting import Setting
-from railup.stacks.traits import Advice, Boards, KubernetesResource, Model, Verb
+from railup.stacks.traits import Advice, Boards, Build, KubernetesResource, Model, NetPlugin, Verb
 
 Reasoned = dict[str, tuple[str, str]]  # each variable's value, and the reason for it
 
@@ -32,35 +33,6 @@ class Access:
     privileged: bool = False
     environment: dict[str, str] = field(default_factory=dict)
     capabilities: list[str] = field(default_factory=list)  # besides IPC_LOCK, which every container has
-
-
-@dataclass(frozen=True)
-class Counter:
-    """A file under a port's folder in sysfs that counts what the port sent."""
-
-    file: str
-    unit_bytes: int | None  # None if it counts packets
-
-
-@dataclass(frozen=True)
-class Trouble:
-    """A counter that stays still on a sound and idle fabric. A driver need not have it."""
-
-    name: str  # a file under a port's folder in sysfs; or, without a slash, a line of `ethtool -S INTERFACE`
-    kind: Literal["error", "pause", "congestion"]
-
-
-def troubles(errors: str, pauses: str = "", congestion: str = "") -> tuple[Trouble, ...]:
-    """From lists of names. Pauses are ethtool's, and the rest lie in `hw_counters` unless they name a folder."""
-
-    def files(names: str) -> list[str]:
-        return [name if "/" in name else f"hw_counters/{name}" for name in names.split()]
-
-    return (
-        *(Trouble(file, "error") for file in files(errors)),
-        *(Trouble(name, "pause") for name in pauses.split()),
-        *(Trouble(file, "congestion") for file in files(congestion)),
-    )
 
 
 @dataclass(frozen=True)
@@ -97,14 +69,6 @@ class Rail:
     def wire_gbps(self) -> float:
         """The rate of its whole wire or bond just now; 0 if that is not known."""
         return (self.rate_gbps or 0) * self.sharers
-
-
-@dataclass(frozen=True)
-class Build:
-    """A kind of machine that always has the same rails."""
-
-    name: str
-    rails: int
 
 
 @dataclass(frozen=True)
@@ -201,6 +165,8 @@ class GpuStack(Stack):
     display_classes: tuple[str, ...] = ()  # such devices count as GPUs only on a host that has no others
     models: ClassVar[Mapping[str, Model]] = {}  # by PCI id
     boards = Boards()
+    # GB/s of a GPU's own link, by the start of its architecture's name. Others are taken to keep up with their NICs.
+    pcie_links: ClassVar[Mapping[str, float]] = {}
     module: str
     driver_setting = "railup_gpu_packages"  # the setting that chooses the driver's version
     remap_fix = "Replace it."  # for a GPU that has failed to retire bad memory
@@ -307,24 +273,6 @@ class GpuStack(Stack):
     def explain_listing(self, output: str, said: str) -> Note | None:
         """What the output of `list_gpus` shows to be wrong. `said` is the part of it to quote."""
         return None
-
-
-@dataclass(frozen=True)
-class NetPlugin:
-    """A plugin without which NCCL cannot use a NIC."""
-
-    names: str  # a pattern for the values of NCCL_NET_PLUGIN that may mean it
-    # Lines for sh that point NCCL at it, wherever the image has it. Before them, railup_plugin_choice may be set:
-    # to `given` if NCCL_NET_PLUGIN is the user's or the site's and not the image's, or to `null` if it is to be unset.
-    setup: str
-    forcing: dict[str, str]  # NCCL_NET, and whatever else rules out another way
-    engine: str  # the library that it is for
-    title: str  # as people call it
-    question: str  # the function of verify.sh that looks for it
-    listing: str  # where the ranks' logs name its devices
-
-    def answers_to(self, chosen: str | None) -> bool:
-        return chosen is None or bool(re.fullmatch(self.names, chosen))
 
 
 class NicStack(Stack):

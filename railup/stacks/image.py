@@ -24,7 +24,7 @@ class ImageFacts(Configuration):
 
 
 @dataclass(frozen=True)
-class Sizes:
+class ImageSizes:
     """Estimates in bytes, for what nothing on the host or in the registry reports."""
 
     base: int = GB // 5  # packed
@@ -38,7 +38,7 @@ class GpuImage:
     base: str | None = None  # the default; None is railup's plain one
 
     runtime: str | None = None  # the toolkit that `verify-image` looks for, as people write its name
-    sizes = Sizes()
+    sizes = ImageSizes()
     words: tuple[str, ...] = ()  # an image with one of these in its name has those sizes
     repository: tuple[str, str] | None = None  # a pattern for the one in its bases, and the setting that moves it
     targets: tuple[str, str] | None = None  # a pattern for an item of railup_image_gpu_targets, and an example

@@ -1,6 +1,10 @@
 """The figures, names and advice that a stack states about its hardware."""
 
-from dataclasses import KW_ONLY, dataclass
+import re
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+
+PCIE_3, PCIE_4, PCIE_5 = 15.75, 31.51, 63.02  # GB/s over 16 lanes
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,8 @@ class Boards:
     on_chip: tuple[str, ...] = ()  # those that share the processor's memory, and whose PCIe link is a placeholder
     switch_class: str = ""  # the PCI class of the switches that only a whole board has
     switches: str = ""  # their name
+    # The all-reduce of a whole board under Ring, in GB/s, by PCI id. docs/benchmark.md gives the sources.
+    busbw: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,7 @@ class Verb:
     program: str
     options: str
     client_sends: bool = True
+    refusal: str | None = None  # what perftest says if the device lacks it, and the next one is to be tried
 
 
 @dataclass(frozen=True)
@@ -52,3 +59,29 @@ class Advice:
     fabric: str  # for all hosts being slow
     path: str  # for two rails that do not reach each other, or only slowly
     errors: str  # for error counters that rose
+
+
+@dataclass(frozen=True)
+class Build:
+    """A kind of machine that always has the same rails."""
+
+    name: str
+    rails: int
+
+
+@dataclass(frozen=True)
+class NetPlugin:
+    """A plugin without which NCCL cannot use a NIC."""
+
+    names: str  # a pattern for the values of NCCL_NET_PLUGIN that may mean it
+    # Lines for sh that point NCCL at it, wherever the image has it. Before them, railup_plugin_choice may be set:
+    # to `given` if NCCL_NET_PLUGIN is the user's or the site's and not the image's, or to `null` if it is to be unset.
+    setup: str
+    forcing: dict[str, str]  # NCCL_NET, and whatever else rules out another way
+    engine: str  # the library that it is for
+    title: str  # as people call it
+    question: str  # the function of verify.sh that looks for it
+    listing: str  # where the ranks' logs name its devices
+
+    def answers_to(self, chosen: str | None) -> bool:
+        return chosen is None or bool(re.fullmatch(self.names, chosen))

@@ -105,7 +105,7 @@ def test_the_image_has_their_stages_and_the_container_their_devices(own, tmp_pat
 
 def test_the_benchmark_takes_their_engine(own, tmp_path):
     places = product.places([host_of(tmp_path, number) for number in (1, 2)])
-    answer = collectives.bench(places, 96)
+    answer = collectives.bench(places, 96, alone={"h1": [370], "h2": [370]})
     assert (answer["verdict"], answer["engine"], answer["ranks"]) == ("pass", "accl", 4)
     assert {id for _, id in collectives.bench(places, 96, engine="nccl").errors} == {"no-gpu"}
 

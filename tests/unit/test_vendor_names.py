@@ -13,8 +13,34 @@ from railup.stacks.base import GpuStack
 PRODUCT = ("railup", "plugins", "library", "playbooks", "roles/*/tasks")
 LOG_RULES = "Its rules read logs from anywhere, with no host and so no stack."
 IN_THE_TAG = "It is part of every image's tag, so a change would replace every running container."
+NO_SECRET = "Which variables may be shown must not depend on the stacks that a controller has."
+AN_EXAMPLE = "An error message has it as an example."
 # The words that must stay in each file, and why.
-MENTIONS = {}
+MENTIONS = {
+    "railup/cli/tasks/explain.py": ("rccl", LOG_RULES),
+    "railup/explain/diagnosis.py": ("rccl rocm", LOG_RULES),
+    "railup/explain/lines.py": ("rccl", LOG_RULES),
+    "railup/explain/nccl.py": ("rccl", LOG_RULES),
+    "railup/explain/paths.py": ("efa", LOG_RULES),
+    "railup/explain/reader.py": ("rccl", LOG_RULES),
+    "railup/explain/rules.py": ("rccl", LOG_RULES),
+    "railup/explain/rules.yml": ("amdgpu cuda efa nvidia rccl rocm", LOG_RULES),
+    "railup/workloads/host/memory.py": ("cuda", "It reads any program's log for a lack of memory."),
+    "railup/report/page.py": ("efa", "It is a released value of `transport`, in stored runs."),
+    "railup/report/runs.py": ("rccl", "It is a released key of `versions`, in stored runs."),
+    "railup/report/excerpt.py": ("cuda rccl", NO_SECRET),
+    "railup/secrecy/names.py": ("cuda rccl", NO_SECRET),
+    "railup/plan/image/recipe/Dockerfile.j2": ("cuda", IN_THE_TAG),
+    "railup/plan/image/recipe/cuda_check.c": ("cuda", IN_THE_TAG),
+    "railup/plan/image/recipe/verify.sh": ("cuda efa rocm", "Its text is in the plan. Stacks choose its questions."),
+    "railup/launch/torch_bench.py": ("cuda", "It is PyTorch's name for a GPU of any vendor."),
+    "railup/hardware/vendors.py": ("8086", "A processor's own graphics belong to no stack."),
+    "railup/hardware/site/files.py": ("rccl", "A finding's words name both libraries."),
+    "railup/settings/rules/schedulers.py": ("amd nvidia", AN_EXAMPLE),
+    "railup/settings/rules/workloads.py": ("amd", AN_EXAMPLE),
+    "railup/model/settings.py": ("ainic amd broadcom doca efa nvidia softroce", "It is generated from the stacks."),
+    "railup/lab/access.py": ("softroce", "The lab sets it, as a user would."),
+}
 
 
 def words():
@@ -23,8 +49,9 @@ def words():
         found |= {stack.name, stack.pci_vendor, *stack.stage_names}
         if isinstance(stack, GpuStack):
             found |= {stack.module, stack.engine, *(node.rpartition("/")[2] for node in stack.common_nodes)}
+            found |= {*stack.models, *stack.boards.modules, *stack.boards.busbw}
         else:
-            found |= {stack.rdma_module, stack.ethernet_module, *stack.drivers}
+            found |= {stack.rdma_module, stack.ethernet_module, *stack.pci_devices, *stack.drivers}
     return found - {"", "inbox", "nccl"}  # NCCL's variables and logs are those of every engine
 
 

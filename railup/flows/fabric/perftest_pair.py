@@ -41,7 +41,7 @@ class Perftest:
             for verb in perftest.verbs_for(sender[0].place):
                 client, server = (sender, receiver) if verb.client_sends else (receiver, sender)
                 outcomes = self._one_way(verb, client, server)
-                if not any(perftest.UNSUPPORTED in outcome.output for outcome in outcomes.values()):
+                if not any(verb.refusal and verb.refusal in outcome.output for outcome in outcomes.values()):
                     break
             sent = outcomes.get(client[0].name)
             figure = perftest.bandwidth(sent.output, self.seconds) if sent and sent.status == 0 else 0

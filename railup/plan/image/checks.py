@@ -8,9 +8,10 @@ from railup import stacks
 from railup.findings import Finding, errors_in
 from railup.plan import hardware, proof
 from railup.plan.host import Host
-from railup.stacks.base import GpuStack, NetPlugin, Rail
+from railup.stacks.base import GpuStack, Rail
 from railup.stacks.facts import Unsupported
 from railup.stacks.image import GpuImage
+from railup.stacks.traits import NetPlugin
 
 ABSENT = 3
 GENTLY = "program if busy"  # the host asks this instead if someone has its GPUs

@@ -8,7 +8,7 @@ from railup.model.checks import Disk
 from railup.plan.host import INSTALL_ROLES, Host
 from railup.plan.install import daemon_json
 from railup.stacks.facts import numbers_in
-from railup.stacks.image import Sizes
+from railup.stacks.image import ImageSizes
 
 GB = 10**9
 LEAST_FREE_BYTES = 100 * 10**6  # left over after the run, and needed by one that installs and builds nothing
@@ -100,7 +100,7 @@ def _image_needs(host: Host, hosts: list[Host]) -> list[Need]:
         return []
     store, name = _store(host), step["base"] or step["tag"]
     named = next((image for image in stacks.gpu_images().values() if any(word in name for word in image.words)), None)
-    figures, needs = named.sizes if named else Sizes(), []
+    figures, needs = named.sizes if named else ImageSizes(), []
     if step["pull"] or step["load"] or step["receive"]:
         known = next(filter(None, (other.fetched.get("images", {}).get(name) for other in [host, *hosts])), None)
         layers = known or [{"size": figures.base, "is_packed": True}]

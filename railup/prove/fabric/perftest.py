@@ -14,7 +14,6 @@ _SERVER = Path(__file__).with_name("perftest_server.sh").read_text()
 _LISTENING = re.compile(r"railup: listening on (\d+)")
 _ROW = re.compile(r"BW average\[Gb/sec\].*\n(?:.*\n)*? *(\d+)\s+(\d+)\s+[\d.]+\s+(\d+\.\d+)\s+(\d+\.\d+)")
 _TROUBLE = re.compile(r"(?i)fail|couldn't|cannot|unable|error|did not|not found|not supported|state is|invalid")
-UNSUPPORTED = "is not supported with this EFA device"
 
 # A line that shows why a test failed, the finding's id, and the fix, with the fabric's own advice filled in.
 FAULTS = (

@@ -6,7 +6,8 @@ from railup.stacks.ainic import classes, tables
 from railup.stacks.ainic.image import AinicImage
 from railup.stacks.ainic.state import AinicState
 from railup.stacks.amd.driver import KEY_FINGERPRINT, KEY_PATH, KEYRING
-from railup.stacks.base import Counter, NicStack, Note, Rail, Reasoned, troubles
+from railup.stacks.base import NicStack, Note, Rail, Reasoned
+from railup.stacks.counters import Counter, troubles
 from railup.stacks.facts import Facts, HardwareFacts, Unsupported, numbers_in
 from railup.stacks.recipe import Recipe, Repository, mirror
 from railup.stacks.setting import fingerprint_setting, mirror_setting

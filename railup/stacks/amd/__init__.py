@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from railup.model.hardware import PciDevice
 from railup.stacks.amd import gpudirect, tables
+from railup.stacks.amd.boards import BOARDS, PCIE_LINKS
 from railup.stacks.amd.driver import INSTINCT_CLASSES, PCI_VENDOR, find_gpus, install
 from railup.stacks.amd.image import RocmImage
 from railup.stacks.amd.settings import SETTINGS
@@ -12,12 +13,8 @@ from railup.stacks.amd.state import AmdDriver, state_of
 from railup.stacks.base import Access, Gpu, GpuStack, NicStack, Note, Reasoned
 from railup.stacks.facts import Facts, HardwareFacts
 from railup.stacks.recipe import Recipe
-from railup.stacks.traits import Boards, Model
+from railup.stacks.traits import Model
 
-OAM_MODULES = (
-    *("7408", "740c", "74a0", "74a1", "74a2", "74a5", "74a8", "74a9", "74b5", "74b6", "74b9", "74bc", "74bd"),
-    *("75a0", "75a3", "75b0", "75b3"),
-)
 NUMA_BALANCING = "kernel.numa_balancing"
 NO_PASSTHROUGH = Note(
     "iommu-not-passthrough",
@@ -45,7 +42,8 @@ class Amd(GpuStack):
     models: ClassVar = {
         id: Model(name, architecture=row.target) for row in tables.MODELS for id, name in row.names.items()
     }
-    boards = Boards(modules=OAM_MODULES)
+    boards = BOARDS
+    pcie_links = PCIE_LINKS
     state_type = AmdDriver
     settings = SETTINGS
     driver_setting = "railup_amd_driver_version"

@@ -7,7 +7,7 @@ from railup.stacks.amd import tables
 from railup.stacks.amd.driver import find_gpus
 from railup.stacks.amd.tables import Base, Version
 from railup.stacks.facts import Facts, numbers_in
-from railup.stacks.image import GB, GpuImage, ImageFacts, Sizes
+from railup.stacks.image import GB, GpuImage, ImageFacts, ImageSizes
 from railup.stacks.stage import Advice, Stage, tests_source
 
 TESTS_COMMIT = "40b1b17901370a7880d4a56854b5361c89f8d324"  # rccl-tests has no releases
@@ -18,7 +18,7 @@ class RocmImage(GpuImage):
 
     name = "rocm"
     runtime = "ROCm"
-    sizes = Sizes(10 * GB, 4 * GB)
+    sizes = ImageSizes(10 * GB, 4 * GB)
     words = ("rocm",)
     repository = (r"https?://repo\.radeon\.com", "railup_amd_mirror")
     targets = (r"gfx[\da-f]+", "gfx942")

@@ -12,7 +12,7 @@ READ = date(2026, 12, 26)
 _MATRIX = Source("ROCm/amdgpu-docs docs/compatibility/compatibility-matrix.rst, for 31.50", READ)
 
 
-class Model(NamedTuple):
+class Family(NamedTuple):
     names: dict[str, str]  # by PCI id, with those of the virtual functions
     target: str
     oldest_rocm: Version
@@ -21,8 +21,8 @@ class Model(NamedTuple):
 
 _IDS = Source("ROCm/device-metrics-exporter pkg/exporter/globals/testrunner.go", READ)
 MODELS = (
-    Model({"7408": "MI250X", "740c": "MI250", "740f": "MI210", "7410": "MI210"}, "gfx90a", (), _IDS),
-    Model(
+    Family({"7408": "MI250X", "740c": "MI250", "740f": "MI210", "7410": "MI210"}, "gfx90a", (), _IDS),
+    Family(
         {"74a0": "MI300A"}
         | dict.fromkeys(("74a1", "74b5", "74a9", "74bd"), "MI300X")
         | dict.fromkeys(("74a2", "74b6", "74a8", "74bc"), "MI308X")
@@ -31,7 +31,7 @@ MODELS = (
         (),
         _IDS,
     ),
-    Model({"75a0": "MI350X", "75b0": "MI350X", "75a3": "MI355X", "75b3": "MI355X"}, "gfx950", (7, 0), _IDS),
+    Family({"75a0": "MI350X", "75b0": "MI350X", "75a3": "MI355X", "75b3": "MI355X"}, "gfx950", (7, 0), _IDS),
 )
 
 

@@ -1,8 +1,9 @@
 """Broadcom Thor: the kernel's bnxt_re, or Broadcom's DKMS packages."""
 
-from railup.stacks.base import NicStack, troubles
+from railup.stacks.base import NicStack
 from railup.stacks.broadcom.image import BroadcomImage
 from railup.stacks.broadcom.tables import PACKAGES, RELEASE, THOR2
+from railup.stacks.counters import troubles
 from railup.stacks.facts import Facts, HardwareFacts, Unsupported, numbers_in
 from railup.stacks.recipe import Recipe, Repository, mirror
 from railup.stacks.setting import fingerprint_setting, mirror_setting

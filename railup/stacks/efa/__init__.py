@@ -4,14 +4,15 @@ from pathlib import Path
 from typing import ClassVar
 
 from railup.model.hardware import RdmaPort
-from railup.stacks.base import Build, NetPlugin, NicStack, Rail, troubles
+from railup.stacks.base import NicStack, Rail
+from railup.stacks.counters import troubles
 from railup.stacks.efa import instances, tables
 from railup.stacks.efa.image import EfaImage
 from railup.stacks.efa.state import EfaState, state_of
 from railup.stacks.facts import Facts, HardwareFacts
 from railup.stacks.recipe import Recipe, VendorFile, mirror
 from railup.stacks.setting import mirror_setting
-from railup.stacks.traits import Advice, KubernetesResource, Verb
+from railup.stacks.traits import Advice, Build, KubernetesResource, NetPlugin, Verb
 
 ADVICE = Advice(
     link="See the efa driver's lines in `dmesg`. Stop and start the instance, which moves it to other hardware.",
@@ -47,7 +48,12 @@ class Efa(NicStack):
     libraries = ("libefa.so.1",)
     # Debian 12's perftest has no writes over SRD, and the first EFA has no reads either.
     verbs = (
-        Verb("ib_read_bw", "-c SRD -s 1048576 -q 4 -t 32", client_sends=False),
+        Verb(
+            "ib_read_bw",
+            "-c SRD -s 1048576 -q 4 -t 32",
+            client_sends=False,
+            refusal="is not supported with this EFA device",
+        ),
         Verb("ib_send_bw", "-c SRD -s 8192 -q 4"),
     )
     advice = ADVICE

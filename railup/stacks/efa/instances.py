@@ -4,9 +4,9 @@ from datetime import date
 from typing import NamedTuple
 
 from railup.model.hardware import RdmaPort
-from railup.stacks.base import Build
 from railup.stacks.facts import HardwareFacts
 from railup.stacks.tables import Source
+from railup.stacks.traits import Build
 
 DEFAULT_GBPS = 100
 NO_FASTER_THAN_DEFAULT = ("efa0", "efa1")  # PCI ids

@@ -1,7 +1,8 @@
 """Intel E810, with the kernel's own irdma."""
 
 from railup.model.host_stacks import HostStack
-from railup.stacks.base import Counter, NicStack, troubles
+from railup.stacks.base import NicStack
+from railup.stacks.counters import Counter, troubles
 
 
 class Intel(NicStack):

@@ -2,7 +2,8 @@
 
 from railup.model.hardware import PciDevice
 from railup.model.host_stacks import HostStack
-from railup.stacks.base import Counter, NicStack, troubles
+from railup.stacks.base import NicStack
+from railup.stacks.counters import Counter, troubles
 from railup.stacks.facts import Facts, HardwareFacts, Unsupported, numbers_in
 from railup.stacks.mellanox import tables
 from railup.stacks.mellanox.image import MellanoxImage

@@ -6,19 +6,14 @@ from typing import Any, ClassVar
 from railup.model.host_stacks import HostStack
 from railup.stacks.base import Access, GpuStack, Note
 from railup.stacks.facts import Facts, HardwareFacts
-from railup.stacks.nvidia import driver, foresight, health, services, tables, toolkit
+from railup.stacks.nvidia import driver, foresight, health, services, toolkit
+from railup.stacks.nvidia.boards import BOARDS, PCIE_LINKS
 from railup.stacks.nvidia.image import CudaImage
 from railup.stacks.nvidia.probe import TOPOLOGY
 from railup.stacks.nvidia.settings import SETTINGS
 from railup.stacks.nvidia.state import NvidiaDriver, state_of
 from railup.stacks.recipe import Recipe
-from railup.stacks.traits import Boards, Model
-
-# With the superchips.
-SXM_MODULES = (
-    *("20b0", "20b2", "20f3", "2324", "2329", "232c", "2330", "2335"),
-    *("2901", "2941", "3182", "31c2", "31c3"),
-)
+from railup.stacks.traits import Model
 
 
 class Nvidia(GpuStack):
@@ -34,7 +29,8 @@ class Nvidia(GpuStack):
         "2335": Model("H200", architecture="9.0"),
         "2901": Model("B200", architecture="10.0"),
     }
-    boards = Boards(modules=SXM_MODULES, on_chip=tables.ON_THE_CHIP, switch_class="0680", switches="NVSwitches")
+    boards = BOARDS
+    pcie_links = PCIE_LINKS
     state_type = NvidiaDriver
     settings = SETTINGS
     driver_setting = "railup_nvidia_branch"

@@ -4,7 +4,7 @@ import re
 from dataclasses import asdict
 
 from railup.stacks.facts import Facts, Unsupported, numbers_in
-from railup.stacks.image import GB, DriverFigures, GpuImage, ImageFacts, Sizes
+from railup.stacks.image import GB, DriverFigures, GpuImage, ImageFacts, ImageSizes
 from railup.stacks.nvidia import cuda, tables
 from railup.stacks.nvidia.cuda import Driver
 from railup.stacks.stage import Stage, tests_source
@@ -18,7 +18,7 @@ FIRST_TESTS_FOR_CUDA_13, FIRST_TESTS_FOR_HOPPER = [2, 17], [2, 13, 13]
 class CudaImage(GpuImage):
     name = "cuda"
     runtime = "CUDA"
-    sizes = Sizes(6 * GB, 4 * GB)
+    sizes = ImageSizes(6 * GB, 4 * GB)
     words = ("cuda", "nvcr.io")
     repository = (r"https?://developer\.download\.nvidia\.com/compute/cuda/repos", "railup_nvidia_mirror")
     targets = (r"sm_\d+[a-z]?", "sm_90")

@@ -2,7 +2,8 @@
 
 from railup.inputs.rules import INTERFACE
 from railup.model.hardware import PciDevice, RdmaPort
-from railup.stacks.base import Counter, NicStack, Rail, troubles
+from railup.stacks.base import NicStack, Rail
+from railup.stacks.counters import Counter, troubles
 from railup.stacks.facts import Facts, HardwareFacts, Unsupported
 from railup.stacks.recipe import Recipe
 from railup.stacks.setting import Setting
