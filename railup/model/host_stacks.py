@@ -15,16 +15,17 @@ class HostStack(TypedDict):
     pci_vendor: str
     pci_classes: list[str]  # prefixes, for its devices that are neither GPUs nor NICs by their class
     modules: str  # a pattern for its kernel modules' names
-    rdma_modules: dict[str, str]  # by the PCI driver that each goes with
+    rdma_modules: dict[str, str]  # by the PCI driver that each goes with; `software` is for a device with none
     units: list[str]  # its systemd services
     conf: str | None  # the settings file of its GPUs' library
     libraries: list[str]  # of its RDMA user space
     docker_runtime: str | None
+    image_variables: str | None  # a word in the names of an image's variables that its stack judges
     common_nodes: list[str]
     without_gpus: dict[str, str]  # the variables of a container that is to have no GPU
 
 
-class Reading(TypedDict, total=False):
+class ProbeReading(TypedDict, total=False):
     """What a probe's `read` returns."""
 
     state: Mapping[str, object]

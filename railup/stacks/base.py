@@ -152,6 +152,7 @@ class Stack:
             "conf": None,
             "libraries": [],
             "docker_runtime": None,
+            "image_variables": None,
             "common_nodes": [],
             "without_gpus": {},
         }
@@ -213,6 +214,7 @@ class GpuStack(Stack):
             "modules": re.escape(self.module),
             "conf": self.conf,
             "docker_runtime": self.docker_runtime,
+            "image_variables": self.image.variables if self.image else None,
             "common_nodes": list(self.common_nodes),
             "without_gpus": dict(self.without_gpus),
         }

@@ -38,6 +38,7 @@ class GpuImage:
     base: str | None = None  # the default; None is railup's plain one
 
     runtime: str | None = None  # the toolkit that `verify-image` looks for, as people write its name
+    variables: str | None = None  # `judge` gets the image's variables that have this word in their names
     sizes = ImageSizes()
     words: tuple[str, ...] = ()  # an image with one of these in its name has those sizes
     repository: tuple[str, str] | None = None  # a pattern for the one in its bases, and the setting that moves it

@@ -32,7 +32,7 @@ class Host(Machine):
         patch.setattr(process, "MACHINE", self)
         patch.setattr(admission, "LOCK_SECONDS", 0)
         patch.setattr(gpu_users, "SETTLE_SECONDS", 0)
-        patch.setattr(gpus, "find", lambda *_: [gpus.Gpu(n, f"GPU-{n}", f"/dev/nvidia{n}", []) for n in range(2)])
+        patch.setattr(gpus, "find", lambda *_: [gpus.HostGpu(n, f"GPU-{n}", f"/dev/nvidia{n}", []) for n in range(2)])
         patch.setattr(engine, "inspect", self._inspect)
         patch.setattr(engine, "remove", lambda _: None)
         patch.setattr(engine, "create", lambda *_: "id")

@@ -76,7 +76,7 @@ def config(kind, chosen):
 
 
 def test_a_workload_gets_its_own_gpus_and_a_job_all_hardware_and_neither_the_keys():
-    one = config("workload", [gpus.Gpu(0, "GPU-a", "/dev/nvidia1", [])])["HostConfig"]
+    one = config("workload", [gpus.HostGpu(0, "GPU-a", "/dev/nvidia1", [])])["HostConfig"]
     assert [device["PathOnHost"] for device in one["Devices"]] == ["/dev/nvidiactl", "/dev/nvidia-uvm", "/dev/nvidia1"]
     assert one["DeviceRequests"] == [
         {"Driver": "nvidia", "Count": 0, "DeviceIDs": ["GPU-a"], "Capabilities": [["gpu"]]}

@@ -7,10 +7,10 @@ from . import stacks
 
 if TYPE_CHECKING:
     from railup.model.hardware import Gpus
-    from railup.model.host_stacks import Reading
+    from railup.model.host_stacks import ProbeReading
 
 
-def probe(machine: Machine, readings: "Optional[Dict[str, Reading]]" = None) -> "Gpus":
+def probe(machine: Machine, readings: "Optional[Dict[str, ProbeReading]]" = None) -> "Gpus":
     """`readings` spares a survey from asking the stacks' probes twice."""
     found = (stacks.read(machine) if readings is None else readings).values()
     held = {pid: gpus for reading in found for pid, gpus in reading.get("users", {}).items()}

@@ -48,7 +48,7 @@ def _device(machine: Machine, name: str, abi_version: Optional[int]) -> "RdmaDev
     folder = f"{TOP}/{name}"
     is_software = machine.exists(folder + "/parent") or not machine.exists(folder + "/device")
     pci = None if is_software else pci_probe.describe(machine, folder + "/device")
-    driver = (pci["driver"] or "") if pci else "rdma_rxe"
+    driver = (pci["driver"] or "") if pci else "software"
     own = (stack["rdma_modules"].get(driver) for stack in on_host.described())
     module = next(filter(None, own), driver)
     versions = (machine.value(f"/sys/module/{candidate}/version") for candidate in (module, driver))

@@ -12,7 +12,7 @@ from ..errors import Failure, Refusal
 from ..machine import Machine
 
 if TYPE_CHECKING:
-    from railup.model.host_stacks import Allocatable, HostStack, Reading
+    from railup.model.host_stacks import Allocatable, HostStack, ProbeReading
 
 DETAILS = {
     "index": int,
@@ -34,11 +34,11 @@ class ProbeFailed(Failure):
         return Refusal("stack-broken", str(self), "Mend that stack's probe.py, as docs/extending.md describes.")
 
 
-def read(machine: Machine) -> "Dict[str, Reading]":
+def read(machine: Machine) -> "Dict[str, ProbeReading]":
     return {stack["name"]: _read(stack, machine) for stack in on_host.described() if stack["probe"]}
 
 
-def states(readings: "Dict[str, Reading]") -> Dict[str, Mapping[str, object]]:
+def states(readings: "Dict[str, ProbeReading]") -> Dict[str, Mapping[str, object]]:
     return {name: reading.get("state", {}) for name, reading in readings.items()}
 
 
@@ -77,8 +77,8 @@ def _of_gpus() -> "List[HostStack]":
     return [stack for stack in on_host.described() if stack["common_nodes"]]
 
 
-def _read(stack: "HostStack", machine: Machine) -> "Reading":
-    reading: Reading = _call(stack, "read", machine)
+def _read(stack: "HostStack", machine: Machine) -> "ProbeReading":
+    reading: ProbeReading = _call(stack, "read", machine)
     if not _is_reading(reading):
         raise ProbeFailed(f"The probe of the stack {stack['name']} answers in another form than docs/extending.md has.")
     return reading

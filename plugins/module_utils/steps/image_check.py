@@ -3,6 +3,8 @@
 import uuid
 from typing import TYPE_CHECKING, Dict, Iterator, List, Sequence
 
+from railup.stacks import on_host
+
 from ..containers.engine import described
 from ..machine import execute
 from ..probes import gpu_users
@@ -56,9 +58,14 @@ def run(image: str, flags: List[str], script: str, calls: Dict[str, List[str]], 
     # An image's other variables may hold anything, secrets too.
     variables = dict(line.partition("=")[::2] for line in config.get("Env") or [])
     result: ImageCheck = {
-        "environment": {name: value for name, value in variables.items() if "CUDA" in name or name == "PATH"},
+        "environment": {name: value for name, value in variables.items() if _is_judged(name)},
         "labels": {name: value for name, value in (config.get("Labels") or {}).items() if name.startswith("railup")},
         "refusal": None,
         "answers": {},
     }
     return {**result, **ask(image, flags, script, calls)} if calls else result
+
+
+def _is_judged(variable: str) -> bool:
+    words = filter(None, (stack["image_variables"] for stack in on_host.described()))
+    return variable == "PATH" or any(word in variable for word in words)

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, List
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 
 if TYPE_CHECKING:
-    from railup.model.host_stacks import Reading
+    from railup.model.host_stacks import ProbeReading
     from railup.stacks.ainic.state import AinicQos, AinicState
 
 SOURCES = ("/etc/apt/sources.list", "/etc/apt/sources.list.d/*.list", "/etc/apt/sources.list.d/*.sources")
 BUNDLE = r"^[^#\n]*/amdainic/pensando/\w+/(\d[\w.-]*)"
 
 
-def read(machine: Machine) -> "Reading":
+def read(machine: Machine) -> "ProbeReading":
     """nicctl answers only to root, and not for a virtual function."""
     state: AinicState = {"bundles": [], "qos": []}
     if machine.exists("/sys/bus/pci/drivers/ionic"):

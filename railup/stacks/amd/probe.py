@@ -8,7 +8,7 @@ from ansible_collections.railup.cluster.plugins.module_utils.machine import Mach
 
 if TYPE_CHECKING:
     from railup.model.hardware import GpuDevice
-    from railup.model.host_stacks import Allocatable, Reading
+    from railup.model.host_stacks import Allocatable, ProbeReading
     from railup.stacks.amd.state import AmdDriver, GpuDirect
 
 KFD = "/sys/class/kfd/kfd"
@@ -29,7 +29,7 @@ class _Node(NamedTuple):
     render_minor: Optional[int]
 
 
-def read(machine: Machine) -> "Reading":
+def read(machine: Machine) -> "ProbeReading":
     nodes = _compute_nodes(machine)
     gpus = _devices(machine, nodes)
     addresses = {node.id: address for address in gpus for node in nodes if node.card == address[:-2]}

@@ -17,7 +17,7 @@ FIRST_TESTS_FOR_CUDA_13, FIRST_TESTS_FOR_HOPPER = [2, 17], [2, 13, 13]
 
 class CudaImage(GpuImage):
     name = "cuda"
-    runtime = "CUDA"
+    runtime = variables = "CUDA"
     sizes = ImageSizes(6 * GB, 4 * GB)
     words = ("cuda", "nvcr.io")
     repository = (r"https?://developer\.download\.nvidia\.com/compute/cuda/repos", "railup_nvidia_mirror")

@@ -9,7 +9,7 @@ from ansible_collections.railup.cluster.plugins.module_utils.machine import Mach
 
 if TYPE_CHECKING:
     from railup.model.hardware import GpuDevice
-    from railup.model.host_stacks import Allocatable, Reading
+    from railup.model.host_stacks import Allocatable, ProbeReading
     from railup.stacks.nvidia.state import NvidiaDriver, Xid
 
 TOPOLOGY = "/run/nvidia-topologyd/virtualTopology.xml"
@@ -27,7 +27,7 @@ OFF_THE_BUS = (
 OFF_THE_BUS_XID = "79"
 
 
-def read(machine: Machine) -> "Reading":
+def read(machine: Machine) -> "ProbeReading":
     state = _driver(machine)
     gpus = devices(machine, state["answers"])
     held = _users(machine, gpus) if state["answers"] else dict.fromkeys(holders(machine))

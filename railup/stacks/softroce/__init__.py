@@ -2,6 +2,7 @@
 
 from railup.inputs.rules import INTERFACE
 from railup.model.hardware import PciDevice, RdmaPort
+from railup.model.host_stacks import HostStack
 from railup.stacks.base import NicStack, Rail
 from railup.stacks.counters import Counter, troubles
 from railup.stacks.facts import Facts, HardwareFacts, Unsupported
@@ -24,6 +25,9 @@ class SoftRoce(NicStack):
     settings = (
         Setting("railup_softroce_interface", description="The Ethernet interface for Soft-RoCE.", rule=INTERFACE),
     )
+
+    def for_hosts(self) -> HostStack:
+        return super().for_hosts() | {"rdma_modules": {"software": self.rdma_module}}
 
     def find(self, facts: HardwareFacts) -> list[PciDevice]:
         return []

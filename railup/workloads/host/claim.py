@@ -89,7 +89,7 @@ class Claim:
             os.close(self._owner)
         self._owner = None
 
-    def _choose_gpus(self, active: List["WorkloadRecord"]) -> List[gpus.Gpu]:
+    def _choose_gpus(self, active: List["WorkloadRecord"]) -> List[gpus.HostGpu]:
         wanted = self.order.gpus
         found = gpus.find(MACHINE, gpus.vendor_of(self.access)) if wanted else []
         considered = [gpu._replace(pids=[]) for gpu in found] if self.order.allow_busy else found

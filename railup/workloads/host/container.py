@@ -66,7 +66,7 @@ def config(
     record: "WorkloadRecord",
     launch: "LaunchJson",
     access: Dict[str, Any],
-    chosen: List[gpus.Gpu],
+    chosen: List[gpus.HostGpu],
     user: account.Account,
 ) -> Dict[str, Any]:
     """A job across hosts gets all the hardware of the cluster's container. A single workload gets just its GPUs."""

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from railup.model.workloads import GpuHolder, WorkloadRecord
 
 
-class Gpu(NamedTuple):
+class HostGpu(NamedTuple):
     number: int
     id: str  # it outlasts a change of the numbers
     node: str
@@ -26,15 +26,15 @@ def vendor_of(access: Dict[str, Any]) -> Optional[str]:
     return next((stack["name"] for stack in on_host.described() if nodes & set(stack["common_nodes"][:1])), None)
 
 
-def find(machine: Machine, vendor: Optional[str]) -> List[Gpu]:
+def find(machine: Machine, vendor: Optional[str]) -> List[HostGpu]:
     try:
         found = stacks.allocatable(machine, _stack(vendor)) if vendor else []
     except Failure as failure:
         raise Refusal("gpu-not-visible", str(failure), "Run `provision`.") from failure
-    return [Gpu(gpu["number"], gpu["id"], gpu["node"], list(map(str, gpu["pids"]))) for gpu in found]
+    return [HostGpu(gpu["number"], gpu["id"], gpu["node"], list(map(str, gpu["pids"]))) for gpu in found]
 
 
-def holder(machine: Machine, gpu: Gpu, active: List["WorkloadRecord"]) -> "Optional[GpuHolder]":
+def holder(machine: Machine, gpu: HostGpu, active: List["WorkloadRecord"]) -> "Optional[GpuHolder]":
     """The workload that has claimed the GPU, or else a process that uses it."""
     for record in active:
         if gpu.id in record["gpu_ids"]:
@@ -50,7 +50,7 @@ def holder(machine: Machine, gpu: Gpu, active: List["WorkloadRecord"]) -> "Optio
     return {"process": machine.process(gpu.pids[0])} if gpu.pids else None
 
 
-def access_to(chosen: List[Gpu], access: Dict[str, Any]) -> Dict[str, Any]:
+def access_to(chosen: List[HostGpu], access: Dict[str, Any]) -> Dict[str, Any]:
     """The part of a HostConfig that grants these GPUs and no others."""
     vendor = vendor_of(access)
     if not chosen or not vendor:
