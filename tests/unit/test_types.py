@@ -150,6 +150,7 @@ def read(facts: HardwareFacts, host: Host, cluster: Cluster) -> None:
 
 
 def test_mypy_sees_each_mistaken_key(tmp_path):
+    pytest.importorskip("mypy")
     reader = tmp_path / "reader.py"
     reader.write_text(READER + "".join(f"    print({mistake})\n" for mistake in MISTAKES))
     done = subprocess.run([sys.executable, "-m", "mypy", reader], cwd=TESTS.parent, capture_output=True, text=True)
