@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Generic, cast, get_args
+from typing import Any, Generic, get_args
 
 from railup import settings
 from railup.findings import CONSENT_IDS, Finding, error, errors_in
@@ -87,7 +87,7 @@ class Host(Generic[SomeSurvey]):
     @property
     def survey(self) -> SomeSurvey:
         """Only of a host that `was_read`."""
-        return self.surveyed.get("survey") or cast(SomeSurvey, {})
+        return self.surveyed["survey"]
 
     @cached_property
     def settings(self) -> Settings:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from ansible_collections.railup.cluster.plugins.module_utils.machine import Machine
 from ansible_collections.railup.cluster.plugins.module_utils.probes import hardware, site, stacks
@@ -23,9 +23,7 @@ def script(settings: Settings | None = None) -> str:
 
 def read_folder(root: Path, cluster_folder: str = "", settings: Settings | None = None) -> HardwareSurvey:
     try:
-        return cast(
-            HardwareSurvey, hardware.probe(Machine(str(root)), cluster_folder, site.named_in(dict(settings or {})))
-        )
+        return hardware.probe(Machine(str(root)), cluster_folder, site.named_in(dict(settings or {})))
     except stacks.ProbeFailed as failure:
         raise RailupError(*failure.refusal.args) from failure
 

@@ -1,13 +1,16 @@
 """The part of a survey that describes the hardware. Any user can take it, and a copy of a host's files has one too."""
 
 import sys
-from typing import Any, Dict, Optional
+from typing import TYPE_CHECKING, Optional
 
 from ..machine import Machine
 from . import gpu, links, pci, rdma, site, stacks, system
 
+if TYPE_CHECKING:
+    from railup.model.hardware import HardwareSurvey
 
-def probe(machine: Machine, cluster_folder: str = "", named: Optional[site.Named] = None) -> Dict[str, Any]:
+
+def probe(machine: Machine, cluster_folder: str = "", named: Optional[site.Named] = None) -> "HardwareSurvey":
     record = machine.text(cluster_folder + "/cluster.json") if cluster_folder else None
     readings = stacks.read(machine)
     return {
@@ -22,7 +25,7 @@ def probe(machine: Machine, cluster_folder: str = "", named: Optional[site.Named
     }
 
 
-def survey(folder: str, named: site.Named) -> Dict[str, Any]:
+def survey(folder: str, named: site.Named) -> "HardwareSurvey":
     """Of the host that this runs on. `folder` is the cluster's, or empty."""
     try:
         return probe(Machine(), folder, named)
@@ -30,6 +33,6 @@ def survey(folder: str, named: site.Named) -> Dict[str, Any]:
         raise error.refusal from error
 
 
-def main(named: site.Named) -> Dict[str, Any]:
+def main(named: site.Named) -> "HardwareSurvey":
     """As a script. Its optional arguments are a folder to read in place of /, and the cluster's folder."""
     return probe(Machine(*sys.argv[1:2]), "".join(sys.argv[2:3]), named)

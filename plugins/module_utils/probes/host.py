@@ -1,16 +1,19 @@
 """The whole survey: the host, with all the state that railup manages."""
 
-from typing import Any, Dict, Optional
+from typing import TYPE_CHECKING, Optional
 
 from .. import background
 from ..machine import Machine
 from . import cluster, gpu, network, pci, rdma, site, stacks, system
 from . import docker as docker_probe
 
+if TYPE_CHECKING:
+    from railup.model.survey import Survey, SurveyResult
+
 PATIENCE_SECONDS = 180
 
 
-def survey(folder: str, named: Optional[site.Named] = None) -> Dict[str, Any]:
+def survey(folder: str, named: Optional[site.Named] = None) -> "SurveyResult[Survey]":
     if not background.becomes_idle(PATIENCE_SECONDS):
         return {"failed": True, "busy": True, "msg": "An earlier run's install is still at work on the host."}
     machine = Machine()
@@ -22,14 +25,16 @@ def survey(folder: str, named: Optional[site.Named] = None) -> Dict[str, Any]:
         readings = stacks.read(machine)
     except stacks.ProbeFailed as error:
         return {"failed": True, "msg": str(error), "refusal": list(error.refusal.args)}
-    found: Dict[str, Any] = {
+    stored = cluster.probe(machine, folder)
+    found: Survey = {
         "system": system.probe(machine),
         "network": network.probe(machine),
         "docker": docker,
         "pci": pci.probe(machine),
-        "gpu": dict(gpu.probe(machine, readings), holders=stacks.holders(machine)),
+        "gpu": {**gpu.probe(machine, readings), "holders": stacks.holders(machine)},
         "vendors": stacks.states(readings),
         "rdma": rdma.probe(machine),
-        "cluster": cluster.probe(machine, folder),
+        "cluster": stored,
+        "site": site.probe(machine, stored["record"], named),
     }
-    return {"survey": dict(found, site=site.probe(machine, found["cluster"]["record"], named))}
+    return {"survey": found}

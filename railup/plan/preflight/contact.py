@@ -23,7 +23,7 @@ def check(host: Host, oldest_python: tuple[int, int]) -> None:
         )
     elif host.surveyed.get("unreachable"):
         host.fault(*ssh.fault_in(host.surveyed.get("msg", "")))
-    elif not host.survey:
+    elif not host.was_read:
         _survey_fault(host)
     elif host.survey["system"]["uid"] != 0:
         host.fault("sudo-failed", "Tasks do not run as root on this host.", "Remove `ansible_become: false` for it.")
