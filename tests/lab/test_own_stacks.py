@@ -22,6 +22,7 @@ pytestmark = pytest.mark.slow
 def provisioned(tmp_path_factory, docker_host):
     folder = tmp_path_factory.mktemp("stacks")
     server = Server(write_tree(folder / "tree"), inside_busbw=370).put(STATE, gpus=2)
+    shutil.rmtree(server.root / "etc")  # the hosts keep their own system
     for rail in RAILS:
         server.put(STATE, **{f"rails/{rail}": "-1 48", f"counters/{rail}/tx_bytes": 0})
         (server.root / "sys/class/infiniband" / rail / "ports/1/hw_counters").symlink_to(f"/{STATE}/counters/{rail}")

@@ -12,6 +12,7 @@ from support.sysroot import write_host
 
 from ansible_collections.railup.cluster.plugins.module_utils import loader
 from railup.remote import host_code, probes
+from railup.stacks import on_host
 
 CASES = json.loads((ROOT / "tests/support/hosts.json").read_text())
 ON_ANSIBLE = ["test_ansible_internals.py", "test_reach.py"]
@@ -48,6 +49,7 @@ def test_python_3_6_imports_all_host_code(python36, tmp_path):
     for file in (file for file in pythons.host_files() if file.is_relative_to(ROOT / "railup")):
         (tmp_path / file.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / file.relative_to(ROOT)).symlink_to(file)
+    (tmp_path / "railup/stacks/on_host.py").write_text(on_host.host_source())
     names = [module_of(file) for file in pythons.host_files()]
     assert subprocess.check_output([python36, "-EBc", IMPORT, *names], cwd=tmp_path, text=True) == "3 6\n"
 
