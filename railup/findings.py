@@ -13,6 +13,7 @@ Severity = Literal["error", "warning", "info"]
 
 # Errors that only wait for the user to say yes.
 CONSENT_IDS = {"restart-needs-consent", "reboot-needs-consent", "gpus-busy", "run-needs-consent"}
+BUSY_GPUS_FIX = "Wait for that job, or give --allow-busy: the two will slow each other."
 
 
 @dataclass(frozen=True)

@@ -211,10 +211,3 @@ class TableReader:
 
 def _figure(cell: str) -> float:
     return float(cell) if cell[0].isdigit() else 0.0
-
-
-def parse_table(text: str) -> Table:
-    reader = TableReader()
-    for line in text.splitlines():
-        reader.feed(line)
-    return reader.table

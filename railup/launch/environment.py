@@ -39,7 +39,7 @@ def for_benchmark(job: Job, place: Place, places: list[Place], mark: str) -> dic
         "NCCL_DEBUG_SUBSYS": "INIT,ENV",
         "NCCL_DEBUG_FILE": f"{debug_prefix(mark)}.%h.%p.log",
     }
-    return {"RAILUP_RUN": mark} | overrides.apply(place.node.env_with(own), evidence | _one_rail(place))
+    return {"RAILUP_RUN": mark} | overrides.apply(place.node.env_with(own), evidence)
 
 
 def with_nulls(place: Place, variables: dict[str, str]) -> overrides.Overrides:
@@ -94,14 +94,6 @@ def _despite_the_site(place: Place, places: list[Place]) -> dict[str, str]:
     if "NCCL_DEBUG_TIMESTAMP_LEVELS" in node.site_env:
         own["NCCL_DEBUG_TIMESTAMP_LEVELS"] = "WARN"
     return own
-
-
-def _one_rail(place: Place) -> dict[str, str | None]:
-    if place.only_rail is None:
-        return {}
-    rail = place.rails[0]
-    gid = None if rail.gid_index is None else str(rail.gid_index)
-    return {"NCCL_IB_HCA": f"={rail.device}:{rail.port}", "NCCL_IB_GID_INDEX": gid}
 
 
 def _mpi(place: Place, places: list[Place]) -> dict[str, str]:

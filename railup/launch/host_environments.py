@@ -5,16 +5,14 @@ from collections import Counter
 
 from railup.errors import InputError
 from railup.hardware.node import Node
-from railup.inputs.ranges import folded
+from railup.inputs.ranges import folded, grouped
 
 HEADING = "# From `railup survey`. GID indexes move when a link or an address does: print this afresh for each job."
 
 
 def script(nodes: list[Node], aliases: dict[str, set[str]]) -> str:
     """`aliases` has what `uname -n` may say on each host, and in its container."""
-    groups: dict[tuple[str, ...], list[str]] = {}
-    for node in nodes:
-        groups.setdefault(_lines(node), []).append(node.name)
+    groups = grouped((node.name, _lines(node)) for node in nodes)
     if len(groups) == 1:
         return "\n".join([HEADING, *next(iter(groups)), ""])
 

@@ -27,7 +27,6 @@ class Place:
     node: "Node"
     settings: Settings = field(default_factory=lambda: effective({}, {}))
     shared_interface: bool = False  # the interface has other addresses too
-    only_rail: int | None = None
 
     @property
     def nic(self) -> NicStack | None:
@@ -35,15 +34,12 @@ class Place:
 
     @property
     def rails(self) -> list[Rail]:
-        return self.node.rails if self.only_rail is None else [self.node.rails[self.only_rail]]
+        return self.node.rails
 
     @property
     def gpus(self) -> int:
         found = len(self.node.gpus)
         return min(found, self.settings.get("railup_gpu_count") or found)
-
-    def on_rail(self, index: int) -> "Place":
-        return replace(self, only_rail=index)
 
     def for_image(self, image: str) -> "Place":
         return replace(self, node=self.node.for_image(image))

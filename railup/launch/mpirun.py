@@ -4,6 +4,7 @@ import shlex
 from itertools import pairwise
 
 from railup.hardware.overrides import Overrides
+from railup.inputs.ranges import grouped
 from railup.launch import environment, job_cleanup, network_plugin, private_variables
 from railup.launch.job import Job, Place
 from railup.launch.launcher import Launcher, Need, Start, program_need
@@ -107,9 +108,7 @@ def _by_host(lines_by_address: dict[str, str]) -> str:
     The first host has no such login. A part of the line for each, after a colon, crashes Debian's and Ubuntu's Open
     MPI 5 (https://github.com/open-mpi/ompi/issues/13303).
     """
-    groups: dict[str, list[str]] = {}
-    for address, line in lines_by_address.items():
-        groups.setdefault(line, []).append(f"*\\ {address}")
+    groups = grouped((f"*\\ {address}", line) for address, line in lines_by_address.items())
     first, *others = groups
     patterns = {"|".join(groups[line]): line for line in others} | {"*": first}
     cases = "".join(f"{pattern}) {line};; " for pattern, line in patterns.items())

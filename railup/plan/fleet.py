@@ -7,6 +7,7 @@ from typing import Any
 from railup.findings import Finding
 from railup.hardware import node
 from railup.hardware.node import Node
+from railup.inputs.ranges import grouped
 from railup.plan.host import AnyHost
 from railup.plan.members import addresses, record
 
@@ -85,10 +86,7 @@ def compare(nodes: list[Node]) -> list[Finding]:
 
 
 def _odd_ones(aspect: Aspect, nodes: list[Node]) -> Iterator[Finding]:
-    groups: dict[Any, list[str]] = {}
-    for found in nodes:
-        if (value := aspect.of(found)) is not None:
-            groups.setdefault(value, []).append(found.name)
+    groups = grouped((found.name, value) for found in nodes if (value := aspect.of(found)) is not None)
     if len(groups) < 2:
         return
     most = max(map(len, groups.values()))

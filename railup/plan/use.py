@@ -1,6 +1,7 @@
 """The plan for a task that uses the cluster as it is: which hosts are members, and whether they are ready."""
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent.work import describe_processes
+from railup.findings import BUSY_GPUS_FIX
 from railup.hardware import node
 from railup.model.record import MemberEntry
 from railup.plan import container
@@ -49,7 +50,7 @@ def _check_member(host: Host, entry: MemberEntry) -> None:
     host.steps |= {"node": found.as_json(), "settings": host.stored | host.given}
     if (users := _gpu_users(host)) and not host.settings["railup_allow_busy"]:
         evidence = f"Its GPUs are in use by {users}."
-        host.fault("gpus-busy", evidence, "Wait for that job, or give --allow-busy: the two will slow each other.")
+        host.fault("gpus-busy", evidence, BUSY_GPUS_FIX)
     if not own or own["state"] != "running":
         state = own["state"] if own else "missing" if host.survey["docker"]["running"] else "down, as Docker is"
         host.fault("container-down", f"Its container {container.name_of(host.cluster)} is {state}.", REPAIR)

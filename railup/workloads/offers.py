@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from ansible_collections.railup.cluster.plugins.module_utils.consent.work import describe_processes
 from railup.errors import InputError, RailupError
 from railup.findings import Finding
+from railup.inputs.ranges import grouped
 from railup.model.settings import Settings
 from railup.model.workloads import GpuHolder, HostOffer
 from railup.plan.outline import set_aside
@@ -122,10 +123,7 @@ def none_free(cause: str, offers: list[Offer]) -> RailupError:
 
 
 def who_holds(offer: Offer) -> list[str]:
-    numbers: dict[str, list[str]] = {}
-    for number, holder in enumerate(offer.holders):
-        if holder:
-            numbers.setdefault(_describe(holder), []).append(str(number))
+    numbers = grouped((str(number), _describe(holder)) for number, holder in enumerate(offer.holders) if holder)
     return [f"{offer.host}: GPU {', '.join(held)}: {who}." for who, held in numbers.items()]
 
 

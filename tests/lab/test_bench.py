@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 from support.controller import Controller, finish, wait_until
-
-from railup.explain.table import parse_table
+from support.logs import parse_table
 
 ENDLESS = ("--hosts", "n1,n2", "--min-bytes", "16M", "--iterations", "1000000")
 

@@ -76,12 +76,6 @@ def checksum(file):
     return hashlib.sha256(file.read_bytes()).hexdigest()
 
 
-def from_controller(folder, version=DEFAULT, **shape):
-    """The settings for an image with the efa stage. They need nothing that a plain lab's base lacks."""
-    file = archive(folder, version, **shape)
-    return {"image_files": {"nic": {"source": str(file), "sha256": checksum(file)}}}
-
-
 def serve(lab, version=DEFAULT):
     """Put the archive at Amazon's path on the lab's server; return the mirror and the checksum. Images need curl."""
     return f"{SHARE}/efa", checksum(archive(lab.share / "efa", version))

@@ -1,5 +1,7 @@
 """Constructed logs, in the formats of NCCL, nccl-tests and their launchers."""
 
+from railup.explain.table import TableReader
+
 SIZES = [1 << power for power in range(20, 25)]
 UNITS = "#        (B)    (elements)                               (us)  (GB/s)  (GB/s)            (us)  (GB/s)  (GB/s)"
 HALF = "     time   algbw   busbw"
@@ -28,6 +30,13 @@ FORMS = {
         ["      0", "      0    RING  SIMPLE        64"],
     ),
 }
+
+
+def parse_table(text):
+    reader = TableReader()
+    for line in text.splitlines():
+        reader.feed(line)
+    return reader.table
 
 
 def info(text, host="gpu-a", pid=71):

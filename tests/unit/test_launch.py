@@ -112,11 +112,6 @@ def test_a_training_job_gets_no_benchmark_setting():
     assert [name for name in environment.for_training(places[0], places) if "NCCL" in name] == ["NCCL_IB_HCA"]
 
 
-def test_one_rail_can_be_chosen():
-    assert "NCCL_IB_HCA==b_5:1 " in line([place.on_rail(5) for place in hosts()])
-    assert "UCX_NET_DEVICES=b_5:1 " in line([place.on_rail(5) for place in hosts()], engine="mpi")
-
-
 @pytest.mark.parametrize(
     ("places", "asked", "id"),
     [
@@ -161,7 +156,7 @@ def test_a_bandwidth_is_in_gigabytes():
     [(["b:mlx5_1"], "warning"), (["rails"], "warning"), (["a:mlx5_1", "mlx5_10", "b:rates", "b"], "error")],
 )
 def test_a_rail_that_is_down_is_waived_only_by_its_name(waivers, severity):
-    down = error("rail-down", "b", "The rail mlx5_1:1 (eth2) is DOWN.", "Check it.")
+    down = error("rail-down", "b", "The rail mlx5_1:1 (eth2) is DOWN.", "Check it.").about("mlx5_1")
     assert expected.waived(down, {"railup_waive": waivers}).severity == severity
 
 

@@ -11,6 +11,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from support import records, surveys
 from support.damage import altered, damaged, json_values, noise
+from support.logs import parse_table
 from support.trees import Tree, nics
 
 from ansible_collections.railup.cluster.plugins.module_utils.fetch import openpgp
@@ -19,7 +20,6 @@ from ansible_collections.railup.cluster.plugins.module_utils.probes import netwo
 from railup import paths, state
 from railup.errors import InputError
 from railup.explain.reader import read_blocks, read_text
-from railup.explain.table import parse_table
 from railup.exports import manifest
 from railup.findings import redact
 from railup.flows.report import report

@@ -9,6 +9,7 @@ from rich.text import Text
 from railup.cli.show.text import coloured, say, table
 from railup.findings import errors_in
 from railup.flows.result import Result
+from railup.inputs.ranges import grouped
 from railup.model.described import OtherPort, RailJson
 from railup.model.results import FleetSurvey, SurveyedHost, UnreadHost
 from railup.secrecy import shown
@@ -54,10 +55,7 @@ def _summary(name: str, host: SurveyedHost | UnreadHost) -> Row:
 
 
 def _once_for_alike(hosts: dict[str, SurveyedHost], section: Callable[[SurveyedHost], list[str]]) -> None:
-    groups: dict[tuple[str, ...], list[str]] = {}
-    for name, host in hosts.items():
-        groups.setdefault(tuple(section(host)), []).append(name)
-    for lines, names in groups.items():
+    for lines, names in grouped((name, tuple(section(host))) for name, host in hosts.items()).items():
         if lines:
             title = f"All {len(names)} hosts" if len(names) == len(hosts) > MOST_NAMED else ", ".join(names)
             say("\n", Text(title, "bold cyan"), "\n", Text(lines[0], "bold"), *(f"\n{line}" for line in lines[1:]))

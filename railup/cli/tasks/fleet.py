@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from railup.cli.task import task
+from railup.cli.tasks.cluster import CHECK
 from railup.flows.result import Progress, Result
 from railup.model.results import ProvisionResult, SetAsideResult
 
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
 @task(
     show="cluster.provision",
-    help={"check": "Show what would change, and change nothing. Invoke's --dry means the same."},
+    help={"check": CHECK},
     on_failure={"hosts": {}},
 )
 def rotate_keys(flags: "Flags", progress: Progress, check: bool = False) -> Result[ProvisionResult]:

@@ -7,7 +7,7 @@ from typing import TypedDict
 from ansible_collections.railup.cluster.plugins.module_utils.consent.work import describe_processes
 from ansible_collections.railup.cluster.plugins.module_utils.probes import gpu_users
 from railup.errors import RailupError
-from railup.findings import Finding, error
+from railup.findings import BUSY_GPUS_FIX, Finding, error
 from railup.flows.bench.members import Member
 from railup.launch import job_cleanup
 from railup.model.checks import GpuWorkload
@@ -16,7 +16,6 @@ from railup.remote import host_code, parallel
 from railup.remote.connection import Connection
 
 LOOK_SECONDS = 300  # it waits for a claim that is being made
-FIX = "Wait for that job, or give --allow-busy: the two will slow each other."
 LOST_FIX = "Try `survey` on it, or leave it out with --exclude."
 
 Look = Callable[[Sequence[str]], None]  # takes the hosts of a launch, and raises if it may not go ahead
@@ -41,7 +40,7 @@ def look_nowhere(hosts: Sequence[str]) -> None:
     """For a run that has consent."""
 
 
-def look_with(see: Callable[[str], Seen], fix: str = FIX) -> Look:
+def look_with(see: Callable[[str], Seen], fix: str = BUSY_GPUS_FIX) -> Look:
     """`see` asks one host."""
 
     def look(hosts: Sequence[str]) -> None:

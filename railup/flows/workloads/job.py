@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from railup import explain, interrupts, state
 from railup.errors import RailupError
-from railup.findings import Finding, error
+from railup.findings import BUSY_GPUS_FIX, Finding, error
 from railup.flows.bench.members import locked_members, overlooking
 from railup.flows.bench.runner import site_of
 from railup.flows.result import INTERRUPTED, EndedEarly, Progress, Result
@@ -238,8 +238,7 @@ def _unless_busy(offer: Offer, allow_busy: bool) -> Offer:
         )
         raise RailupError("no-free-gpus", "\n".join([cause, *offers.who_holds(offer)]), fix, offer.host)
     if any(offer.holders) and not allow_busy:
-        fix = "Wait for that job, or give --allow-busy: the two will slow each other."
-        raise RailupError("gpus-busy", "\n".join(offers.who_holds(offer)), fix, offer.host)
+        raise RailupError("gpus-busy", "\n".join(offers.who_holds(offer)), BUSY_GPUS_FIX, offer.host)
     return offer
 
 
