@@ -50,8 +50,9 @@ def plan(hosts: list[Host], context: Context) -> Plan:
     distribution.plan(supported)
     for host in supported:
         _plan_host(host, cluster, context)
+    layers = space.layers_seen(usable)
     for host in usable:
-        space.check(host, usable, is_ahead=context.stage == "preflight")
+        space.check(host, layers, is_ahead=context.stage == "preflight")
         readiness.check_port(host)
         _point_to_its_cluster(host)
     hardware.refuse_mixed_gpus(usable)

@@ -14,13 +14,14 @@ def plan(hosts: list[Host], context: Context) -> Plan:
     if any(host.settings["railup_image_sharing"] == "hosts" for host in usable):
         addresses.choose(usable, cluster.members)
     distribution.plan(usable, ready_made=False)
+    layers = space.layers_seen(usable)
     for host in usable:
         step = host.steps["image"]
         step["name"] = name = host.settings["railup_image_name"]
         if name and (names.is_replaced(host) or names.id_on(host, name) != names.id_on(host, step["tag"])):
             host.change("image", f"Name it {name}")
         if context.stage == "preflight":
-            space.check(host, usable)
+            space.check(host, layers)
     if context.stage == "preflight":
         prefetch.plan([host for host in usable if host.healthy])
     return conclude(hosts, cluster, context)

@@ -10,6 +10,7 @@ from railup.plan.preflight import space
 
 def plan(hosts: list[Host], context: Context) -> Plan:
     cluster, usable = with_docker(hosts, context)
+    layers = space.layers_seen(usable)
     for host in usable:
         host.steps["image"]["tag"] = image = host.settings["railup_image"] or ""
         if not image:
@@ -18,7 +19,7 @@ def plan(hosts: list[Host], context: Context) -> Plan:
         distribution.pull(host, image, "--image (railup_image)", len(usable))
         host.change("image", f"Pull {image}")
         if context.stage == "preflight" and not names.id_on(host, image):
-            space.check(host, usable)
+            space.check(host, layers)
     result = conclude(hosts, cluster, context)
     images = set(names.contents([host for host in usable if host.healthy]).values())
     if context.stage == "proof" and len(images) > 1:

@@ -4,11 +4,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from railup import stacks
-from railup.model.checks import Disk
+from railup.model.checks import Disk, Layer
 from railup.plan.host import INSTALL_ROLES, Host
 from railup.plan.install import daemon_json
 from railup.stacks.facts import numbers_in
 from railup.stacks.image import ImageSizes
+
+Layers = dict[str, list[Layer]]  # by image
 
 GB = 10**9
 LEAST_FREE_BYTES = 100 * 10**6  # left over after the run, and needed by one that installs and builds nothing
@@ -35,12 +37,17 @@ class Store(NamedTuple):
 
 def folders(host: Host) -> list[str]:
     """Those to measure on the host; none if the run puts nothing large there."""
-    return sorted({need.folder for need in _needs(host, [host])})
+    return sorted({need.folder for need in _needs(host, {})})
 
 
-def check(host: Host, hosts: list[Host], is_ahead: bool = True) -> None:
+def layers_seen(hosts: list[Host]) -> Layers:
+    """A host that gets its image from another has not asked the registry itself."""
+    return {name: found for host in reversed(hosts) for name, found in host.fetched.get("images", {}).items() if found}
+
+
+def check(host: Host, seen: Layers, is_ahead: bool = True) -> None:
     """Once the run is under way, and no longer `is_ahead`, part of the need has been met."""
-    needs, override = _needs(host, hosts) if is_ahead else [], host.settings["railup_min_free_gb"]
+    needs, override = _needs(host, seen) if is_ahead else [], host.settings["railup_min_free_gb"]
     surveyed = host.survey["docker"]["free_bytes"]
     disks = {folder: Disk(free=free, device=folder) for folder, free in surveyed.items()}
     spare = LEAST_FREE_BYTES if override is None else min(override * GB, LEAST_FREE_BYTES)
@@ -75,8 +82,8 @@ def _gb(size: int) -> str:
     return f"{size / GB:.1f} GB" if size >= GB // 10 else f"{size / GB:.2g} GB"
 
 
-def _needs(host: Host, hosts: list[Host]) -> list[Need]:
-    needs = _package_needs(host) + _image_needs(host, hosts)
+def _needs(host: Host, seen: Layers) -> list[Need]:
+    needs = _package_needs(host) + _image_needs(host, seen)
     # With nothing else, the store is named all the same: railup_min_free_gb applies to it.
     return [*needs, Need(_store(host).folder, 0, "")] if needs else []
 
@@ -94,7 +101,7 @@ def _package_needs(host: Host) -> list[Need]:
     return needs
 
 
-def _image_needs(host: Host, hosts: list[Host]) -> list[Need]:
+def _image_needs(host: Host, seen: Layers) -> list[Need]:
     step = host.steps.get("image")
     if not step or not any(step[way] for way in ("build", "pull", "load", "receive")):
         return []
@@ -102,7 +109,7 @@ def _image_needs(host: Host, hosts: list[Host]) -> list[Need]:
     named = next((image for image in stacks.gpu_images().values() if any(word in name for word in image.words)), None)
     figures, needs = named.sizes if named else ImageSizes(), []
     if step["pull"] or step["load"] or step["receive"]:
-        known = next(filter(None, (other.fetched.get("images", {}).get(name) for other in [host, *hosts])), None)
+        known = host.fetched.get("images", {}).get(name) or seen.get(name)
         layers = known or [{"size": figures.base, "is_packed": True}]
         # An image for a GPU host is likely to hold the vendor's toolkit, whatever it is called.
         likely = host.gpu.image.sizes if host.gpu and host.gpu.image and not (known or named) else figures
