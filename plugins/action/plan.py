@@ -38,7 +38,7 @@ class ActionModule(Action):
         plan = made.as_json()
         if args.get("report"):
             request.put(stage, plan)
-        return dict(plan)
+        return {**plan, "reported": bool(args.get("report"))}
 
 
 def _draft(role: checks.CheckRole, verb: PlanVerb, hosts: list[Host]) -> ChecksDraft:

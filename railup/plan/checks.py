@@ -9,6 +9,7 @@ from railup.plan.host import Host
 
 HOST_CODE = "ansible_collections.railup.cluster.plugins.module_utils"
 SURVEY = f"{HOST_CODE}.probes.host:survey"  # it comes before all checks, and before any plan
+LOG_IN = "trust_check"  # a host that passes this check is a working member
 
 CheckRole = Literal["preflight", "proof"]
 Arguments = dict[str, Any]  # of the function on the host
@@ -94,7 +95,7 @@ CHECKS = [
         after="listened",
     ),
     Check(
-        name="trust_check",
+        name=LOG_IN,
         title="Log in to the members' containers",
         role="proof",
         function=f"{HOST_CODE}.checks.logins:log_in",

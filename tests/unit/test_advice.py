@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import pytest
 from support.collectives import host
-from support.controller import Controller
+from support.controller import ROOT, Controller
 from support.exports import manifests, script
 
+from ansible_collections.railup.cluster.plugins.action import begin_batch
 from railup.cli.task import present
 from railup.errors import InputError
 from railup.flows.result import Progress, Result
@@ -100,16 +101,28 @@ def test_print_env_refuses_namesakes_though_their_containers_differ(second):
         host_environments.script(nodes, {"n1": {"ubuntu", "n1"}, "n2": second})
 
 
+def test_the_advice_for_a_failed_module_names_one_that_the_roles_use():
+    tasks = "".join(file.read_text() for top in ("roles", "playbooks") for file in (ROOT / top).rglob("*.yml"))
+    assert [name for name in failures.BY_MODULE if f".{name}:" not in tasks] == []
+
+
+def test_a_host_that_is_held_back_says_so_itself():
+    run = ClusterRun(None, None, Progress())
+    result = begin_batch.ActionModule.act(None, {"may_begin": False}, {}, None)
+    run._hear(None, Event("n2", "preflight", "Begin", "renamed", "failed", result | {"msg": "Reworded."}))
+    assert [(finding.host, finding.id) for finding in run.failures.values()] == [("n2", "held-back")]
+
+
 def test_a_build_that_outlives_its_run_is_announced():
     run = ClusterRun(None, None, Progress(), interrupted=True)
     ends = {
-        "built": ("changed", {"done": True}),
-        "broken": ("failed", {"done": True, "msg": "The build failed"}),
-        "building": ("running", {"done": False}),
+        "built": ("changed", {"building": False}),
+        "broken": ("failed", {"building": False, "msg": "The build failed"}),
+        "building": ("running", {"building": True}),
         "cut-off": ("unreachable", {"msg": "No route to host"}),
     }
     for name, end in ends.items():
-        for state, result in (("ok", {}), end):
-            run._hear(None, Event(name, "image", "Build", "image_build", state, result))
+        for state, result in (("ok", {"building": True}), end):
+            run._hear(None, Event(name, "image", "Build", "renamed", state, result))
     run._gather(0, None)
     assert [finding.host for finding in run.findings if finding.id == "build-goes-on"] == ["building", "cut-off"]

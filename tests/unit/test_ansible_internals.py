@@ -35,6 +35,11 @@ def test_a_play_resolves_a_host_and_runs_a_step(tmp_path):
     tasks = [
         {"railup.cluster.resolve": None, "register": "resolved"},
         {
+            "railup.cluster.begin_batch": {"may_begin": "{{ 1 > 2 }}"},
+            "register": "held",
+            "failed_when": "'finding' not in held",
+        },
+        {
             "railup.cluster.files": {"files": [{"path": str(out), "content": "{{ resolved | to_json }}"}]},
             "vars": {"ansible_connection": "local", "ansible_python_interpreter": sys.executable},
         },

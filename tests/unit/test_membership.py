@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 from unittest import mock
 
 import pytest
@@ -13,6 +14,7 @@ from railup.errors import Exit, InputError
 from railup.flows.cluster import forget, provision, teardown
 from railup.flows.result import Progress
 from railup.flows.run import naming, planning
+from railup.flows.run.cluster_run import ClusterRun
 from railup.flows.run.selection import Flags, resolve
 from railup.plan.host import folder_of
 from railup.plan.members import identity
@@ -59,6 +61,18 @@ def test_a_host_of_a_colleagues_cluster_is_refused_whatever_its_generation(site,
     assert [(finding.host, finding.id) for finding in run.findings] == [("birch", "other-cluster")]
     assert (run.result.status, run.changed, run.knows) == (Exit.FAILED, set(), run.knew)
     assert site.run(Command("bob", "teardown")).changed == {"maple"}
+
+
+def test_what_a_run_has_achieved_does_not_depend_on_the_names_of_tasks_and_modules(site, monkeypatch):
+    hear = ClusterRun._hear
+    monkeypatch.setattr(
+        ClusterRun, "_hear", lambda run, request, event: hear(run, request, replace(event, step="x", action="x"))
+    )
+    joined = site.run(Command("ann", "provision", ("maple",)))
+    assert (joined.result.data["hosts"]["maple"]["ready"], "maple" in known(site, "ann")) == (True, True)
+    aside = site.run(Command("ann", "set-aside", ("cedar",), reason="It flaps."))
+    assert aside.result.data["aside"] == {"cedar": "It flaps."}
+    assert removed(site.run(Command("ann", "teardown", ("larch",)))) == ["larch"]
 
 
 @pytest.fixture

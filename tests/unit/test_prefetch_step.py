@@ -72,7 +72,7 @@ class StandInHost:
         self.call("image_build", state="started", rebuild=False, **RECIPE)
 
     def follow_build(self):
-        while not (followed := self.call("image_build", state="followed", tag=TAG))["done"]:
+        while (followed := self.call("image_build", state="followed", tag=TAG))["building"]:
             pass
         return followed
 
@@ -131,7 +131,7 @@ def test_the_usual_steps_wait_for_their_part_and_the_image_is_pulled_once(host):
     assert result(pull)["id"] == "sha256:1"
     host.start_build()
     host.release()
-    assert host.follow_build() == {"done": True, "changed": True}
+    assert host.follow_build() == {"building": False, "changed": True}
     assert host.events == [f"{work} {end}" for work in ("pull", "cache", "build") for end in ("began", "ended")]
 
 

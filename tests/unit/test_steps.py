@@ -28,13 +28,14 @@ def run_module(folder, script):
 @pytest.mark.parametrize("text", ['"""', "\\", '\\"""; exit(3) #', "'''\n\0é\u2028", MARK, ""])
 def test_any_text_arrives_as_it_is(tmp_path, text):
     file = tmp_path / "file"
-    assert step(tmp_path, "files", files=[{"path": str(file), "content": text}], check=False) == {"changed": True}
+    result = step(tmp_path, "files", files=[{"path": str(file), "content": text}], check=False)
+    assert result == {"changed": True, "written": [str(file)]}
     assert file.read_bytes() == text.encode()
 
 
 def test_check_mode_writes_nothing(tmp_path):
     files = [{"path": str(tmp_path / "file"), "content": ""}, {"path": str(tmp_path / "link"), "target": "file"}]
-    assert step(tmp_path, "files", files=files, check=True) == {"changed": True}
+    assert step(tmp_path, "files", files=files, check=True) == {"changed": True, "written": []}
     keys = {"folder": str(tmp_path), "folders": ["ssh"], "names": ["key"]}
     assert step(tmp_path, "container_keys", **keys, check=True) == {"changed": True, "made": {}}
     assert list(tmp_path.iterdir()) == []
@@ -43,7 +44,7 @@ def test_check_mode_writes_nothing(tmp_path):
 def test_nothing_is_imported_from_the_login_users_folder(tmp_path):
     for name in ("json", "typing", "subprocess"):
         (tmp_path / f"{name}.py").write_text("raise SystemExit(3)")
-    assert step(tmp_path, "files", files=[], check=False) == {"changed": False}
+    assert step(tmp_path, "files", files=[], check=False) == {"changed": False, "written": []}
 
 
 def test_a_path_on_the_host_may_start_at_the_login_users_folder(tmp_path):

@@ -36,4 +36,4 @@ def run(
     unwanted = [file["path"] for file in files if file.get("absent") and os.path.lexists(file["path"])]
     for path in [] if check else unwanted:
         os.unlink(path)
-    return {"changed": bool(wrong or links or unwanted)}
+    return {"changed": bool(wrong or links or unwanted), "written": [] if check else [path for path, _ in wanted]}

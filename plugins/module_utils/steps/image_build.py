@@ -73,17 +73,17 @@ def follow(job: Path) -> Dict[str, Any]:
     while builds.is_held(job / "lock"):
         waited = time.monotonic() - began
         if waited > MOST_SECONDS or (waited > LEAST_SECONDS and progress() != first):
-            return {"done": False, "progress": progress()}
+            return {"building": True, "progress": progress()}
         time.sleep(0.1)
     status = (job / "status").read_text().strip()
     if status == "0":
-        return {"done": True, "changed": True}
+        return {"building": False, "changed": True}
     title, lines = last_step(job)
     end = next((at for at, line in enumerate(lines) if AFTERWORD.match(line)), len(lines))
     last = [line[:200] for line in (PREFIX.sub("", line) for line in lines[:end]) if line.strip()][-LAST_LINES:]
     ended = "failed" if status not in ("", "124") else "ran out of time" if status else "was killed"
     heading = f"The build {ended} in the step `{title}`. Its log is {job}/log on the host, and ends:"
-    return {"done": True, "failed": True, "msg": "\n".join([heading, *last])}
+    return {"building": False, "failed": True, "msg": "\n".join([heading, *last])}
 
 
 def run(state: str, tag: str, check: bool, **recipe: Any) -> Dict[str, Any]:
@@ -98,5 +98,5 @@ def run(state: str, tag: str, check: bool, **recipe: Any) -> Dict[str, Any]:
         if lock is not None:
             start(job, lock, tag, **recipe)
     except OSError as error:
-        return {"failed": True, "done": True, "msg": f"The build could not be prepared or followed: {error}"}
-    return {}
+        return {"failed": True, "building": False, "msg": f"The build could not be prepared or followed: {error}"}
+    return {"building": True}

@@ -44,11 +44,7 @@ def _record(selection: HostSelection, task: str, progress: Progress) -> Result[S
     assert selection.known
     cluster_run = ClusterRun(selection, state.Run(task), progress)
     cluster_run.execute("standing", selection.remembered)
-    # A member that is as the plan wants it, or that was written to, has the new record.
-    told = [
-        host for host in cluster_run.hosts if (host, "files") in cluster_run.finished or _was_right(cluster_run, host)
-    ]
-    if cluster_run.plan["go"] and told:
+    if cluster_run.plan["go"] and any(_has_new_record(cluster_run, host) for host in cluster_run.hosts):
         selection.known.generation = cluster_run.cluster["generation"]
         with cluster_run.noting_errors():
             state.save_cluster(selection.known)
@@ -61,5 +57,9 @@ def _record(selection: HostSelection, task: str, progress: Progress) -> Result[S
     return cluster_run.result({"aside": selection.known.aside, "members": len(cluster_run.cluster["members"])})
 
 
-def _was_right(cluster_run: ClusterRun, host: str) -> bool:
-    return cluster_run.planned(host).get("ssh_trust") == {"files": []}
+def _has_new_record(cluster_run: ClusterRun, host: str) -> bool:
+    """Whether every file that the plan had for the host, if any, has been written."""
+    step = cluster_run.planned(host).get("ssh_trust")
+    return step is not None and all(
+        (host, file["path"]) in cluster_run.written for file in step["files"] if "content" in file
+    )

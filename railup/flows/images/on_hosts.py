@@ -5,7 +5,7 @@ from dataclasses import replace
 from railup import state
 from railup.findings import errors_in
 from railup.flows.result import Progress, Result
-from railup.flows.run.cluster_run import ClusterRun
+from railup.flows.run.cluster_run import STAGES, ClusterRun
 from railup.flows.run.selection import Flags, resolve
 from railup.model.plan import NO_PLAN, UNPLANNED, HostPlan
 from railup.model.results import ImageHost, ImageResult, VerifyResult
@@ -34,7 +34,7 @@ def _execute(verb: str, flags: Flags, progress: Progress, check: bool) -> Cluste
     cluster_run = ClusterRun(resolve(flags, "use"), state.Run(f"{verb}-image"), progress)
     cluster_run.execute(f"{verb}_image", {}, check)
     cluster_run.findings = [
-        replace(finding, step=None) if finding.step == "Proof" else finding for finding in cluster_run.findings
+        replace(finding, step=None) if finding.step == STAGES["proof"] else finding for finding in cluster_run.findings
     ]
     return cluster_run
 

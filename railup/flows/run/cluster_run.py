@@ -22,15 +22,16 @@ from railup.model.contact import Contact
 from railup.model.described import FindingJson
 from railup.model.plan import NO_PLAN, UNPLANNED, HostPlan, HostStatus, PlannedCluster, PlanStage, WholePlan
 from railup.model.results import RunResult
+from railup.plan import checks
 from railup.remote import lock
 from railup.remote.ansible.playbook import Event, run_playbook
 from railup.remote.ansible.request import Request
 from railup.state import Run
 
-# The plan accounts for what goes wrong in these roles.
+# The plan accounts for what goes wrong in these roles, unless a task fails with a finding of its own.
 READING_ROLES = ("survey", "preflight")
-# The plans that a run reports, in order, and the step that each one's findings belong to.
 RunData = TypeVar("RunData", bound=RunResult)
+# The plans that a run reports, in order, and the step that each one's findings belong to.
 STAGES: dict[PlanStage, str] = {
     "preflight": "Preflight",
     "after drivers": "Drivers",
@@ -48,7 +49,7 @@ class ClusterRun:
     outcome: WholePlan = field(default_factory=lambda: NO_PLAN)  # see `plan.outcome`
     changed: Counter[str] = field(default_factory=Counter)
     failures: dict[str, Finding] = field(default_factory=dict)
-    finished: set[tuple[str, str]] = field(default_factory=set)  # each host and module that ended well
+    written: set[tuple[str, str]] = field(default_factory=set)  # each host, with each file that is now as planned
     proven: set[str] = field(default_factory=set)  # the hosts whose container has logged in to its peers
     building: set[str] = field(default_factory=set)  # the hosts whose build has begun, and was not seen to end
     findings: list[Finding] = field(default_factory=list)
@@ -187,21 +188,20 @@ class ClusterRun:
         self.outcome = request.get("outcome") or NO_PLAN
 
     def _hear(self, request: Request, event: Event) -> None:
-        reading = event.role in READING_ROLES and event.action != "assert"  # but for the gate before a batch
-        if event.action == "plan" and event.role == "survey" and event.state == "ok" and not self.plans:
+        """What a task has achieved is in its result. The names of tasks and modules are only shown."""
+        result, is_done = event.result, event.state in ("ok", "changed")
+        if is_done and result.get("reported") and not self.plans:
             self._read_plan(request)
             self.on_plan()
         if event.state == "changed":
             self.changed[event.host] += 1
-        if event.state in ("ok", "changed"):
-            self.finished.add((event.host, event.action))
-            self.proven |= {event.host} if (event.role, event.kind) == ("proof", "trust_check") else set()
+        if is_done:
+            self.written |= {(event.host, path) for path in result.get("written", [])}
+            self.proven |= {event.host} if result.get("check") == checks.LOG_IN else set()
             self.findings += failures.warnings(event)
-        if event.action == "image_build" and event.result.get("done"):
-            self.building.discard(event.host)
-        elif event.action == "image_build" and event.state == "ok":
-            self.building.add(event.host)
-        if event.state in ("failed", "unreachable") and not reading:
+        if "building" in result:
+            (self.building.add if result["building"] else self.building.discard)(event.host)
+        if event.state in ("failed", "unreachable") and ("finding" in result or event.role not in READING_ROLES):
             self.failures[event.host] = failures.explain(event)
         if not event.steering:
             is_blocked = event.state == "failed" and self.status_of(event.host) == "blocked"

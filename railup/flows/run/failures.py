@@ -22,7 +22,6 @@ NO_PACKAGE = (
 
 # What the failure says, the finding's id, and the fix. The first match wins.
 BY_TEXT = (
-    (r"^It was held back", "held-back", f"Mend the hosts that failed, or `set-aside` them, {AGAIN}"),
     (r"No space left|not enough free space|enough free space", "disk-full", f"Free some space on the host, {AGAIN}"),
     (
         r"has the fingerprint",

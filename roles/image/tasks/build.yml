@@ -19,6 +19,6 @@
   vars:
     ansible_ssh_retries: 7 # about two minutes; after that the build goes on alone, and the next run finds it
   register: __railup_built
-  until: __railup_built.done | default(true)
+  until: not __railup_built.building | default(false)
   retries: 3000
   delay: 0

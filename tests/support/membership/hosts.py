@@ -142,7 +142,8 @@ class Machine:
         named = {file["path"] for file in files}
         kept = {path: text for path, text in self.contents.files.items() if path not in named}
         texts = [file for file in files if not file.get("absent")]
-        return self._change(files=kept | {f["path"]: shared.get(f.get("shared"), "") + f["content"] for f in texts})
+        written = {file["path"]: shared.get(file.get("shared"), "") + file["content"] for file in texts}
+        return self._change(files=kept | written) | {"written": list(written)}
 
     def file(self, path, state):
         assert state == "absent"

@@ -25,7 +25,7 @@ KEYWORDS = {
     *("changed_when", "ignore_errors", "ignore_unreachable", "any_errors_fatal"),
     *("until", "retries", "delay", "failed_when"),
 }
-ACTION_PLUGINS = ("plan", "lock", "newcomers", "remember")
+ACTION_PLUGINS = ("plan", "lock", "newcomers", "remember", "begin_batch")
 OMIT = object()
 
 
@@ -153,9 +153,6 @@ class Play:
             return {"ansible_facts": arguments}
         elif action == "fail":
             return {"failed": True} | arguments
-        elif action == "assert":
-            is_true = self._value(f"{{{{ {arguments['that']} }}}}", host, place)
-            return {} if is_true else {"failed": True, "msg": arguments["fail_msg"]}
         elif action == "debug":
             return arguments
         else:

@@ -38,6 +38,7 @@ ACTIONS = {
         {"verb": PlanVerb, "stage": PlanStage, "batch": int, "report": bool, "checks": CheckRole}, {"verb"}
     ),
     "check": Parameters({"name": str}, {"name"}),
+    "begin_batch": Parameters({"may_begin": bool}, {"may_begin"}),
     "newcomers": Parameters({}),
     "remember": Parameters({}),
     "resolve": Parameters({}),
