@@ -35,7 +35,7 @@ def _job(work: Work) -> list[Object]:
     name = _name(work, "")
     labels, index = {JOB_LABEL: name}, pods.field("metadata.annotations['batch.kubernetes.io/job-completion-index']")
     variables = _meeting(work, name, f"{name}-0.{name}")
-    variables |= {"RAILUP_NODES": str(work.nodes), "RAILUP_NODE_RANK": index}
+    variables |= {"RAILUP_NODES": str(work.node_count), "RAILUP_NODE_RANK": index}
     if work.torchrun:
         port, command = int(variables["MASTER_PORT"]), _torchrun(work, _script("torchrun"))
     else:
@@ -43,7 +43,12 @@ def _job(work: Work) -> list[Object]:
         variables |= {"RAILUP_JOB": name, "RAILUP_RANKS": str(work.ranks), "RAILUP_SSH_PORT": str(port)} | POD_IP
     spec = pods.spec(work, command, variables, port, as_root=not work.torchrun)
     template = _template(labels, {"restartPolicy": "Never", "subdomain": name} | pods.one_a_node(labels) | spec)
-    job = {"completionMode": "Indexed", "completions": work.nodes, "parallelism": work.nodes, "backoffLimit": 0}
+    job = {
+        "completionMode": "Indexed",
+        "completions": work.node_count,
+        "parallelism": work.node_count,
+        "backoffLimit": 0,
+    }
     service = {"clusterIP": "None", "publishNotReadyAddresses": True, "selector": labels}
     return [
         _object("v1", "Service", name, work, service),
@@ -55,7 +60,7 @@ def _mpi_job(work: Work) -> Object:
     """The launcher is not on the host's network: there it would take a worker on its node for itself."""
     name, port, script = _name(work, "-mpi"), _ssh_port(work), _script("ssh", "operator")
     labels, variables = {JOB_LABEL: name}, {"RAILUP_SSH_PORT": str(port)}
-    meeting = _meeting(work, name, "") | {"RAILUP_NODES": str(work.nodes)}
+    meeting = _meeting(work, name, "") | {"RAILUP_NODES": str(work.node_count)}
     launcher = pods.plain(work, _mpirun(work, script), variables | meeting, as_root=True)
     worker = pods.one_a_node(labels) | pods.spec(work, ["sh", "-c", script], variables | POD_IP, port, as_root=True)
     spec = {
@@ -65,7 +70,7 @@ def _mpi_job(work: Work) -> Object:
         "runPolicy": {"cleanPodPolicy": "Running", "backoffLimit": 0, **_deadline(work)},
         "mpiReplicaSpecs": {
             "Launcher": {"replicas": 1, "restartPolicy": "Never", "template": {"spec": launcher}},
-            "Worker": {"replicas": work.nodes, "template": _template(labels, worker)},
+            "Worker": {"replicas": work.node_count, "template": _template(labels, worker)},
         },
     }
     return _object("kubeflow.org/v2beta1", "MPIJob", name, work, spec)

@@ -84,8 +84,8 @@ def is_privileged(work: Work) -> bool:
 def site_files(work: Work) -> tuple[list[SiteFile], list[SiteFile]]:
     """Those that every host has, and the rest. A pod does not start on a node that lacks what it mounts."""
     mounts = files.mounts_with(work.settings, work.order.mounts)
-    by_host = [{file.path for file in files.lasting(place.node.site_files, mounts)} for place in work.places]
-    found = files.lasting((file for place in work.places for file in place.node.site_files), mounts)
+    by_host = [{file.path for file in files.lasting(node.hardware.site_files, mounts)} for node in work.nodes]
+    found = files.lasting((file for node in work.nodes for file in node.hardware.site_files), mounts)
     common = [file for file in found if all(file.path in paths for paths in by_host)]
     return common, [file for file in found if file not in common]
 
@@ -96,7 +96,7 @@ def _is_one_a_rail(name: str) -> bool:
 
 
 def _gpu_resource(work: Work) -> str:
-    stack = work.typical.node.gpu or stacks.usual_gpu()
+    stack = work.typical.hardware.gpu or stacks.usual_gpu()
     return work.settings["railup_kubernetes_gpu_resource"] or stack.kubernetes_resource
 
 

@@ -25,14 +25,14 @@ def lacks_gpu_resource(work: Work, layout: Layout | None) -> bool:
 
 
 def _hosts(work: Work) -> set[str]:
-    return {name for place in work.places for name in (place.name, place.hostname)}
+    return {name for node in work.nodes for name in (node.name, node.hostname)}
 
 
 def _script(work: Work, runtime: str, layout: Layout | None) -> str:
     order, settings, is_uncounted = work.order, work.settings, lacks_gpu_resource(work, layout)
     request = batch.Batch(
         name=work.name,
-        nodes=work.nodes,
+        nodes=work.node_count,
         tasks_per_node=1 if work.torchrun else work.ranks,
         gpus=0 if is_uncounted else work.gpus,
         partition=settings["railup_slurm_partition"],
@@ -46,14 +46,14 @@ def _script(work: Work, runtime: str, layout: Layout | None) -> str:
     box = container.Container(
         image=work.image.name,
         settings=run_settings.among(
-            {place.name: place.settings | {"railup_slurm_runtime": runtime} for place in work.places}
+            {node.name: node.settings | {"railup_slurm_runtime": runtime} for node in work.nodes}
         ),
         mounts=order.mounts,
         env=({} if work.torchrun else mpi.IN_CONTAINERS) | work.variables,
         workdir=order.workdir,
         gpus=work.gpus > 0,
-        nic=work.typical.node.nic_stack,
-        site_files=[file for place in work.places for file in place.node.site_files],
+        nic=work.typical.hardware.nic_stack,
+        site_files=[file for node in work.nodes for file in node.hardware.site_files],
         in_docker=work.image.in_docker,
     )
     rank = work.rank_script(work.torchrun)

@@ -9,7 +9,7 @@ from railup.errors import InputError
 from railup.inputs.job import IMAGE, Mount
 from railup.inputs.ranges import folded
 from railup.launch import environment, network_plugin, ranks, torchrun
-from railup.launch.job import Job, Place
+from railup.launch.job import Job, JobNode
 from railup.model.settings import RunSettings
 from railup.prove.request import Request
 from railup.settings import run_settings
@@ -49,20 +49,20 @@ class Work:
     name: str
     image: Image
     torchrun: bool  # else each rank is started as MPI starts it
-    nodes: int
+    node_count: int
     gpus: int  # on each node
     ranks: int  # on each node
-    places: list[Place]
+    nodes: list[JobNode]
     job: Job | None  # the benchmark, if there is no command
 
     @property
     def settings(self) -> RunSettings:
         """One file serves all hosts."""
-        return run_settings.of(self.places)
+        return run_settings.of(self.nodes)
 
     @property
-    def typical(self) -> Place:
-        return _typical(self.places)
+    def typical(self) -> JobNode:
+        return _typical(self.nodes)
 
     @property
     def command(self) -> str:
@@ -93,39 +93,39 @@ class Work:
         return ranks.script(self.variables_by_host, self.ranks if torchrun else None, setup)
 
     @property
-    def _peers(self) -> list[Place]:
-        return self.places * 2 if len(self.places) == 1 else self.places  # one host stands for many like it
+    def _peers(self) -> list[JobNode]:
+        return self.nodes * 2 if len(self.nodes) == 1 else self.nodes  # one host stands for many like it
 
     def _surveyed(self) -> dict[str, dict[str, str]]:
         """By host name, which is all that a rank knows of where it runs."""
         found: dict[str, dict[str, str]] = {}
-        for place in self.places:
-            own = self._variables_of(place)
-            first = found.setdefault(place.hostname, own)
+        for node in self.nodes:
+            own = self._variables_of(node)
+            first = found.setdefault(node.hostname, own)
             names = (first.keys() | own.keys()) - self.order.env.keys()
             if differing := sorted(name for name in names if first.get(name) != own.get(name)):
-                hosts = folded(other.name for other in self.places if other.hostname == place.hostname)
-                cause = f"{hosts} have the same host name, {place.hostname}, and differ in {', '.join(differing)}."
+                hosts = folded(other.name for other in self.nodes if other.hostname == node.hostname)
+                cause = f"{hosts} have the same host name, {node.hostname}, and differ in {', '.join(differing)}."
                 raise InputError(cause, "Give each a host name of its own, or export for one at a time, with --hosts.")
         return found
 
-    def _variables_of(self, place: Place) -> dict[str, str]:
+    def _variables_of(self, node: JobNode) -> dict[str, str]:
         if not self.job:
-            own = environment.for_training(place, self._peers, self.order.env)
-            return {"GLOO_SOCKET_IFNAME": place.interface} | own
-        own = environment.for_benchmark(self.job, place, self._peers, "")
+            own = environment.for_training(node, self._peers, self.order.env)
+            return {"GLOO_SOCKET_IFNAME": node.interface} | own
+        own = environment.for_benchmark(self.job, node, self._peers, "")
         return {name: value for name, value in own.items() if name not in OWN_RUN_ONLY}
 
 
-def plan(order: Order, places: list[Place], cluster_image: Image | None, under_slurm: bool) -> Work:
-    host, settings = _typical(places), run_settings.of(places)
+def plan(order: Order, nodes: list[JobNode], cluster_image: Image | None, under_slurm: bool) -> Work:
+    host, settings = _typical(nodes), run_settings.of(nodes)
     gpus = host.gpus if order.gpus is None else order.gpus
     if gpus > host.gpus:
         raise InputError(f"--gpus is {gpus}, and the hosts have {host.gpus}.", "Ask for no more than a host has.")
     named = order.image or (under_slurm and settings["railup_slurm_image"])
     known = Image(named) if named else cluster_image
     known = known or (Image(ready) if (ready := settings["railup_image"]) else None)
-    image = known or Image(torchrun.image_for(host.node.gpu))
+    image = known or Image(torchrun.image_for(host.hardware.gpu))
     if not under_slurm and (not re.fullmatch(IMAGE, image.name, re.ASCII) or "://" in image.name):
         raise InputError(f"Kubernetes cannot pull {image.name}.", "Give --image an image's name in a registry.")
     has_mpi = bool(known and (order.command or cluster_image))  # the benchmark's MPI programs come with `provision`
@@ -136,8 +136,8 @@ def plan(order: Order, places: list[Place], cluster_image: Image | None, under_s
         launcher = "torchrun" if by_torchrun else "mpirun"
         job = Request(engine, launcher, max_bytes=order.max_bytes, ranks_per_host=count).job_for([host])
     name = order.name or ("railup-job" if order.command else "railup-bench")
-    places = [place.for_image(image.name) for place in places]
-    return Work(order, name, image, by_torchrun, order.nodes or len(places), gpus, count, places, job)
+    nodes = [node.for_image(image.name) for node in nodes]
+    return Work(order, name, image, by_torchrun, order.nodes or len(nodes), gpus, count, nodes, job)
 
 
 def image_of(inspected: dict[str, Any]) -> Image | None:
@@ -148,7 +148,7 @@ def image_of(inspected: dict[str, Any]) -> Image | None:
     return Image(pushed[0]) if pushed else Image(tags[0], in_docker=True) if tags else None
 
 
-def _typical(places: list[Place]) -> Place:
+def _typical(nodes: list[JobNode]) -> JobNode:
     """A host with as many GPUs and rails as most have."""
-    shapes = [(place.gpus, len(place.rails)) for place in places]
-    return places[shapes.index(Counter(shapes).most_common(1)[0][0])]
+    shapes = [(node.gpus, len(node.rails)) for node in nodes]
+    return nodes[shapes.index(Counter(shapes).most_common(1)[0][0])]

@@ -7,9 +7,9 @@ from railup import settings
 from railup.errors import InputError, RailupError
 from railup.findings import Finding
 from railup.flows.result import Progress, Result
-from railup.flows.run.reach import Reached, reach
+from railup.flows.run.reach import ResolvedHost, reach
 from railup.flows.run.selection import Flags, HostSelection, read_settings, resolve
-from railup.hardware.node import Node
+from railup.hardware.host_hardware import HostHardware
 from railup.launch import host_environments
 from railup.login_faults import ssh, sudo
 from railup.model.results import FleetSurvey, SurveyedHost, UnreadHost
@@ -26,34 +26,36 @@ UNREAD = "ACS, Xids, the NICs' product data and the cluster's stored settings ma
 def survey(flags: Flags, roots: dict[str, Path], print_env: bool, progress: Progress) -> Result[FleetSurvey]:
     selection = None if roots else resolve(flags, "survey")
     hosts = read_hosts(selection, progress) if selection else _read_folders(flags, roots)
-    nodes, findings = examine(hosts)
+    described, findings = examine(hosts)
     findings = (selection.findings if selection else []) + findings
-    by_name = {node.name: node for node in nodes}
+    by_name = {hardware.name: hardware for hardware in described}
     data: FleetSurvey = {"hosts": {host.name: _entry(host, by_name.get(host.name), findings) for host in hosts}}
     if selection:
         data["cluster"] = selection.cluster.name
         findings = Result(data, findings).recorded(_record).findings
-    if print_env and nodes:
-        data["script"] = host_environments.script(nodes, {host.name: _aliases(host) for host in hosts if host.was_read})
+    if print_env and described:
+        data["script"] = host_environments.script(
+            described, {host.name: _aliases(host) for host in hosts if host.was_read}
+        )
     return Result(data, findings)
 
 
-def examine(hosts: list[AnyHost]) -> tuple[list[Node], list[Finding]]:
-    """A node for each host that could be read, and all that was found."""
-    nodes = fleet.nodes_of([host for host in hosts if host.was_read])
+def examine(hosts: list[AnyHost]) -> tuple[list[HostHardware], list[Finding]]:
+    """The hardware of each host that could be read, and all that was found."""
+    described = fleet.hardware_of([host for host in hosts if host.was_read])
     findings = [finding for host in hosts if not host.was_read for finding in host.findings]
-    findings += [finding for node in nodes for finding in node.findings]
+    findings += [finding for hardware in described for finding in hardware.findings]
     for host in hosts:
         if host.contact.get("uid"):
             refusal = sudo.refusal_in(host.survey.get("sudo_said", ""), host.contact.get("user"))
             evidence = f"The login user is not root, so {UNREAD}. {refusal.evidence if refusal else ''}".strip()
             fix = refusal.fix if refusal else sudo.USUAL_FIX
             findings.append(Finding("survey-partial", "info", host.name, evidence, fix))
-    return nodes, findings + fleet.compare(nodes)
+    return described, findings + fleet.compare(described)
 
 
 def read_hosts(selection: HostSelection, progress: Progress) -> list[AnyHost]:
-    def read(reached: Reached) -> AnyHost:
+    def read(reached: ResolvedHost) -> AnyHost:
         host, folder = AnyHost(reached.name, reached.settings, {}, {}), folder_of(selection.cluster.name)
         progress.step(host.name, "Survey", "started")
         try:
@@ -82,15 +84,20 @@ def _read_folders(flags: Flags, roots: dict[str, Path]) -> list[AnyHost]:
     return [Host(name, given, {}, {"survey": probes.read_folder(root, folder, given)}) for name, root in roots.items()]
 
 
-def _entry(host: AnyHost, node: Node | None, findings: list[Finding]) -> SurveyedHost | UnreadHost:
+def _entry(host: AnyHost, hardware: HostHardware | None, findings: list[Finding]) -> SurveyedHost | UnreadHost:
     own = [finding.as_json() for finding in findings if finding.host == host.name]
-    if not node:
+    if not hardware:
         return UnreadHost(status="unreachable" if host.status == "unreachable" else "failed", findings=own)
-    whole, models = node.as_json(), ", ".join(dict.fromkeys(gpu.model for gpu in node.gpus))
+    whole, models = hardware.as_json(), ", ".join(dict.fromkeys(gpu.model for gpu in hardware.gpus))
     return {
         "status": "ok",
-        "gpus": {"vendor": node.gpu_vendor, "count": len(node.gpus), "model": models or None, "devices": whole["gpus"]},
-        "ceiling_busbw": node.ceiling_busbw,
+        "gpus": {
+            "vendor": hardware.gpu_vendor,
+            "count": len(hardware.gpus),
+            "model": models or None,
+            "devices": whole["gpus"],
+        },
+        "ceiling_busbw": hardware.ceiling_busbw,
         "interface": whole["interface"],
         "address": whole["address"],
         "nic_stack": whole["nic_stack"],

@@ -7,7 +7,7 @@ from railup.hardware import overrides
 from railup.hardware.environment import MPI_PREFIXES
 from railup.hardware.site.variables import rails_in
 from railup.launch import network_plugin
-from railup.launch.job import Job, Place, over_rdma
+from railup.launch.job import Job, JobNode, over_rdma
 from railup.stacks.base import ucx_environment
 
 # Ranks spin while they wait. Where cores are few, that would starve the kernel's work on their own packets.
@@ -16,41 +16,41 @@ SHARE_CORES = {"OMPI_MCA_mpi_yield_when_idle": "1"}
 NO_OFFLOAD = {"OMPI_MCA_coll_hcoll_enable": "0", "OMPI_MCA_coll_ucc_enable": "0"}
 
 
-def for_training(place: Place, places: list[Place], given: Mapping[str, str] | None = None) -> dict[str, str]:
+def for_training(node: JobNode, nodes: list[JobNode], given: Mapping[str, str] | None = None) -> dict[str, str]:
     """`given` has the job's own variables."""
-    on_gpus = any(other.gpus for other in places)
-    mpi = _mpi_over_tcp(place, places) if on_gpus else _mpi(place, places)
-    forced = network_plugin.forcing(place, given) if over_rdma(places) else {}
-    return place.node.env_with(mpi | forced | {"GLOO_SOCKET_IFNAME": place.interface})
+    on_gpus = any(other.gpus for other in nodes)
+    mpi = _mpi_over_tcp(node, nodes) if on_gpus else _mpi(node, nodes)
+    forced = network_plugin.forcing(node, given) if over_rdma(nodes) else {}
+    return node.hardware.env_with(mpi | forced | {"GLOO_SOCKET_IFNAME": node.interface})
 
 
-def for_benchmark(job: Job, place: Place, places: list[Place], mark: str) -> dict[str, str]:
+def for_benchmark(job: Job, node: JobNode, nodes: list[JobNode], mark: str) -> dict[str, str]:
     """The user's overrides have the last word, except on what the verdict rests on."""
     if not job.on_gpus:
-        own = _mpi(place, places) | SHARE_CORES if job.engine == "mpi" else {"GLOO_SOCKET_IFNAME": place.interface}
-        return {"RAILUP_RUN": mark} | overrides.apply(own, place.node.overrides)
-    own = {} if job.torch else _mpi_over_tcp(place, places) | NO_OFFLOAD
-    if over_rdma(places):
-        own |= {"NCCL_MNNVL_ENABLE": "0"} | _forcing(place)
-    own |= _despite_the_site(place, places)
+        own = _mpi(node, nodes) | SHARE_CORES if job.engine == "mpi" else {"GLOO_SOCKET_IFNAME": node.interface}
+        return {"RAILUP_RUN": mark} | overrides.apply(own, node.hardware.overrides)
+    own = {} if job.torch else _mpi_over_tcp(node, nodes) | NO_OFFLOAD
+    if over_rdma(nodes):
+        own |= {"NCCL_MNNVL_ENABLE": "0"} | _forcing(node)
+    own |= _despite_the_site(node, nodes)
     evidence = {
         "NCCL_ALGO": job.algorithm,
         "NCCL_DEBUG": "INFO",
         "NCCL_DEBUG_SUBSYS": "INIT,ENV",
         "NCCL_DEBUG_FILE": f"{debug_prefix(mark)}.%h.%p.log",
     }
-    return {"RAILUP_RUN": mark} | overrides.apply(place.node.env_with(own), evidence)
+    return {"RAILUP_RUN": mark} | overrides.apply(node.hardware.env_with(own), evidence)
 
 
-def with_nulls(place: Place, variables: dict[str, str]) -> overrides.Overrides:
+def with_nulls(node: JobNode, variables: dict[str, str]) -> overrides.Overrides:
     """The container may have a variable that railup_env unsets. Those of MPI are mpirun's to give."""
-    nulls = [name for name, value in place.node.overrides.items() if value is None]
+    nulls = [name for name, value in node.hardware.overrides.items() if value is None]
     return {**dict.fromkeys(name for name in nulls if not name.startswith(MPI_PREFIXES)), **variables}
 
 
-def split(place: Place, variables: Mapping[str, str | None]) -> tuple[overrides.Overrides, dict[str, str]]:
+def split(node: JobNode, variables: Mapping[str, str | None]) -> tuple[overrides.Overrides, dict[str, str]]:
     """Those that may stand on a command line, and those whose values are railup_env's."""
-    told = place.node.overrides
+    told = node.hardware.overrides
     private = {name: value for name, value in variables.items() if value is not None and told.get(name) == value}
     return {name: value for name, value in variables.items() if name not in private}, private
 
@@ -65,9 +65,9 @@ def words(variables: Mapping[str, str | None]) -> list[str]:
     return unset + [f"{name}={value}" for name, value in variables.items() if value is not None]
 
 
-def forces_rdma(place: Place) -> bool:
+def forces_rdma(node: JobNode) -> bool:
     """Whether NCCL must fail rather than fall back to TCP."""
-    named = place.node.env_with(_forcing(place)).get("NCCL_NET")
+    named = node.hardware.env_with(_forcing(node)).get("NCCL_NET")
     return (named or "socket").lower() != "socket"
 
 
@@ -75,37 +75,37 @@ def debug_prefix(mark: str) -> str:
     return f"/tmp/{mark}"
 
 
-def _forcing(place: Place) -> dict[str, str]:
-    return {"NCCL_NET": "IB"} if _may_force_verbs(place) else network_plugin.forcing(place)
+def _forcing(node: JobNode) -> dict[str, str]:
+    return {"NCCL_NET": "IB"} if _may_force_verbs(node) else network_plugin.forcing(node)
 
 
-def _may_force_verbs(place: Place) -> bool:
-    has_plugin = place.node.env.get("NCCL_NET_PLUGIN", "none") != "none" or "NCCL_NET" in place.node.env
-    return bool(place.nic and not place.nic.transport and not place.nic.has_own_net and not has_plugin)
+def _may_force_verbs(node: JobNode) -> bool:
+    has_plugin = node.hardware.env.get("NCCL_NET_PLUGIN", "none") != "none" or "NCCL_NET" in node.hardware.env
+    return bool(node.nic and not node.nic.transport and not node.nic.has_own_net and not has_plugin)
 
 
-def _despite_the_site(place: Place, places: list[Place]) -> dict[str, str]:
+def _despite_the_site(node: JobNode, nodes: list[JobNode]) -> dict[str, str]:
     """The site's values stand, but for those with which the ceiling, the counters or the logs would mislead."""
-    node, own = place.node, {}
-    if "NCCL_IB_HCA" in node.site_env and (rails := rails_in(node.env["NCCL_IB_HCA"], node.rails)):
+    hardware, own = node.hardware, {}
+    if "NCCL_IB_HCA" in hardware.site_env and (rails := rails_in(hardware.env["NCCL_IB_HCA"], hardware.rails)):
         own["NCCL_IB_HCA"] = "=" + ",".join(f"{rail.device}:{rail.port}" for rail in rails)
-    if "NCCL_SOCKET_IFNAME" in node.site_env and not over_rdma(places):
-        own["NCCL_SOCKET_IFNAME"] = f"={place.interface}"
-    if "NCCL_DEBUG_TIMESTAMP_LEVELS" in node.site_env:
+    if "NCCL_SOCKET_IFNAME" in hardware.site_env and not over_rdma(nodes):
+        own["NCCL_SOCKET_IFNAME"] = f"={node.interface}"
+    if "NCCL_DEBUG_TIMESTAMP_LEVELS" in hardware.site_env:
         own["NCCL_DEBUG_TIMESTAMP_LEVELS"] = "WARN"
     return own
 
 
-def _mpi(place: Place, places: list[Place]) -> dict[str, str]:
-    if place.nic and over_rdma(places):
-        given = None if place.nic.transport else place.node.traffic_class  # EFA has none
+def _mpi(node: JobNode, nodes: list[JobNode]) -> dict[str, str]:
+    if node.nic and over_rdma(nodes):
+        given = None if node.nic.transport else node.hardware.traffic_class  # EFA has none
         traffic_class = {} if given is None else {"UCX_IB_TRAFFIC_CLASS": str(given)}
-        return place.nic.mpi_environment(place.rails[0]) | traffic_class
-    return _mpi_over_tcp(place, places)
+        return node.nic.mpi_environment(node.rails[0]) | traffic_class
+    return _mpi_over_tcp(node, nodes)
 
 
-def _mpi_over_tcp(place: Place, places: list[Place]) -> dict[str, str]:
-    if any(other.shared_interface for other in places):
+def _mpi_over_tcp(node: JobNode, nodes: list[JobNode]) -> dict[str, str]:
+    if any(other.shared_interface for other in nodes):
         # Open MPI's own TCP transport hangs on an interface that has two addresses.
-        return ucx_environment(place.interface, "tcp")
-    return {"OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "^openib,ofi,uct", "OMPI_MCA_btl_tcp_if_include": place.interface}
+        return ucx_environment(node.interface, "tcp")
+    return {"OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "^openib,ofi,uct", "OMPI_MCA_btl_tcp_if_include": node.interface}

@@ -4,15 +4,15 @@ import shlex
 from collections import Counter
 
 from railup.errors import InputError
-from railup.hardware.node import Node
+from railup.hardware.host_hardware import HostHardware
 from railup.inputs.ranges import folded, grouped
 
 HEADING = "# From `railup survey`. GID indexes move when a link or an address does: print this afresh for each job."
 
 
-def script(nodes: list[Node], aliases: dict[str, set[str]]) -> str:
+def script(described: list[HostHardware], aliases: dict[str, set[str]]) -> str:
     """`aliases` has what `uname -n` may say on each host, and in its container."""
-    groups = grouped((node.name, _lines(node)) for node in nodes)
+    groups = grouped((hardware.name, _lines(hardware)) for hardware in described)
     if len(groups) == 1:
         return "\n".join([HEADING, *next(iter(groups)), ""])
 
@@ -31,9 +31,9 @@ def script(nodes: list[Node], aliases: dict[str, set[str]]) -> str:
     )
 
 
-def _lines(node: Node) -> tuple[str, ...]:
-    exports = (f"export {name}={_quoted(value)}" for name, value in node.env.items())
-    return (*exports, *(f"unset {name}" for name, value in node.overrides.items() if value is None))
+def _lines(hardware: HostHardware) -> tuple[str, ...]:
+    exports = (f"export {name}={_quoted(value)}" for name, value in hardware.env.items())
+    return (*exports, *(f"unset {name}" for name, value in hardware.overrides.items() if value is None))
 
 
 def _quoted(value: str) -> str:

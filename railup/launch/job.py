@@ -9,7 +9,7 @@ from railup.settings import effective
 from railup.stacks.base import NicStack, Rail
 
 if TYPE_CHECKING:
-    from railup.hardware.node import Node
+    from railup.hardware.host_hardware import HostHardware
 
 ELEMENT_BYTES = 4
 FACTOR = 2
@@ -19,30 +19,30 @@ COLLECTIVES = (*EVEN_COLLECTIVES, "broadcast", "reduce", "alltoall", "gather", "
 
 
 @dataclass(frozen=True)
-class Place:
+class JobNode:
     name: str  # as the user knows the host
     hostname: str  # as its ranks print it
     address: str
     interface: str
-    node: "Node"
+    hardware: "HostHardware"
     settings: Settings = field(default_factory=lambda: effective({}, {}))
     shared_interface: bool = False  # the interface has other addresses too
 
     @property
     def nic(self) -> NicStack | None:
-        return self.node.nic
+        return self.hardware.nic
 
     @property
     def rails(self) -> list[Rail]:
-        return self.node.rails
+        return self.hardware.rails
 
     @property
     def gpus(self) -> int:
-        found = len(self.node.gpus)
+        found = len(self.hardware.gpus)
         return min(found, self.settings.get("railup_gpu_count") or found)
 
-    def for_image(self, image: str) -> "Place":
-        return replace(self, node=self.node.for_image(image))
+    def for_image(self, image: str) -> "JobNode":
+        return replace(self, hardware=self.hardware.for_image(image))
 
 
 @dataclass(frozen=True)
@@ -70,11 +70,11 @@ class Job:
     def is_ring(self) -> bool:
         return (self.algorithm or "").lower() == "ring"
 
-    def ranks_on(self, place: Place) -> int:
-        return self.ranks_per_host or (place.gpus if self.on_gpus else 1)
+    def ranks_on(self, node: JobNode) -> int:
+        return self.ranks_per_host or (node.gpus if self.on_gpus else 1)
 
-    def ranks(self, places: list[Place]) -> int:
-        return sum(map(self.ranks_on, places))
+    def ranks(self, nodes: list[JobNode]) -> int:
+        return sum(map(self.ranks_on, nodes))
 
     @property
     def sizes(self) -> list[int]:
@@ -100,5 +100,5 @@ class Job:
         return ["railup-allreduce", *self.flags]
 
 
-def over_rdma(places: list[Place]) -> bool:
-    return len(places) > 1 and all(place.rails for place in places)
+def over_rdma(nodes: list[JobNode]) -> bool:
+    return len(nodes) > 1 and all(node.rails for node in nodes)

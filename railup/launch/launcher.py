@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from railup.launch import job_cleanup, private_variables
-from railup.launch.job import Job, Place
+from railup.launch.job import Job, JobNode
 from railup.remote.outcome import Outcome
 
 Hear = Callable[[str], None]
@@ -16,16 +16,16 @@ class Runner(Protocol):
 
 
 @dataclass(frozen=True)
-class Site:
+class ConnectedNode:
     """A host, and the way to run commands on it and in its container."""
 
-    place: Place
+    node: JobNode
     shell: Runner
     in_container: Callable[..., list[str]]
 
     @property
     def name(self) -> str:
-        return self.place.name
+        return self.node.name
 
 
 @dataclass(frozen=True)
@@ -49,20 +49,20 @@ class Launcher:
     def needs(self, job: Job) -> list[Need]:
         raise NotImplementedError
 
-    def commands(self, job: Job, places: list[Place], mark: str) -> dict[str, list[str]]:
+    def commands(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, list[str]]:
         """To be shown: the lines of `starts` with railup_env written into them, and its secrets hidden."""
         raise NotImplementedError
 
-    def starts(self, job: Job, places: list[Place], mark: str) -> dict[str, Start]:
+    def starts(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, Start]:
         """What to start at once, by host. No value of railup_env is on a command line."""
         raise NotImplementedError
 
-    def launch(self, site: Site, start: Start, job: Job, mark: str, on_line: Hear) -> Outcome:
+    def launch(self, connected: ConnectedNode, start: Start, job: Job, mark: str, on_line: Hear) -> Outcome:
         command = job_cleanup.tethered(start.command, mark, job.seconds)
         if not start.private:
-            return site.shell.run(site.in_container(*command), job.seconds, on_line)
-        receiving = site.in_container(*private_variables.RECEIVE, *command)
-        return site.shell.run(receiving, job.seconds, on_line, private_variables.sent(start.private))
+            return connected.shell.run(connected.in_container(*command), job.seconds, on_line)
+        receiving = connected.in_container(*private_variables.RECEIVE, *command)
+        return connected.shell.run(receiving, job.seconds, on_line, private_variables.sent(start.private))
 
 
 def program_need(job: Job) -> Need:

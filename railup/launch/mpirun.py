@@ -6,7 +6,7 @@ from itertools import pairwise
 from railup.hardware.overrides import Overrides
 from railup.inputs.ranges import grouped
 from railup.launch import environment, job_cleanup, network_plugin, private_variables
-from railup.launch.job import Job, Place
+from railup.launch.job import Job, JobNode
 from railup.launch.launcher import Launcher, Need, Start, program_need
 from railup.settings import run_settings
 
@@ -19,71 +19,71 @@ class Mpirun(Launcher):
     def needs(self, job: Job) -> list[Need]:
         return [Need("mpirun", "mpirun --version", "The image needs Open MPI 4 or 5 on its PATH."), program_need(job)]
 
-    def commands(self, job: Job, places: list[Place], mark: str) -> dict[str, list[str]]:
+    def commands(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, list[str]]:
         variables = {
-            place.name: environment.with_nulls(place, environment.shown(own))
-            for place, own in _variables(job, places, mark)
+            node.name: environment.with_nulls(node, environment.shown(own))
+            for node, own in _variables(job, nodes, mark)
         }
-        return {places[0].name: command(_rank(job, places), places, _counts(job, places), variables, mark)}
+        return {nodes[0].name: command(_rank(job, nodes), nodes, _counts(job, nodes), variables, mark)}
 
-    def starts(self, job: Job, places: list[Place], mark: str) -> dict[str, Start]:
-        variables, scripts, chosen = {}, {}, _chosen(places)
-        for place, own in _variables(job, places, mark):
+    def starts(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, Start]:
+        variables, scripts, chosen = {}, {}, _chosen(nodes)
+        for node, own in _variables(job, nodes, mark):
             wanted = {name: value for name, value in own.items() if name not in chosen} | {"RAILUP_RUN": mark}
-            variables[place.name], told = environment.split(place, environment.with_nulls(place, wanted))
-            scripts[place.address] = private_variables.exports(told) if told else ""
-        rank, counts = _rank(job, places), _counts(job, places)
+            variables[node.name], told = environment.split(node, environment.with_nulls(node, wanted))
+            scripts[node.address] = private_variables.exports(told) if told else ""
+        rank, counts = _rank(job, nodes), _counts(job, nodes)
         if not any(scripts.values()):
-            return {places[0].name: Start(command(rank, places, counts, variables, mark))}
-        line = command([*private_variables.APPLY, *rank], places, counts, variables, mark)
-        return {places[0].name: Start(_passing_on(line, private_variables.VARIABLE), _by_host(scripts))}
+            return {nodes[0].name: Start(command(rank, nodes, counts, variables, mark))}
+        line = command([*private_variables.APPLY, *rank], nodes, counts, variables, mark)
+        return {nodes[0].name: Start(_passing_on(line, private_variables.VARIABLE), _by_host(scripts))}
 
 
 LAUNCHER = Mpirun()
 
 
 def command(
-    program: list[str], places: list[Place], ranks: dict[str, int], variables: dict[str, Overrides], mark: str
+    program: list[str], nodes: list[JobNode], ranks: dict[str, int], variables: dict[str, Overrides], mark: str
 ) -> list[str]:
-    """For the first place's container. Hosts that need the same variables share them on the line.
+    """For the first node's container. Hosts that need the same variables share them on the line.
 
     `-x` cannot give hosts different values, so `env` does. The ranks bear the mark in their environment, and Open MPI's
     daemons in their arguments.
     """
-    options, chosen, settings = _options(places), _chosen(places), {}
-    for place in places:
-        pairs = (variables[place.name] | {"RAILUP_RUN": mark}).items()
-        settings[place.address] = environment.words({name: value for name, value in pairs if name not in chosen})
+    options, chosen, settings = _options(nodes), _chosen(nodes), {}
+    for node in nodes:
+        pairs = (variables[node.name] | {"RAILUP_RUN": mark}).items()
+        settings[node.address] = environment.words({name: value for name, value in pairs if name not in chosen})
     # Open MPI 5 finds no slots at the address of the host that it runs on.
-    names = ["localhost", *(place.address for place in places[1:])]
-    slots = ",".join(f"{name}:{ranks[place.name]}" for name, place in zip(names, places, strict=True))
-    hosts = ["-np", str(sum(ranks[place.name] for place in places)), "-H", slots]
+    names = ["localhost", *(node.address for node in nodes[1:])]
+    slots = ",".join(f"{name}:{ranks[node.name]}" for name, node in zip(names, nodes, strict=True))
+    hosts = ["-np", str(sum(ranks[node.name] for node in nodes)), "-H", slots]
     given = {word.lstrip("-").partition("=")[0] for word in options}
     placement = [word for name, value in PLACEMENT.items() if name not in given for word in (f"--{name}", value)]
     marks = ["--mca", "railup_run", mark, "--mca", "prte_railup_run", mark]
     return ["mpirun", "--allow-run-as-root", *placement, *marks, *options, *hosts, *_env(settings), *program]
 
 
-def _variables(job: Job, places: list[Place], mark: str) -> list[tuple[Place, dict[str, str]]]:
-    return [(place, environment.for_benchmark(job, place, places, mark)) for place in places]
+def _variables(job: Job, nodes: list[JobNode], mark: str) -> list[tuple[JobNode, dict[str, str]]]:
+    return [(node, environment.for_benchmark(job, node, nodes, mark)) for node in nodes]
 
 
-def _rank(job: Job, places: list[Place]) -> list[str]:
+def _rank(job: Job, nodes: list[JobNode]) -> list[str]:
     rank = job_cleanup.limited(job.program, job.seconds)
-    return network_plugin.before(rank, places) if job.on_gpus else rank
+    return network_plugin.before(rank, nodes) if job.on_gpus else rank
 
 
-def _counts(job: Job, places: list[Place]) -> dict[str, int]:
-    return {place.name: job.ranks_on(place) for place in places}
+def _counts(job: Job, nodes: list[JobNode]) -> dict[str, int]:
+    return {node.name: job.ranks_on(node) for node in nodes}
 
 
-def _options(places: list[Place]) -> list[str]:
-    return shlex.split(run_settings.of(places)["railup_mpirun_args"] or "")
+def _options(nodes: list[JobNode]) -> list[str]:
+    return shlex.split(run_settings.of(nodes)["railup_mpirun_args"] or "")
 
 
-def _chosen(places: list[Place]) -> set[str]:
+def _chosen(nodes: list[JobNode]) -> set[str]:
     """The variables that would beat the user's own options."""
-    return {f"OMPI_MCA_{name}" for option, name in pairwise(_options(places)) if option.endswith("mca")}
+    return {f"OMPI_MCA_{name}" for option, name in pairwise(_options(nodes)) if option.endswith("mca")}
 
 
 def _passing_on(line: list[str], name: str) -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from railup.errors import InputError
 from railup.launch import environment, job_cleanup, network_plugin, private_variables
-from railup.launch.job import Job, Place
+from railup.launch.job import Job, JobNode
 from railup.launch.launcher import Launcher, Need, Start
 from railup.settings import run_settings
 from railup.stacks.base import GpuStack
@@ -40,18 +40,18 @@ class Torchrun(Launcher):
     def needs(self, job: Job) -> list[Need]:
         return [PYTORCH]
 
-    def commands(self, job: Job, places: list[Place], mark: str) -> dict[str, list[str]]:
+    def commands(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, list[str]]:
         return {
-            place.name: ["env", *environment.words(environment.with_nulls(place, environment.shown(own))), *line]
-            for place, own, line in _nodes(job, places, mark)
+            node.name: ["env", *environment.words(environment.with_nulls(node, environment.shown(own))), *line]
+            for node, own, line in _nodes(job, nodes, mark)
         }
 
-    def starts(self, job: Job, places: list[Place], mark: str) -> dict[str, Start]:
+    def starts(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, Start]:
         starts = {}
-        for place, own, line in _nodes(job, places, mark):
-            variables, told = environment.split(place, environment.with_nulls(place, own))
+        for node, own, line in _nodes(job, nodes, mark):
+            variables, told = environment.split(node, environment.with_nulls(node, own))
             words = ["env", *environment.words(variables)]
-            starts[place.name] = (
+            starts[node.name] = (
                 Start([*words, *private_variables.APPLY, *line], private_variables.exports(told))
                 if told
                 else Start([*words, *line])
@@ -62,14 +62,14 @@ class Torchrun(Launcher):
 LAUNCHER = Torchrun()
 
 
-def _nodes(job: Job, places: list[Place], mark: str) -> Iterator[tuple[Place, dict[str, str], list[str]]]:
+def _nodes(job: Job, nodes: list[JobNode], mark: str) -> Iterator[tuple[JobNode, dict[str, str], list[str]]]:
     """Each with its variables, and what runs there once they are set."""
-    rank, first = job_cleanup.limited(program(job), job.seconds), places[0]
-    port = run_settings.of(places)["railup_torchrun_port"] or port_of(mark)
-    entry = network_plugin.before([], places) if job.on_gpus else []
-    for number, place in enumerate(places):
-        line = command(rank, len(places), number, job.ranks_on(place), first.address, port)
-        yield place, environment.for_benchmark(job, place, places, mark), [*entry, *line]
+    rank, first = job_cleanup.limited(program(job), job.seconds), nodes[0]
+    port = run_settings.of(nodes)["railup_torchrun_port"] or port_of(mark)
+    entry = network_plugin.before([], nodes) if job.on_gpus else []
+    for number, node in enumerate(nodes):
+        line = command(rank, len(nodes), number, job.ranks_on(node), first.address, port)
+        yield node, environment.for_benchmark(job, node, nodes, mark), [*entry, *line]
 
 
 def command(

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from ansible_collections.railup.cluster.plugins.module_utils.consent import work
 from ansible_collections.railup.cluster.plugins.module_utils.probes.site import named_in
 from railup import stacks
-from railup.hardware import node
+from railup.hardware import host_hardware
 from railup.hardware.site import files
 from railup.inputs.job import Mount, parse_mounts
 from railup.model.steps.container import ContainerAccess, ContainerOptions, ContainerSpec, ContainerStep
@@ -143,7 +143,7 @@ def _digest(spec: Mapping[str, object]) -> str:
 
 def _variables(host: Host) -> dict[str, str]:
     """What the GPUs and NICs need, for a job that is started by hand. The site's own come with its files."""
-    found = node.build(host.name, host.survey, host.settings, host.address)
+    found = host_hardware.build(host.name, host.survey, host.settings, host.address)
     in_files = {name for name in found.site_env if name.startswith(stacks.library_prefixes())}
     names = [name for name in found.vendor_env if name in found.env and name not in in_files]
     return {name: found.env[name] for name in names if re.fullmatch(r"[\w.,:/+-]+", found.env[name], re.ASCII)}

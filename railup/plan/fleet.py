@@ -1,12 +1,12 @@
-"""Several hosts together: a node for each, and the odd ones out. Devices' names and GID indexes may differ freely."""
+"""Several hosts together: their hardware, and the odd ones out. Devices' names and GID indexes may differ freely."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from railup.findings import Finding
-from railup.hardware import node
-from railup.hardware.node import Node
+from railup.hardware import host_hardware
+from railup.hardware.host_hardware import HostHardware
 from railup.inputs.ranges import grouped
 from railup.plan.host import AnyHost
 from railup.plan.members import addresses, record
@@ -17,7 +17,7 @@ MOST_NAMED = 4
 @dataclass(frozen=True)
 class Aspect:
     name: str
-    of: Callable[[Node], Any]  # None if the host does not show it
+    of: Callable[[HostHardware], Any]  # None if the host does not show it
     fix: str
     is_amount: bool = False  # where the hosts split evenly, those with less are the odd ones
 
@@ -26,36 +26,40 @@ def _listed(values: Iterable[Any]) -> str | None:
     return ", ".join(sorted({str(value) for value in values if value is not None})) or None
 
 
-def _version(key: str) -> Callable[[Node], Any]:
-    return lambda node: node.versions.get(key)
+def _version(key: str) -> Callable[[HostHardware], Any]:
+    return lambda hardware: hardware.versions.get(key)
 
 
-def _over_roce(read: Callable[[Any], Any]) -> Callable[[Node], Any]:
-    return lambda node: _listed(read(rail) for rail in node.rails if rail.gid_index is not None)
+def _over_roce(read: Callable[[Any], Any]) -> Callable[[HostHardware], Any]:
+    return lambda hardware: _listed(read(rail) for rail in hardware.rails if rail.gid_index is not None)
 
 
-def _traffic_class(node: Node) -> str | None:
-    classes = (rail.forced_traffic_class for rail in node.rails)
-    return _listed((node.traffic_class or 0) if forced is None else forced for forced in classes)
+def _traffic_class(hardware: HostHardware) -> str | None:
+    classes = (rail.forced_traffic_class for rail in hardware.rails)
+    return _listed((hardware.traffic_class or 0) if forced is None else forced for forced in classes)
 
 
 SAME = "Install the same version on all hosts."
 FABRIC = "Configure all hosts alike, and as the switches are."
 APART = "Make a cluster for each kind of host, with --cluster."
 ASPECTS = (
-    Aspect("GPU count", lambda node: len(node.gpus), "Look for the GPUs in `lspci` and `dmesg`.", is_amount=True),
-    Aspect("GPU model's PCI id", lambda node: _listed(gpu.device_id for gpu in node.gpus), APART),
+    Aspect(
+        "GPU count", lambda hardware: len(hardware.gpus), "Look for the GPUs in `lspci` and `dmesg`.", is_amount=True
+    ),
+    Aspect("GPU model's PCI id", lambda hardware: _listed(gpu.device_id for gpu in hardware.gpus), APART),
     Aspect("GPU driver", _version("gpu_driver"), SAME),
     Aspect("GPU firmware", _version("gpu_firmware"), SAME),
-    Aspect("NIC vendor", lambda node: node.nic_stack, APART),
+    Aspect("NIC vendor", lambda hardware: hardware.nic_stack, APART),
     Aspect("NIC driver", _version("nic_driver"), SAME),
     Aspect("NIC firmware", _version("nic_firmware"), SAME),
     Aspect("kernel", _version("kernel"), SAME),
-    Aspect("rail count", lambda node: len(node.rails), "Check its links, and `lspci` for its NICs.", is_amount=True),
-    Aspect("link layer", lambda node: _listed(rail.link_layer for rail in node.rails), FABRIC),
+    Aspect(
+        "rail count", lambda hardware: len(hardware.rails), "Check its links, and `lspci` for its NICs.", is_amount=True
+    ),
+    Aspect("link layer", lambda hardware: _listed(rail.link_layer for rail in hardware.rails), FABRIC),
     Aspect(
         "rail rate in Gb/s",
-        lambda node: max((rail.rate_gbps for rail in node.rails if rail.rate_gbps), default=None),
+        lambda hardware: max((rail.rate_gbps for rail in hardware.rails if rail.rate_gbps), default=None),
         "Check its links; `survey` shows each rail's rate.",
         is_amount=True,
     ),
@@ -69,24 +73,24 @@ ASPECTS = (
 )
 
 
-def nodes_of(hosts: Sequence[AnyHost]) -> list[Node]:
+def hardware_of(hosts: Sequence[AnyHost]) -> list[HostHardware]:
     """With the settings that each host stores, and the address that it has in the cluster, or would be given."""
     cluster = record.adopt(hosts, {})
     addressed = [host for host in hosts if host.survey["network"]["addresses"]]
     addresses.choose(addressed, cluster.members)
-    nodes = [node.build(host.name, host.survey, host.settings, host.address) for host in hosts]
+    described = [host_hardware.build(host.name, host.survey, host.settings, host.address) for host in hosts]
     return [
         replace(found, health=found.health + [replace(fault, severity="warning") for fault in host.findings])
-        for host, found in zip(hosts, nodes, strict=True)
+        for host, found in zip(hosts, described, strict=True)
     ]
 
 
-def compare(nodes: list[Node]) -> list[Finding]:
-    return [finding for aspect in ASPECTS for finding in _odd_ones(aspect, nodes)]
+def compare(described: list[HostHardware]) -> list[Finding]:
+    return [finding for aspect in ASPECTS for finding in _odd_ones(aspect, described)]
 
 
-def _odd_ones(aspect: Aspect, nodes: list[Node]) -> Iterator[Finding]:
-    groups = grouped((found.name, value) for found in nodes if (value := aspect.of(found)) is not None)
+def _odd_ones(aspect: Aspect, described: list[HostHardware]) -> Iterator[Finding]:
+    groups = grouped((found.name, value) for found in described if (value := aspect.of(found)) is not None)
     if len(groups) < 2:
         return
     most = max(map(len, groups.values()))

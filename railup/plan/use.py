@@ -2,7 +2,7 @@
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent.work import describe_processes
 from railup.findings import BUSY_GPUS_FIX
-from railup.hardware import node
+from railup.hardware import host_hardware
 from railup.model.record import MemberEntry
 from railup.plan import container
 from railup.plan.host import Host
@@ -35,7 +35,7 @@ def _gpu_users(host: Host) -> str:
     return ", ".join(labels["railup.workload"] for labels in living if labels.get("railup.workload.gpus", "0") != "0")
 
 
-def _switches_without_files(found: node.Node, copies: Copies) -> list[str]:
+def _switches_without_files(found: host_hardware.HostHardware, copies: Copies) -> list[str]:
     """Those that would crash the GPUs' library in the container as it is. railup_env keeps the last word."""
     if not found.gpu or not any(file.is_for_gpus and file.path in copies.lost() for file in copies.files):
         return []
@@ -45,7 +45,7 @@ def _switches_without_files(found: node.Node, copies: Copies) -> list[str]:
 def _check_member(host: Host, entry: MemberEntry) -> None:
     own, addresses = container.own(host), host.survey["network"]["addresses"]
     interfaces = {offer["address"]: offer["interface"] for offer in addresses}
-    found = node.build(host.name, host.survey, host.settings, entry["address"])
+    found = host_hardware.build(host.name, host.survey, host.settings, entry["address"])
     host.findings += found.faults + found.site_findings
     host.steps |= {"node": found.as_json(), "settings": host.stored | host.given}
     if (users := _gpu_users(host)) and not host.settings["railup_allow_busy"]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from railup.errors import InputError
 from railup.findings import Finding
-from railup.launch.job import Job, Place, over_rdma
+from railup.launch.job import Job, JobNode, over_rdma
 from railup.prove import fixes, gpus, transport
 from railup.prove.ceiling import Ceiling
 from railup.prove.evidence import Verdict
@@ -27,8 +27,8 @@ class Limits:
     min_busbw: float  # 0 if the user has none
 
     @classmethod
-    def of(cls, places: list[Place]) -> "Limits":
-        agreed = run_settings.of(places)
+    def of(cls, nodes: list[JobNode]) -> "Limits":
+        agreed = run_settings.of(nodes)
         passing, warning = agreed["railup_pass_percent"], agreed["railup_warn_percent"]
         if warning > passing:
             cause = f"The share that warns ({warning:g}%) is above the share that passes ({passing:g}%)."
@@ -44,7 +44,7 @@ class Series:
     """The attempts at one figure. The best counts, as noise only ever slows a run; but each must be sound."""
 
     job: Job
-    places: list[Place]
+    nodes: list[JobNode]
     runs: list[Measurement] = field(default_factory=list)
 
     @property
@@ -65,22 +65,22 @@ class Series:
 
 def why_unjudged(run: Measurement, ceiling: Ceiling | None) -> str | None:
     """Why the run's share of a ceiling would mean nothing."""
-    job, places = run.job, run.places
-    if len(places) == 1:
+    job, nodes = run.job, run.nodes
+    if len(nodes) == 1:
         return "one host has no network to fill"
     if transport.spans_nvlink(run.observed):
         return "NVLink carried the data between hosts"
-    if not over_rdma(places) or job.engine == "gloo":
+    if not over_rdma(nodes) or job.engine == "gloo":
         return "TCP has no rate to hold it to"
     if not ceiling:
         return "the rails have no true rate, as with Soft-RoCE"
-    if not job.on_gpus and any(len(place.rails) > 1 for place in places):
+    if not job.on_gpus and any(len(node.rails) > 1 for node in nodes):
         return "the mpi engine uses one rail of several"
     if not job.is_even:
         return f"{job.collective} does not fill every rail"
     if job.is_ring and run.busbw and ceiling.disproved_by(run.busbw):  # however small the messages
         return None
-    large = min(ceiling.busbw * 1e9 * max(LARGE_SECONDS, LARGE_SECONDS_A_RANK * job.ranks(places)), GPU_BYTES)
+    large = min(ceiling.busbw * 1e9 * max(LARGE_SECONDS, LARGE_SECONDS_A_RANK * job.ranks(nodes)), GPU_BYTES)
     return f"messages under {large / 2**20:.0f}M are too small to fill the rails" if run.largest < large else None
 
 
@@ -90,7 +90,7 @@ def judge_share(verdict: Verdict, series: Series, ceiling: Ceiling, limits: Limi
         f"{series}{under} is {series.best / ceiling.busbw:.1%} of the ceiling,"
         f" {ceiling.busbw:.4g} GB/s from {ceiling.limit} ({limits.pass_share:.0%} passes)."
     )
-    fix = fixes.for_low_bandwidth(series.places, series.job.on_gpus)
+    fix = fixes.for_low_bandwidth(series.nodes, series.job.on_gpus)
     if wrong := ceiling.disproved_by(series.best):
         detail = (
             f"{series}{under} is {series.best / wrong.busbw:.0%} of {wrong.busbw:.4g} GB/s from {wrong}. No ring can"
@@ -126,9 +126,9 @@ class Standard:
 
 def missed_standard(own: Series, fleet: list[Series], limits: Limits) -> Standard | None:
     """The highest standard that a host falls short of: its GPU model's, or that of the hosts like it."""
-    place, standards = own.places[0], []
-    if usual := gpus.board_busbw(place, own.job.ranks_on(place)):
-        standards.append(Standard(usual, limits.pass_share, f"{place.node.gpus[0].model} hosts should reach"))
+    node, standards = own.nodes[0], []
+    if usual := gpus.board_busbw(node, own.job.ranks_on(node)):
+        standards.append(Standard(usual, limits.pass_share, f"{node.hardware.gpus[0].model} hosts should reach"))
     alike = [other.best for other in fleet if _kind(other) == _kind(own) and not other.broken]
     if len(alike) > 1:
         standards.append(Standard(statistics.median_high(alike), limits.peer_share, "the other hosts reach"))
@@ -137,14 +137,14 @@ def missed_standard(own: Series, fleet: list[Series], limits: Limits) -> Standar
 
 
 def _kind(series: Series) -> tuple[str, int]:
-    return series.places[0].node.gpus[0].device_id, series.job.ranks(series.places)
+    return series.nodes[0].hardware.gpus[0].device_id, series.job.ranks(series.nodes)
 
 
 def judge_single_hosts(verdict: Verdict, fleet: list[Series], limits: Limits) -> dict[str, float]:
     """Returns what each host counts for in the ceiling: its own figure, unless that is a fault."""
     counted, faults = {}, 0
     for series in fleet:
-        name, missed = series.places[0].name, missed_standard(series, fleet, limits)
+        name, missed = series.nodes[0].name, missed_standard(series, fleet, limits)
         counted[name] = missed.busbw if missed else series.best
         if missed:
             faults += 1
@@ -156,24 +156,24 @@ def judge_single_hosts(verdict: Verdict, fleet: list[Series], limits: Limits) ->
             verdict.refute("single", "single-host-slow", detail, fix, name)
     if not faults:
         slowest = min(fleet, key=lambda series: series.best)
-        place = slowest.places[0]
-        usual = gpus.board_busbw(place, slowest.job.ranks_on(place))
+        node = slowest.nodes[0]
+        usual = gpus.board_busbw(node, slowest.job.ranks_on(node))
         norm = f"{usual:g} is usual" if usual else "no figure is known for these GPUs in this number"
-        who = f"The slowest host alone, {place.name}," if len(fleet) > 1 else place.name
+        who = f"The slowest host alone, {node.name}," if len(fleet) > 1 else node.name
         verdict.confirm("single", f"{who} reaches {slowest} under Ring; {norm}.")
     return counted
 
 
-def doubt_inside(places: list[Place], job: Job, inside: float, links: Ceiling, warn_share: float) -> list[Finding]:
+def doubt_inside(nodes: list[JobNode], job: Job, inside: float, links: Ceiling, warn_share: float) -> list[Finding]:
     """With no figure for the GPUs, a fault inside every host would lower the ceiling unseen."""
-    if inside >= warn_share * links.busbw or all(gpus.board_busbw(place, job.ranks_on(place)) for place in places):
+    if inside >= warn_share * links.busbw or all(gpus.board_busbw(node, job.ranks_on(node)) for node in nodes):
         return []
     evidence = (
         f"A host's GPUs reach only {inside:.4g} GB/s among themselves, where its links could carry {links.busbw:.4g}."
         " No figure is known for these GPUs in this number, so the rails were held to that lower one."
     )
     fix = (
-        f"Check {fixes.gpu_links(places[0])} and peer-to-peer access."
+        f"Check {fixes.gpu_links(nodes[0])} and peer-to-peer access."
         " If it is right for these hosts, set railup_single_host_busbw to it."
     )
     return [Finding("single-host-unjudged", "warning", None, evidence, fix)]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from railup.launch.job import Job, Place, over_rdma
+from railup.launch.job import Job, JobNode, over_rdma
 from railup.prove import expected, gpus
 from railup.prove.expected import Expected
 
@@ -46,34 +46,34 @@ class Ceiling:
         return min(wrong, key=lambda part: part.busbw, default=None)
 
 
-def of_links(job: Job, places: list[Place], due: Mapping[str, Expected]) -> Ceiling | None:
+def of_links(job: Job, nodes: list[JobNode], due: Mapping[str, Expected]) -> Ceiling | None:
     """None where no rail with a true rate carries the data. A software device's rate is made up."""
-    if not over_rdma(places) or job.engine == "gloo" or any(_is_software(place) for place in places):
+    if not over_rdma(nodes) or job.engine == "gloo" or any(_is_software(node) for node in nodes):
         return None
     rails, paths = {}, {}
-    for place in places:
-        rates = [rate / 8 for rate in expected.rates_due(place, due[place.name])]
+    for node in nodes:
+        rates = [rate / 8 for rate in expected.rates_due(node, due[node.name])]
         rates = rates if job.on_gpus else rates[:1]
-        ranks = job.ranks_per_host or (expected.gpus_due(place, due[place.name]) if job.on_gpus else 1)
+        ranks = job.ranks_per_host or (expected.gpus_due(node, due[node.name]) if job.on_gpus else 1)
         if not all(rates):
             return None
-        used = gpus.rails_in_reach(place, ranks, len(rates))
-        rails[place.name] = sum(sorted(rates)[-used:])
-        link = gpus.link_busbw(place) if job.on_gpus else None
-        if limits := [limit for limit in (_paths(place, rates, used), link and link * ranks) if limit]:
-            paths[place.name] = min(limits)
+        used = gpus.rails_in_reach(node, ranks, len(rates))
+        rails[node.name] = sum(sorted(rates)[-used:])
+        link = gpus.link_busbw(node) if job.on_gpus else None
+        if limits := [limit for limit in (_paths(node, rates, used), link and link * ranks) if limit]:
+            paths[node.name] = min(limits)
     return Ceiling(_weakest("rails", rails) + _weakest("pcie", paths))
 
 
-def _is_software(place: Place) -> bool:
-    return bool(place.nic and not place.nic.pci_vendor)
+def _is_software(node: JobNode) -> bool:
+    return bool(node.nic and not node.nic.pci_vendor)
 
 
-def _paths(place: Place, rates: list[float], used: int) -> float | None:
+def _paths(node: JobNode, rates: list[float], used: int) -> float | None:
     """By what each link is capable of, not by what it has fallen to. The ports of a card share its link."""
-    cards = [(rail.pci_address or rail.device).rpartition(".")[0] or rail.device for rail in place.rails[: len(rates)]]
-    ports, capable = Counter(cards), [rail.pcie_capable for rail in place.rails[: len(rates)]]
-    if not all(capable) or any(rail.data_direct for rail in place.rails):
+    cards = [(rail.pci_address or rail.device).rpartition(".")[0] or rail.device for rail in node.rails[: len(rates)]]
+    ports, capable = Counter(cards), [rail.pcie_capable for rail in node.rails[: len(rates)]]
+    if not all(capable) or any(rail.data_direct for rail in node.rails):
         return None
     paths = [(link or 0) * gpus.PCIE_PAYLOAD / ports[card] for link, card in zip(capable, cards, strict=True)]
     paths += [max(paths)] * (len(rates) - len(paths))  # a missing rail's

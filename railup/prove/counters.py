@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from railup.launch.job import Place
+from railup.launch.job import JobNode
 from railup.stacks.base import Rail
 
 LARGEST_PACKET = 4096  # RDMA's largest MTU
@@ -38,8 +38,8 @@ class Traffic:
         return self.rise * (self.unit_bytes or LARGEST_PACKET)
 
 
-def sent_bytes_file(place: Place) -> str:
-    return f"/sys/class/net/{place.interface}/statistics/tx_bytes"
+def sent_bytes_file(node: JobNode) -> str:
+    return f"/sys/class/net/{node.interface}/statistics/tx_bytes"
 
 
 def key_of(rail: Rail, name: str) -> str:
@@ -48,12 +48,12 @@ def key_of(rail: Rail, name: str) -> str:
     return f"{folder}/{name}"
 
 
-def command(place: Place) -> list[str]:
-    nic = place.nic
+def command(node: JobNode) -> list[str]:
+    nic = node.nic
     names = [counter.file for counter in nic.counters] + [item.name for item in nic.trouble_counters] if nic else []
-    files = [key_of(rail, name) for rail in place.rails for name in names if "/" in name]
-    interfaces = [rail.interface for rail in place.rails if rail.interface and any("/" not in name for name in names)]
-    return ["sh", "-c", _READ, "sh", *interfaces, "--", sent_bytes_file(place), *files]
+    files = [key_of(rail, name) for rail in node.rails for name in names if "/" in name]
+    interfaces = [rail.interface for rail in node.rails if rail.interface and any("/" not in name for name in names)]
+    return ["sh", "-c", _READ, "sh", *interfaces, "--", sent_bytes_file(node), *files]
 
 
 def parse(output: str) -> Counts:
@@ -64,15 +64,15 @@ def rise(before: Counts, after: Counts) -> Counts:
     return {key: after[key] - value for key, value in before.items() if key in after}
 
 
-def traffic(place: Place, rises: Counts) -> list[Traffic]:
+def traffic(node: JobNode, rises: Counts) -> list[Traffic]:
     found = []
-    for rail in place.rails if place.nic else []:
-        assert place.nic
+    for rail in node.rails if node.nic else []:
+        assert node.nic
         troubles: dict[str, Counts] = {}
-        for item in place.nic.trouble_counters:
+        for item in node.nic.trouble_counters:
             if (count := rises.get(key_of(rail, item.name), 0)) > 0:
                 troubles.setdefault(item.kind, {})[item.name.rpartition("/")[2]] = count
-        counter = next((item for item in place.nic.counters if key_of(rail, item.file) in rises), None)
+        counter = next((item for item in node.nic.counters if key_of(rail, item.file) in rises), None)
         if counter:
             name, count = counter.file.rpartition("/")[2], rises[key_of(rail, counter.file)]
             found.append(Traffic(rail, name, count, counter.unit_bytes, troubles))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from railup.findings import Finding, error, errors_in
 from railup.hardware.severity import is_waived
-from railup.launch.job import Place
+from railup.launch.job import JobNode
 from railup.model.measurements import ExpectedJson
 from railup.model.settings import GivenSettings, Settings
 from railup.prove.evidence import Check, Verdict
@@ -35,37 +35,37 @@ class Expected:
         }
 
 
-def of(places: list[Place], last_pass: Mapping[str, ExpectedJson]) -> dict[str, Expected]:
+def of(nodes: list[JobNode], last_pass: Mapping[str, ExpectedJson]) -> dict[str, Expected]:
     """A setting has the last word. Otherwise the most that the host, the fleet or the host's last pass has shown."""
     fleet = {
-        "gpus": _majority(len(place.node.gpus) for place in places),
-        "rails": _majority(len(place.rails) for place in places),
-        "rate_gbps": _majority(rail.wire_gbps for place in places for rail in place.rails),
+        "gpus": _majority(len(node.hardware.gpus) for node in nodes),
+        "rails": _majority(len(node.rails) for node in nodes),
+        "rate_gbps": _majority(rail.wire_gbps for node in nodes for rail in node.rails),
     }
-    return {place.name: _of_host(place, fleet, last_pass.get(place.name)) for place in places}
+    return {node.name: _of_host(node, fleet, last_pass.get(node.name)) for node in nodes}
 
 
-def _of_host(place: Place, fleet: dict[str, float], passed: ExpectedJson | None) -> Expected:
+def _of_host(node: JobNode, fleet: dict[str, float], passed: ExpectedJson | None) -> Expected:
     last = (
         {"gpus": passed.get("gpus"), "rails": passed.get("rails"), "rate_gbps": passed.get("rate_gbps")}
         if passed
         else {}
     )
-    settings = place.settings
-    rails = settings.get("railup_rail_count") or (len(place.rails) if settings.get("railup_rails") else None)
+    settings = node.settings
+    rails = settings.get("railup_rail_count") or (len(node.rails) if settings.get("railup_rails") else None)
     given = {
         "gpus": 0 if settings.get("railup_gpu") == "none" else settings.get("railup_gpu_count"),
         "rails": 0 if settings.get("railup_nic") == "none" else rails,
         "rate_gbps": settings.get("railup_rail_gbps"),
     }
     own = {
-        "gpus": max(len(place.node.gpus), place.node.gpus_due),
-        "rails": max(len(place.rails), place.node.rails_due),
-        "rate_gbps": max((max(rail.wire_gbps, rail.full_gbps or 0) for rail in place.rails), default=0),
+        "gpus": max(len(node.hardware.gpus), node.hardware.gpus_due),
+        "rails": max(len(node.rails), node.hardware.rails_due),
+        "rate_gbps": max((max(rail.wire_gbps, rail.full_gbps or 0) for rail in node.rails), default=0),
     }
-    if any(rail.port_gbps == last.get("rate_gbps") != rail.full_gbps for rail in place.rails):
+    if any(rail.port_gbps == last.get("rate_gbps") != rail.full_gbps for rail in node.rails):
         last.pop("rate_gbps", None)  # it was the device's own figure, which is known to be false
-    if "NCCL_IB_HCA" in place.node.overrides:  # the user may have meant other rails than last time
+    if "NCCL_IB_HCA" in node.hardware.overrides:  # the user may have meant other rails than last time
         last = {"gpus": last.get("gpus")}
 
     def figure(name: str) -> Figure:
@@ -82,41 +82,41 @@ def _majority(values: Iterable[float]) -> float:
     return max(((count, value) for value, count in Counter(values).items()), default=(0, 0))[1]
 
 
-def check(places: list[Place], expected: dict[str, Expected], with_gpus: bool) -> Verdict:
+def check(nodes: list[JobNode], expected: dict[str, Expected], with_gpus: bool) -> Verdict:
     """What each host lacks, and what its survey fails it for."""
     verdict = Verdict()
-    for place in places:
-        found = _shortfalls(place, expected[place.name], with_gpus)
-        verdict.findings += [waived(finding, place.settings) for finding in found]
+    for node in nodes:
+        found = _shortfalls(node, expected[node.name], with_gpus)
+        verdict.findings += [waived(finding, node.settings) for finding in found]
         said = {finding.id for finding in found}
-        verdict.findings += [fault for fault in errors_in(place.node.health) if fault.id not in said]
+        verdict.findings += [fault for fault in errors_in(node.hardware.health) if fault.id not in said]
     verdict.checks += [
         Check("hardware", False, f"{item.host}: {item.evidence}", item.severity) for item in verdict.findings
     ]
-    kinds = [("GPUs", with_gpus and any(place.gpus for place in places)), ("rails and rates", places[0].rails)]
+    kinds = [("GPUs", with_gpus and any(node.gpus for node in nodes)), ("rails and rates", nodes[0].rails)]
     if not verdict.findings and (held := ", ".join(name for name, present in kinds if present)):
         verdict.confirm("hardware", f"No host lacks any of its expected {held}.")
     return verdict
 
 
-def _shortfalls(place: Place, due: Expected, with_gpus: bool) -> list[Finding]:
-    found, name = [], place.name
-    if with_gpus and len(place.node.gpus) < due.gpus[0]:
-        evidence = f"It has {len(place.node.gpus)} of the {due.gpus[0]:g} GPUs expected from {due.gpus[1]}."
+def _shortfalls(node: JobNode, due: Expected, with_gpus: bool) -> list[Finding]:
+    found, name = [], node.name
+    if with_gpus and len(node.hardware.gpus) < due.gpus[0]:
+        evidence = f"It has {len(node.hardware.gpus)} of the {due.gpus[0]:g} GPUs expected from {due.gpus[1]}."
         found.append(error("gpu-missing", name, evidence, "Check `lspci` and `dmesg`, or set railup_gpu_count."))
-    if len(place.rails) + _waived_ports(place) < due.rails[0]:
-        evidence = f"It has {len(place.rails)} of the {due.rails[0]:g} rails expected from {due.rails[1]}."
-        fix = f"`survey` lists its ports. {place.node.advice.missing} If it is built so, set railup_rail_count."
+    if len(node.rails) + _waived_ports(node) < due.rails[0]:
+        evidence = f"It has {len(node.rails)} of the {due.rails[0]:g} rails expected from {due.rails[1]}."
+        fix = f"`survey` lists its ports. {node.hardware.advice.missing} If it is built so, set railup_rail_count."
         found.append(error("rail-missing", name, evidence, fix))
-    elif len(place.rails) < due.rails[0]:
-        evidence = f"It has {len(place.rails)} of the {due.rails[0]:g} rails expected from {due.rails[1]}."
+    elif len(node.rails) < due.rails[0]:
+        evidence = f"It has {len(node.rails)} of the {due.rails[0]:g} rails expected from {due.rails[1]}."
         fix = "Check that the waiver names the port that was the rail."
         found.append(Finding("rail-waived", "warning", name, f"{evidence} A waived port stands for the rest.", fix))
     rate, source = due.rate_gbps
-    for rail in place.rails:
+    for rail in node.rails:
         if 0 < rail.wire_gbps < rate:
             evidence = f"{rail.device} runs at {rail.wire_gbps:g} Gb/s, and {rate:g} is expected from {source}."
-            fix = f"{place.node.advice.link} If that rate is right, set railup_rail_gbps."
+            fix = f"{node.hardware.advice.link} If that rate is right, set railup_rail_gbps."
             found.append(error("rail-slow", name, evidence, fix).about(rail.device))
     return found
 
@@ -131,22 +131,22 @@ def waived(finding: Finding, settings: Settings | GivenSettings) -> Finding:
     return replace(finding, fix=f"{finding.fix} To go on without it: --waive {finding.host}:{device}.")
 
 
-def gpus_due(place: Place, due: Expected) -> int:
-    return place.gpus if is_waived(place.settings, place.name, "gpus") else int(due.gpus[0])
+def gpus_due(node: JobNode, due: Expected) -> int:
+    return node.gpus if is_waived(node.settings, node.name, "gpus") else int(due.gpus[0])
 
 
-def rates_due(place: Place, due: Expected) -> list[float]:
+def rates_due(node: JobNode, due: Expected) -> list[float]:
     """The rates of the rails that the host is held to: a fault lowers none of them, and a waiver does."""
     rates = [
-        max(rail.wire_gbps, 0 if is_waived(place.settings, place.name, "rates", rail.device) else due.rate_gbps[0])
+        max(rail.wire_gbps, 0 if is_waived(node.settings, node.name, "rates", rail.device) else due.rate_gbps[0])
         / rail.sharers
-        for rail in place.rails
+        for rail in node.rails
     ]
-    lost = 0 if is_waived(place.settings, place.name, "rails") else due.rails[0] - len(rates) - _waived_ports(place)
-    return rates + [due.rate_gbps[0] / max((rail.sharers for rail in place.rails), default=1)] * int(lost)
+    lost = 0 if is_waived(node.settings, node.name, "rails") else due.rails[0] - len(rates) - _waived_ports(node)
+    return rates + [due.rate_gbps[0] / max((rail.sharers for rail in node.rails), default=1)] * int(lost)
 
 
-def _waived_ports(place: Place) -> int:
-    ports = {port["device"] for port in place.node.other_ports}
-    ports |= {name.partition(":")[0] for name in place.settings.get("railup_rails") or []}
-    return sum(is_waived(place.settings, place.name, name) for name in ports - {rail.device for rail in place.rails})
+def _waived_ports(node: JobNode) -> int:
+    ports = {port["device"] for port in node.hardware.other_ports}
+    ports |= {name.partition(":")[0] for name in node.settings.get("railup_rails") or []}
+    return sum(is_waived(node.settings, node.name, name) for name in ports - {rail.device for rail in node.rails})

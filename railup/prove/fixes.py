@@ -1,7 +1,7 @@
 """What to do about a bad run, in the words of the hosts' own GPUs and fabric."""
 
 from railup import stacks
-from railup.launch.job import Place
+from railup.launch.job import JobNode
 
 UNKNOWN_TOPOLOGY = "site-topology-unknown"  # the survey's finding, whose fix names the file
 DATA_DIRECT = (
@@ -16,34 +16,34 @@ FOR_A_WRONG_CEILING = {
 }
 
 
-def for_no_gpudirect(places: list[Place]) -> str:
-    return " ".join([*_topology(places), stacks.gpus()[places[0].node.gpu_vendor or ""].gpudirect_fix])
+def for_no_gpudirect(nodes: list[JobNode]) -> str:
+    return " ".join([*_topology(nodes), stacks.gpus()[nodes[0].hardware.gpu_vendor or ""].gpudirect_fix])
 
 
-def for_low_bandwidth(places: list[Place], on_gpus: bool) -> str:
-    causes = known_causes(places) if on_gpus else []
-    return " ".join([*causes, "`check-fabric` names a slow host or rail.", places[0].node.advice.host])
+def for_low_bandwidth(nodes: list[JobNode], on_gpus: bool) -> str:
+    causes = known_causes(nodes) if on_gpus else []
+    return " ".join([*causes, "`check-fabric` names a slow host or rail.", nodes[0].hardware.advice.host])
 
 
-def for_slow_gpu_traffic(places: list[Place]) -> str:
-    return " ".join([*known_causes(places), places[0].node.advice.host])
+def for_slow_gpu_traffic(nodes: list[JobNode]) -> str:
+    return " ".join([*known_causes(nodes), nodes[0].hardware.advice.host])
 
 
-def known_causes(places: list[Place]) -> list[str]:
+def known_causes(nodes: list[JobNode]) -> list[str]:
     """What most often slows the GPUs' traffic on hosts like these, though each rail is sound."""
-    rails = [rail for place in places for rail in place.rails]
+    rails = [rail for node in nodes for rail in node.rails]
     kinds = {DATA_DIRECT: any(rail.data_direct for rail in rails), BONDS: any(rail.bond_members > 1 for rail in rails)}
-    return _topology(places) + [cause for cause, applies in kinds.items() if applies]
+    return _topology(nodes) + [cause for cause, applies in kinds.items() if applies]
 
 
-def _topology(places: list[Place]) -> list[str]:
-    fixes = [finding.fix for place in places for finding in place.node.findings if finding.id == UNKNOWN_TOPOLOGY]
+def _topology(nodes: list[JobNode]) -> list[str]:
+    fixes = [finding.fix for node in nodes for finding in node.hardware.findings if finding.id == UNKNOWN_TOPOLOGY]
     return [f"A virtual machine like this most likely needs a topology file. {fix}" for fix in fixes[:1]]
 
 
-def gpu_links(place: Place) -> str:
-    return (place.node.gpu or stacks.usual_gpu()).links
+def gpu_links(node: JobNode) -> str:
+    return (node.hardware.gpu or stacks.usual_gpu()).links
 
 
-def gpu_selectors(place: Place) -> str:
-    return (place.node.gpu or stacks.usual_gpu()).selectors
+def gpu_selectors(node: JobNode) -> str:
+    return (node.hardware.gpu or stacks.usual_gpu()).selectors

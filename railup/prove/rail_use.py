@@ -3,7 +3,7 @@
 from railup.explain import Proof
 from railup.findings import Severity
 from railup.launch import environment
-from railup.launch.job import Job, Place
+from railup.launch.job import Job, JobNode
 from railup.prove import counters, gpus
 from railup.prove.counters import LARGEST_PACKET, Traffic
 from railup.prove.evidence import Observed, Verdict, listed
@@ -20,39 +20,39 @@ TROUBLES: dict[str, tuple[str, Severity, str | None]] = {
 }
 
 
-def least_sent(job: Job, places: list[Place]) -> int:
+def least_sent(job: Job, nodes: list[JobNode]) -> int:
     """Bytes that each host must send; for a collective in which hosts differ, that all must send together."""
-    ranks = job.ranks(places)
+    ranks = job.ranks(nodes)
     if job.collective == "all_reduce":
         share = 1.0
     elif job.is_even and job.is_ring:
         share = (ranks - 1) / ranks
     else:
-        share = min(map(job.ranks_on, places)) / ranks
+        share = min(map(job.ranks_on, nodes)) / ranks
     return int(MARGIN * share * 2 * job.iterations * sum(job.sizes))  # each size runs in place and out of place
 
 
-def check(verdict: Verdict, job: Job, places: list[Place], observed: Observed, proofs: dict[str, Proof]) -> None:
-    least, seen, total = least_sent(job, places), [], []
-    for place in places:
-        rails = counters.traffic(place, observed.rises.get(place.name, {}))
-        _report_troubles(verdict, place, rails)
+def check(verdict: Verdict, job: Job, nodes: list[JobNode], observed: Observed, proofs: dict[str, Proof]) -> None:
+    least, seen, total = least_sent(job, nodes), [], []
+    for node in nodes:
+        rails = counters.traffic(node, observed.rises.get(node.name, {}))
+        _report_troubles(verdict, node, rails)
         rails = rails if job.on_gpus else rails[:1]
         total += rails
         if not all(rail.counter for rail in rails):
-            _note_no_counters(verdict, job, place, rails)
+            _note_no_counters(verdict, job, node, rails)
         elif job.is_even:
-            seen.append(_describe(place, rails, least))
+            seen.append(_describe(node, rails, least))
             if sum(rail.most_bytes for rail in rails) < least:
                 detail, devices = f"{seen[-1]}.", [item.rail.device for item in rails]
-                verdict.refute("transport", "traffic-unaccounted", detail, ANOTHER_WAY, place.name, devices=devices)
+                verdict.refute("transport", "traffic-unaccounted", detail, ANOTHER_WAY, node.name, devices=devices)
                 continue
         if job.on_gpus:
-            _check_spread(verdict, job, place, places, rails, proofs[place.name])
-        elif len(place.rails) > 1:
-            evidence = f"The mpi engine uses one rail, {rails[0].rail.device}; {len(place.rails) - 1} more go unproven."
-            spare = [rail.device for rail in place.rails[1:]]
-            verdict.note("rails-unproven", "warning", evidence, "`check-fabric` tests each of them.", place.name, spare)
+            _check_spread(verdict, job, node, nodes, rails, proofs[node.name])
+        elif len(node.rails) > 1:
+            evidence = f"The mpi engine uses one rail, {rails[0].rail.device}; {len(node.rails) - 1} more go unproven."
+            spare = [rail.device for rail in node.rails[1:]]
+            verdict.note("rails-unproven", "warning", evidence, "`check-fabric` tests each of them.", node.name, spare)
     if not job.is_even and all(rail.counter for rail in total):
         sent = sum(rail.most_bytes for rail in total)
         seen.append(f"the rails sent {sent / 1e6:.1f} MB in all ({least / 1e6:.1f} needed)")
@@ -62,33 +62,33 @@ def check(verdict: Verdict, job: Job, places: list[Place], observed: Observed, p
         verdict.confirm("transport", f"RDMA: {listed(seen, '; ', 4)}.")
 
 
-def _describe(place: Place, rails: list[Traffic], least: int) -> str:
+def _describe(node: JobNode, rails: list[Traffic], least: int) -> str:
     if len(rails) > 1:
         sent = sum(rail.most_bytes for rail in rails)
-        return f"the {len(rails)} rails of {place.name} sent {sent / 1e6:.1f} MB ({least / 1e6:.1f} needed)"
+        return f"the {len(rails)} rails of {node.name} sent {sent / 1e6:.1f} MB ({least / 1e6:.1f} needed)"
     needed = -(-least // (rails[0].unit_bytes or LARGEST_PACKET))
-    return f"{place.name} {rails[0].rail.device} {rails[0].counter} rose by {rails[0].rise} ({needed} needed)"
+    return f"{node.name} {rails[0].rail.device} {rails[0].counter} rose by {rails[0].rise} ({needed} needed)"
 
 
 def _check_spread(
-    verdict: Verdict, job: Job, place: Place, places: list[Place], rails: list[Traffic], proof: Proof
+    verdict: Verdict, job: Job, node: JobNode, nodes: list[JobNode], rails: list[Traffic], proof: Proof
 ) -> None:
     """One dead rail of eight leaves 87% of the bandwidth, which no threshold would notice."""
     if len(rails) == 1:
         return
-    if not job.is_even or job.max_bytes < min(SPREAD_BYTES_A_RANK * job.ranks(places), ALWAYS_SPREAD_BYTES):
-        if place is places[0]:
+    if not job.is_even or job.max_bytes < min(SPREAD_BYTES_A_RANK * job.ranks(nodes), ALWAYS_SPREAD_BYTES):
+        if node is nodes[0]:
             evidence = "NCCL need not spread this run over all rails, so an idle rail would not show."
             verdict.note("rails-unproven", "info", evidence, "Run the all-reduce with its default sizes.")
         return
-    part, due = least_sent(job, places) // len(rails), gpus.rails_in_reach(place, job.ranks_on(place))
+    part, due = least_sent(job, nodes) // len(rails), gpus.rails_in_reach(node, job.ranks_on(node))
     idle = [item for item in rails if (item.most_bytes < part if item.counter else item.rail.device not in proof.nics)]
     if len(rails) - len(idle) < due:
         said = listed([_describe_idle(item) for item in idle])
-        detail = f"{due} rails of {place.name} should each carry {part / 1e6:.1f} MB or more, but {said}."
-        where = place.nic.plugin.listing if place.nic and place.nic.plugin else "after `NET/IB : Using`"
+        detail = f"{due} rails of {node.name} should each carry {part / 1e6:.1f} MB or more, but {said}."
+        where = node.nic.plugin.listing if node.nic and node.nic.plugin else "after `NET/IB : Using`"
         fix = f"See which devices the ranks' logs list {where}, and test the rail with `check-fabric`."
-        verdict.refute("rails", "rail-idle", detail, fix, place.name, devices=[item.rail.device for item in idle])
+        verdict.refute("rails", "rail-idle", detail, fix, node.name, devices=[item.rail.device for item in idle])
 
 
 def _describe_idle(item: Traffic) -> str:
@@ -96,22 +96,22 @@ def _describe_idle(item: Traffic) -> str:
     return f"{device} sent {item.most_bytes / 1e6:.1f} MB" if item.counter else f"no channel used {device}"
 
 
-def _note_no_counters(verdict: Verdict, job: Job, place: Place, rails: list[Traffic]) -> None:
+def _note_no_counters(verdict: Verdict, job: Job, node: JobNode, rails: list[Traffic]) -> None:
     devices = [item.rail.device for item in rails if not item.counter]
     lacking = f"There is no traffic counter for {listed(devices)}."
     if not job.on_gpus:
         evidence = f"{lacking} MPI was allowed no other way, but nothing confirms it."
-        verdict.note("no-counters", "warning", evidence, COUNT_IT, place.name, devices)
-    elif environment.forces_rdma(place):
+        verdict.note("no-counters", "warning", evidence, COUNT_IT, node.name, devices)
+    elif environment.forces_rdma(node):
         evidence = f"{lacking} The proof is the ranks' logs alone, with RDMA forced by NCCL_NET."
-        verdict.note("no-counters", "info", evidence, COUNT_IT, place.name, devices)
+        verdict.note("no-counters", "info", evidence, COUNT_IT, node.name, devices)
     else:
         evidence = f"{lacking} The ranks' logs show RDMA, but it was not forced."
         fix = "Name the network as NCCL_NET in railup_env."
-        verdict.note("no-counters", "warning", evidence, fix, place.name, devices)
+        verdict.note("no-counters", "warning", evidence, fix, node.name, devices)
 
 
-def _report_troubles(verdict: Verdict, place: Place, rails: list[Traffic]) -> None:
+def _report_troubles(verdict: Verdict, node: JobNode, rails: list[Traffic]) -> None:
     for kind, (id, severity, fix) in TROUBLES.items():
         rises = [
             f"{item.rail.device} {name} +{count}"
@@ -121,4 +121,4 @@ def _report_troubles(verdict: Verdict, place: Place, rails: list[Traffic]) -> No
         if rises:
             evidence = f"{kind.title()} counters rose in the run: {listed(rises)}."
             devices = [item.rail.device for item in rails if item.troubles.get(kind)]
-            verdict.note(id, severity, evidence, fix or place.node.advice.errors, place.name, devices)
+            verdict.note(id, severity, evidence, fix or node.hardware.advice.errors, node.name, devices)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from railup.launch.job import Job, Place
+from railup.launch.job import Job, JobNode
 from railup.model.measurements import BenchResult, CeilingPart, InterfaceTraffic, RailTraffic
 from railup.prove import counters
 
@@ -56,7 +56,7 @@ def of_job(job: Job, launcher: str) -> BenchResult:
 
 
 def of_run(run: "Measurement", tools: dict[str, dict[str, str]]) -> BenchResult:
-    table, names = run.table, {place.hostname: place.name for place in run.places}
+    table, names = run.table, {node.hostname: node.name for node in run.nodes}
     return {
         "transport": run.verdict.transport,
         "hosts": list(dict.fromkeys(names.get(host, host) for _, host in table.ranks)),
@@ -65,9 +65,9 @@ def of_run(run: "Measurement", tools: dict[str, dict[str, str]]) -> BenchResult:
         "avg_busbw": table.avg_busbw,
         "peak_busbw": table.peak_busbw,
         "gpudirect": run.reading.whole.gpudirect,
-        "rails": {place.name: _rails(place, run.observed.rises.get(place.name, {})) for place in run.places},
-        "interfaces": {place.name: _interface(place, run.observed.rises.get(place.name, {})) for place in run.places},
-        "versions": {place.name: _versions(run, place) | tools.get(place.name, {}) for place in run.places},
+        "rails": {node.name: _rails(node, run.observed.rises.get(node.name, {})) for node in run.nodes},
+        "interfaces": {node.name: _interface(node, run.observed.rises.get(node.name, {})) for node in run.nodes},
+        "versions": {node.name: _versions(run, node) | tools.get(node.name, {}) for node in run.nodes},
     }
 
 
@@ -79,7 +79,7 @@ def of_ceiling(ceiling: "Ceiling") -> BenchResult:
     return {"ceiling_busbw": ceiling.busbw, "ceiling_limit": str(ceiling.limit), "ceiling_parts": parts}
 
 
-def _rails(place: Place, rises: counters.Counts) -> list[RailTraffic]:
+def _rails(node: JobNode, rises: counters.Counts) -> list[RailTraffic]:
     return [
         {
             "device": item.rail.device,
@@ -91,19 +91,19 @@ def _rails(place: Place, rises: counters.Counts) -> list[RailTraffic]:
             "rise": item.rise if item.counter else None,
             "troubles": item.troubles,
         }
-        for item in counters.traffic(place, rises)
+        for item in counters.traffic(node, rises)
     ]
 
 
-def _interface(place: Place, rises: counters.Counts) -> InterfaceTraffic:
-    return {"name": place.interface, "sent_bytes": rises.get(counters.sent_bytes_file(place))}
+def _interface(node: JobNode, rises: counters.Counts) -> InterfaceTraffic:
+    return {"name": node.interface, "sent_bytes": rises.get(counters.sent_bytes_file(node))}
 
 
-def _versions(run: "Measurement", place: Place) -> dict[str, str]:
-    proof, engine = run.reading.hosts.get(place.hostname), run.job.engine
+def _versions(run: "Measurement", node: JobNode) -> dict[str, str]:
+    proof, engine = run.reading.hosts.get(node.hostname), run.job.engine
     found = {
-        "gpu": ", ".join(sorted({gpu.model for gpu in place.node.gpus})),
+        "gpu": ", ".join(sorted({gpu.model for gpu in node.hardware.gpus})),
         engine: ", ".join(sorted((proof and proof.versions) or run.reading.whole.versions)),
         f"{engine}-tests": run.table.version,
     }
-    return place.node.versions | {name: text for name, text in found.items() if text}
+    return node.hardware.versions | {name: text for name, text in found.items() if text}

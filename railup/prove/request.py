@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from railup import stacks
 from railup.errors import InputError, RailupError
-from railup.launch.job import ELEMENT_BYTES, FACTOR, Job, Place, over_rdma
+from railup.launch.job import ELEMENT_BYTES, FACTOR, Job, JobNode, over_rdma
 
 LAUNCHERS = ["mpirun", "torchrun", "slurm"]
 ALGORITHMS = ("Ring", "Tree", "NVLS", "NVLSTree", "CollnetDirect", "CollnetChain", "PAT", "auto")
@@ -54,14 +54,14 @@ class Request:
     def wants_gpus(self) -> bool:
         return self.engine not in ("mpi", "gloo")
 
-    def job_for(self, places: list[Place]) -> Job:
-        engine = self._engine_for(places)
+    def job_for(self, nodes: list[JobNode]) -> Job:
+        engine = self._engine_for(nodes)
         self._refuse_what_lacks(engine)
         on_gpus = engine in stacks.engines()
         if on_gpus:
-            self._refuse_too_few_gpus(engine, places)
-        limits = [place.nic.default_max_bytes for place in places if place.nic and place.nic.default_max_bytes]
-        usual = min([*limits, largest_for_gpus(places) if on_gpus else Job.max_bytes])
+            self._refuse_too_few_gpus(engine, nodes)
+        limits = [node.nic.default_max_bytes for node in nodes if node.nic and node.nic.default_max_bytes]
+        usual = min([*limits, largest_for_gpus(nodes) if on_gpus else Job.max_bytes])
         most = self.max_bytes or max(usual, self.min_bytes or 0)
         job = Job(
             engine=engine,
@@ -72,24 +72,24 @@ class Request:
             iterations=self.iterations or (GPU_ITERATIONS if on_gpus else Job.iterations),
             warmups=(GPU_WARMUPS if on_gpus else Job.warmups) if self.warmups is None else self.warmups,
             ranks_per_host=self.ranks_per_host,
-            algorithm=self._algorithm_for(places[0]) if on_gpus else None,
+            algorithm=self._algorithm_for(nodes[0]) if on_gpus else None,
         )
-        return replace(job, seconds=self.seconds or _time_for(job, places))
+        return replace(job, seconds=self.seconds or _time_for(job, nodes))
 
-    def _engine_for(self, places: list[Place]) -> str:
+    def _engine_for(self, nodes: list[JobNode]) -> str:
         if self.engine not in ("auto", "torch"):
             return self.engine
-        if not (place := next((place for place in places if place.gpus), None)):
+        if not (node := next((node for node in nodes if node.gpus), None)):
             return "gloo" if self.torch else "mpi"
-        if not place.node.gpu or not place.node.gpu.engine:
-            cause = f"railup has no engine for its {place.node.gpu_vendor} GPUs, so it cannot test them."
-            raise RailupError("gpus-untested", cause, "Test the network alone with --engine mpi.", place.name)
-        return place.node.gpu.engine
+        if not node.hardware.gpu or not node.hardware.gpu.engine:
+            cause = f"railup has no engine for its {node.hardware.gpu_vendor} GPUs, so it cannot test them."
+            raise RailupError("gpus-untested", cause, "Test the network alone with --engine mpi.", node.name)
+        return node.hardware.gpu.engine
 
-    def _algorithm_for(self, place: Place) -> str | None:
+    def _algorithm_for(self, node: JobNode) -> str | None:
         if self.algorithm:
             return None if self.algorithm == "auto" else self.algorithm
-        return place.node.overrides.get("NCCL_ALGO", "Ring")
+        return node.hardware.overrides.get("NCCL_ALGO", "Ring")
 
     def _refuse_what_lacks(self, engine: str) -> None:
         if engine == "mpi" and max(self.min_bytes or 0, self.max_bytes or 0) > MPI_MOST_BYTES:
@@ -100,30 +100,30 @@ class Request:
         if engine in ("mpi", "gloo") and self.algorithm:
             raise InputError(f"The {engine} engine has no choice of algorithm.", "Leave out --algorithm.")
 
-    def _refuse_too_few_gpus(self, engine: str, places: list[Place]) -> None:
-        for place in places:
-            if not place.gpus or not place.node.gpu or place.node.gpu.engine != engine:
+    def _refuse_too_few_gpus(self, engine: str, nodes: list[JobNode]) -> None:
+        for node in nodes:
+            if not node.gpus or not node.hardware.gpu or node.hardware.gpu.engine != engine:
                 fix = "Check `lspci`. Leave the host out with --exclude, or test the network alone with --engine mpi."
-                raise RailupError("no-gpu", f"It has no GPU that the {engine} engine can use.", fix, place.name)
-            if (self.ranks_per_host or 0) > place.gpus:
-                cause = f"--ranks-per-host is {self.ranks_per_host}, and its GPUs number {place.gpus}."
-                raise InputError(cause, "Each rank needs a GPU of its own.", place.name)
+                raise RailupError("no-gpu", f"It has no GPU that the {engine} engine can use.", fix, node.name)
+            if (self.ranks_per_host or 0) > node.gpus:
+                cause = f"--ranks-per-host is {self.ranks_per_host}, and its GPUs number {node.gpus}."
+                raise InputError(cause, "Each rank needs a GPU of its own.", node.name)
 
 
-def _time_for(job: Job, places: list[Place]) -> float:
+def _time_for(job: Job, nodes: list[JobNode]) -> float:
     """Enough for a run at a third of the rails' rate, so that a slow one is judged and not cut off."""
-    if not job.on_gpus or len(places) == 1:
+    if not job.on_gpus or len(nodes) == 1:
         return Job.seconds
-    if not over_rdma(places):
+    if not over_rdma(nodes):
         return GPU_TCP_SECONDS
-    rate = min(sum(rail.rate_gbps or 0 for rail in place.rails) for place in places) / 8 * 1e9
+    rate = min(sum(rail.rate_gbps or 0 for rail in node.rails) for node in nodes) / 8 * 1e9
     sent = 2 * 2 * sum(job.sizes) * (job.iterations + job.warmups)  # both halves of a row, twice round the ring
     return max(Job.seconds, round(3 * sent / rate)) if rate else Job.seconds
 
 
-def largest_for_gpus(places: list[Place]) -> int:
+def largest_for_gpus(nodes: list[JobNode]) -> int:
     """Where the memory is not known, the program itself stops at what fits."""
-    least = min((gpu.memory_bytes for place in places for gpu in place.node.gpus if gpu.memory_bytes), default=None)
+    least = min((gpu.memory_bytes for node in nodes for gpu in node.hardware.gpus if gpu.memory_bytes), default=None)
     size = GPU_BYTES
     while least and size > Job.max_bytes and GPU_BUFFERS * size + GPU_RESERVE > least:
         size //= FACTOR

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from railup.explain import Reading, read_text
 from railup.explain.table import Table
 from railup.findings import Finding, error, errors_in
-from railup.launch.job import Job, Place
+from railup.launch.job import Job, JobNode
 from railup.prove import fixes, transport
 from railup.prove.evidence import Observed, Verdict, listed
 
@@ -20,7 +20,7 @@ _KILLED = re.compile(r"on node (\S+)\s+exited\s+on\s+signal\s+9\b")
 @dataclass(frozen=True)
 class Measurement:
     job: Job
-    places: list[Place]
+    nodes: list[JobNode]
     observed: Observed
     reading: Reading
     verdict: Verdict
@@ -42,31 +42,31 @@ class Measurement:
         return sizes_due(self.job, self.table)[-1]
 
 
-def judge(job: Job, places: list[Place], observed: Observed) -> Measurement:
+def judge(job: Job, nodes: list[JobNode], observed: Observed) -> Measurement:
     reading, verdict = read_text(f"{observed.output}\n{observed.logs}"), Verdict()
-    table, names = reading.table, {place.hostname: place.name for place in places}
+    table, names = reading.table, {node.hostname: node.name for node in nodes}
     explained = [replace(finding, host=names.get(finding.host or "", finding.host)) for finding in reading.findings]
-    explained = _without_aftermath(explained, places, observed)
-    _check_end(verdict, job, places, table, observed, explained)
+    explained = _without_aftermath(explained, nodes, observed)
+    _check_end(verdict, job, nodes, table, observed, explained)
     if table.ranks or observed.status == 0:
-        _check_ranks(verdict, job, places, table)
+        _check_ranks(verdict, job, nodes, table)
     if table.rows:
         _check_sums(verdict, table)
     if verdict.word != "fail":
-        transport.check(verdict, replace(job, max_bytes=sizes_due(job, table)[-1]), places, observed, reading)
+        transport.check(verdict, replace(job, max_bytes=sizes_due(job, table)[-1]), nodes, observed, reading)
     elif reading.proven:
         verdict.transport = reading.transport
     _add_explanations(verdict, explained)
-    return Measurement(job, places, observed, reading, verdict)
+    return Measurement(job, nodes, observed, reading, verdict)
 
 
-def _without_aftermath(explained: list[Finding], places: list[Place], observed: Observed) -> list[Finding]:
+def _without_aftermath(explained: list[Finding], nodes: list[JobNode], observed: Observed) -> list[Finding]:
     killed = _KILLED.search(observed.output)
     if not observed.lost and not killed:
         return explained
     kept = [finding for finding in explained if finding.id not in (*AFTERMATH, "process-killed")]
     if killed and not observed.lost and observed.status is not None:  # else it was railup that ended the rank
-        host = next((place.name for place in places if killed[1] in (place.address, place.hostname)), None)
+        host = next((node.name for node in nodes if killed[1] in (node.address, node.hostname)), None)
         fix = "Most often the host's memory ran out: see `dmesg` there, and lower --max-bytes."
         kept.append(error("process-killed", host, "A rank was killed by signal 9.", fix))
     return kept
@@ -79,10 +79,10 @@ def sizes_due(job: Job, table: Table) -> list[int]:
 
 
 def _check_end(
-    verdict: Verdict, job: Job, places: list[Place], table: Table, observed: Observed, explained: list[Finding]
+    verdict: Verdict, job: Job, nodes: list[JobNode], table: Table, observed: Observed, explained: list[Finding]
 ) -> None:
     sizes, status = sizes_due(job, table), observed.status
-    slack = 1 if job.collective == "all_reduce" else ALIGNMENT * job.ranks(places)
+    slack = 1 if job.collective == "all_reduce" else ALIGNMENT * job.ranks(nodes)
     fits = all(0 <= size - row.bytes < slack for size, row in zip(sizes, table.rows, strict=False))
     whole = fits and len(table.rows) == len(sizes) and table.out_of_bounds is not None
     progress = f"{len(table.rows)} of {len(sizes)} sizes"
@@ -115,9 +115,9 @@ def _unexplained(output: str) -> Finding:
     return Finding("run-incomplete", "error", None, " ".join(said[:3])[:400], fix)
 
 
-def _check_ranks(verdict: Verdict, job: Job, places: list[Place], table: Table) -> None:
+def _check_ranks(verdict: Verdict, job: Job, nodes: list[JobNode], table: Table) -> None:
     numbers, seen = sorted(rank for rank, _ in table.ranks), Counter(host for _, host in table.ranks)
-    expected = Counter({place.hostname: job.ranks_on(place) for place in places})
+    expected = Counter({node.hostname: job.ranks_on(node) for node in nodes})
     gpus = Counter((device.host, device.device) for device in table.devices if job.on_gpus)
     if numbers.count(0) > 1:
         detail = f"{numbers.count(0)} processes were rank 0, so each ran alone."
@@ -127,11 +127,11 @@ def _check_ranks(verdict: Verdict, job: Job, places: list[Place], table: Table) 
         detail = f"Expected ranks on {_tally(expected)}, and saw them on {_tally(seen)}."
         verdict.refute("ranks", "ranks-misplaced", detail, "Run `provision`, which checks who answers at each address.")
     elif shared := [f"GPU {gpu} of {host}" for (host, gpu), count in gpus.items() if count > 1 and gpu is not None]:
-        hiding = fixes.gpu_selectors(places[0])
+        hiding = fixes.gpu_selectors(nodes[0])
         fix = f"Show each rank all of its host's GPUs: leave {hiding} and NCCL_TESTS_DEVICE unset."
         verdict.refute("ranks", "ranks-misplaced", f"Several ranks ran on {listed(shared)}.", fix)
     else:
-        counts, names = set(expected.values()), listed([place.name for place in places], most=32)
+        counts, names = set(expected.values()), listed([node.name for node in nodes], most=32)
         where = f"{counts.pop()} on each of: {names}" if len(counts) == 1 else f"on {_tally(expected)}"
         verdict.confirm("ranks", f"{len(numbers)} of {expected.total()} ran, {where}.")
 

@@ -17,7 +17,7 @@ Settings = Mapping[str, Any]  # the probes look at the files that they name
 
 
 def script(settings: Settings | None = None) -> str:
-    """A program for `python3 FILE` or `python3 -`, as any user. `railup.hardware.node.build` takes what it prints."""
+    """A program for `python3 FILE` or `python3 -`, as any user. `host_hardware.build` takes what it prints."""
     return host_code.script(host_code.name_of(hardware.main), {"named": site.named_in(dict(settings or {}))})
 
 

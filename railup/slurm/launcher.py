@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from railup.launch import environment, network_plugin, private_variables, ranks, torchrun
-from railup.launch.job import Job, Place
-from railup.launch.launcher import Hear, Launcher, Need, Site, Start, program_need
+from railup.launch.job import Job, JobNode
+from railup.launch.launcher import ConnectedNode, Hear, Launcher, Need, Start, program_need
 from railup.remote.outcome import Outcome
 from railup.slurm import mpi
 from railup.slurm.allocation import Allocation
@@ -36,10 +36,10 @@ class Srun(Launcher):
     box: Container
     name = "slurm"
 
-    def site(self, place: Place, contained: bool = False) -> Site:
+    def connect(self, node: JobNode, contained: bool = False) -> ConnectedNode:
         """The ranks' containers share the node's processes and /tmp, so ending ranks and taking logs need none."""
-        shell = NodeShell(self.allocation, place.name, self.box if contained else None)
-        return Site(place, shell, lambda *words: list(words))
+        shell = NodeShell(self.allocation, node.name, self.box if contained else None)
+        return ConnectedNode(node, shell, lambda *words: list(words))
 
     def needs(self, job: Job) -> list[Need]:
         if job.torch:
@@ -47,36 +47,36 @@ class Srun(Launcher):
         need = program_need(job)
         return [Need(need.name, need.test, "Name an image that has it with --image, or use --engine torch.")]
 
-    def commands(self, job: Job, places: list[Place], mark: str) -> dict[str, list[str]]:
+    def commands(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, list[str]]:
         variables = {
-            place.hostname: environment.shown(environment.for_benchmark(job, place, places, mark)) for place in places
+            node.hostname: environment.shown(environment.for_benchmark(job, node, nodes, mark)) for node in nodes
         }
-        return {places[0].name: self._line(job, places, mark, variables)}
+        return {nodes[0].name: self._line(job, nodes, mark, variables)}
 
-    def starts(self, job: Job, places: list[Place], mark: str) -> dict[str, Start]:
+    def starts(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, Start]:
         variables, told = {}, {}
-        for place in places:
-            own = environment.for_benchmark(job, place, places, mark)
-            _, told[place.hostname] = environment.split(place, own)
-            variables[place.hostname] = {name: value for name, value in own.items() if name not in told[place.hostname]}
+        for node in nodes:
+            own = environment.for_benchmark(job, node, nodes, mark)
+            _, told[node.hostname] = environment.split(node, own)
+            variables[node.hostname] = {name: value for name, value in own.items() if name not in told[node.hostname]}
         script = ranks.by_host(told)
-        line = self._line(job, places, mark, variables, private_variables.APPLY if script else [])
-        return {places[0].name: Start(line, script)}
+        line = self._line(job, nodes, mark, variables, private_variables.APPLY if script else [])
+        return {nodes[0].name: Start(line, script)}
 
-    def launch(self, site: Site, start: Start, job: Job, mark: str, on_line: Hear) -> Outcome:
+    def launch(self, connected: ConnectedNode, start: Start, job: Job, mark: str, on_line: Hear) -> Outcome:
         variables = {private_variables.VARIABLE: start.private} if start.private else None
         with self.allocation.runs:
             return self.allocation.run(start.command, job.seconds, on_line, variables=variables)
 
     def _line(
-        self, job: Job, places: list[Place], mark: str, variables: dict[str, dict[str, str]], entry: Sequence[str] = ()
+        self, job: Job, nodes: list[JobNode], mark: str, variables: dict[str, dict[str, str]], entry: Sequence[str] = ()
     ) -> list[str]:
-        settings, first = self.box.settings, places[0]
+        settings, first = self.box.settings, nodes[0]
         port = settings["railup_torchrun_port"] or torchrun.port_of(mark)
         common = {"MASTER_ADDR": first.address, "MASTER_PORT": str(port)} if job.torch else mpi.IN_CONTAINERS
         command = {"RAILUP_COMMAND": ranks.text_of(torchrun.program(job) if job.torch else job.program)}
-        script = ranks.script(variables, setup=network_plugin.setup(places) if job.on_gpus else "")
+        script = ranks.script(variables, setup=network_plugin.setup(nodes) if job.on_gpus else "")
         rank = ["env", *map("=".join, (common | command).items()), *entry, "sh", "-c", script]
-        step = self.allocation.step_of({place.name: job.ranks_on(place) for place in places})
+        step = self.allocation.step_of({node.name: job.ranks_on(node) for node in nodes})
         pmi = "none" if job.torch else mpi.plugin(settings)
         return self.allocation.in_container(self.box, step, rank, f"--mpi={pmi}")

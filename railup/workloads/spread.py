@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from railup.launch import environment, job_cleanup, mpirun, network_plugin, torchrun
-from railup.launch.job import Place, over_rdma
+from railup.launch.job import JobNode, over_rdma
 from railup.workloads.launch import COMMAND, MPI, VERBS, Launch, Peer, mpi_files
 
 
@@ -12,7 +12,7 @@ from railup.workloads.launch import COMMAND, MPI, VERBS, Launch, Peer, mpi_files
 class Seat:
     """What a host has set aside for the job. The first host's port is the ranks' meeting point, the others' sshd's."""
 
-    place: Place
+    node: JobNode
     gpus: int
     port: int
     user: str
@@ -20,7 +20,7 @@ class Seat:
 
     @property
     def peer(self) -> Peer:
-        return Peer(self.place.hostname, self.place.address, self.port, self.user, self.public_key)
+        return Peer(self.node.hostname, self.node.address, self.port, self.user, self.public_key)
 
 
 @dataclass(frozen=True)
@@ -28,40 +28,38 @@ class Spread:
     launcher: str
     ranks_per_host: int | None = None  # None is one for each GPU
 
-    def needs(self, places: list[Place]) -> list[str]:
+    def needs(self, nodes: list[JobNode]) -> list[str]:
         """What the image should have."""
         programs = ["mpirun" if self.launcher == "mpirun" else "PyTorch"]
-        return programs + ["sshd", "ssh"] * self.needs_keys(len(places)) + [VERBS] * over_rdma(places)
+        return programs + ["sshd", "ssh"] * self.needs_keys(len(nodes)) + [VERBS] * over_rdma(nodes)
 
     def needs_keys(self, hosts: int) -> bool:
         return self.launcher == "mpirun" and hosts > 1
 
     def launches(self, seats: list[Seat], id: str, given: Mapping[str, str] | None = None) -> dict[str, Launch]:
         """`given` has the job's own variables."""
-        first, places = seats[0], [seat.place for seat in seats]
-        addresses = {place.hostname: place.address for place in places}
+        first, nodes = seats[0], [seat.node for seat in seats]
+        addresses = {node.hostname: node.address for node in nodes}
         launches = {}
         for rank, seat in enumerate(seats):
-            env, files = environment.for_training(seat.place, places, given), {}
+            env, files = environment.for_training(seat.node, nodes, given), {}
             if self.launcher == "torchrun":
-                program = torchrun.command(
-                    COMMAND, len(seats), rank, self._ranks(seat), first.place.address, first.port
-                )
+                program = torchrun.command(COMMAND, len(seats), rank, self._ranks(seat), first.node.address, first.port)
             else:
                 program = [*MPI, "worker"] if rank else [*MPI, "head", *self._mpirun(seats, id)]
-                files = mpi_files(seat.peer, [other.peer for other in seats], seat.place.interface)
-                workers = " ".join(place.address for place in places[1:])
-                env |= {"MASTER_ADDR": first.place.address, "MASTER_PORT": str(first.port), "RAILUP_WORKERS": workers}
-            program = network_plugin.before(program, places, given)
-            launches[seat.place.name] = Launch(
-                program, seat.place.hostname, env, files, addresses, seat.place.node.site_files
+                files = mpi_files(seat.peer, [other.peer for other in seats], seat.node.interface)
+                workers = " ".join(node.address for node in nodes[1:])
+                env |= {"MASTER_ADDR": first.node.address, "MASTER_PORT": str(first.port), "RAILUP_WORKERS": workers}
+            program = network_plugin.before(program, nodes, given)
+            launches[seat.node.name] = Launch(
+                program, seat.node.hostname, env, files, addresses, seat.node.hardware.site_files
             )
         return launches
 
     def _mpirun(self, seats: list[Seat], id: str) -> list[str]:
-        ranks = {seat.place.name: self._ranks(seat) for seat in seats}
-        program, places = [*MPI, "rank", *COMMAND], [seat.place for seat in seats]
-        return mpirun.command(program, places, ranks, {name: {} for name in ranks}, job_cleanup.mark_of(id))
+        ranks = {seat.node.name: self._ranks(seat) for seat in seats}
+        program, nodes = [*MPI, "rank", *COMMAND], [seat.node for seat in seats]
+        return mpirun.command(program, nodes, ranks, {name: {} for name in ranks}, job_cleanup.mark_of(id))
 
     def _ranks(self, seat: Seat) -> int:
         return self.ranks_per_host or seat.gpus or 1

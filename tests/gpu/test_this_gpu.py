@@ -13,7 +13,7 @@ import pytest
 
 from railup import paths
 from railup.flows.explain import explain
-from railup.hardware import node
+from railup.hardware import host_hardware
 from railup.remote import probes
 from railup.settings import effective
 
@@ -50,7 +50,7 @@ def test_the_survey_agrees_with_cuda(tmp_path):
     held = torch.ones(1, device="cuda")
     output = subprocess.run([sys.executable, "-"], input=probes.script(), capture_output=True, text=True, check=True)
     (tmp_path / "survey.json").write_text(output.stdout)
-    found = node.build("here", json.loads(output.stdout), effective({}, {}))
+    found = host_hardware.build("here", json.loads(output.stdout), effective({}, {}))
     card = torch.cuda.get_device_properties(held.device)
     [gpu] = [gpu for gpu in found.gpus if gpu.uuid == f"GPU-{card.uuid}"]
     assert (found.gpu_vendor, gpu.model, gpu.architecture) == ("nvidia", card.name, f"{card.major}.{card.minor}")

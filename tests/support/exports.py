@@ -29,14 +29,14 @@ def self_printed(output):
     )
 
 
-def planned(places=None, cluster_image=None, under_slurm=False, **order):
-    return work.plan(work.Order(**order), places or hosts(), cluster_image, under_slurm)
+def planned(surveyed=None, cluster_image=None, under_slurm=False, **order):
+    return work.plan(work.Order(**order), surveyed or hosts(), cluster_image, under_slurm)
 
 
-def manifests(places=None, **order):
-    return kubernetes.files(planned(places, **order))
+def manifests(surveyed=None, **order):
+    return kubernetes.files(planned(surveyed, **order))
 
 
-def script(runtime, places=None, **order):
-    [text] = sbatch.files(planned(places, under_slurm=True, **order), runtime).values()
+def script(runtime, surveyed=None, **order):
+    [text] = sbatch.files(planned(surveyed, under_slurm=True, **order), runtime).values()
     return text

@@ -20,13 +20,13 @@ DEAD = error("retry-exceeded", None, "Failed status 12.", "Check the cable.")
 
 def fleet(count=4, odd=None):
     """Hosts with eight H100s and eight rails. `odd` has other versions, by host."""
-    places = []
+    nodes = []
     for name in (f"gpu{number:02}" for number in range(1, count + 1)):
-        place = collectives.host(name, pcie=collectives.GEN5)
-        rails = [replace(rail, device=f"mlx5_{number}") for number, rail in enumerate(place.node.rails)]
+        node = collectives.host(name, pcie=collectives.GEN5)
+        rails = [replace(rail, device=f"mlx5_{number}") for number, rail in enumerate(node.hardware.rails)]
         versions = VERSIONS | (odd or {}).get(name, {})
-        places.append(replace(place, node=replace(place.node, rails=rails, versions=versions)))
-    return places
+        nodes.append(replace(node, hardware=replace(node.hardware, rails=rails, versions=versions)))
+    return nodes
 
 
 def store(task, result, when, log=None, cluster="default"):
@@ -40,19 +40,19 @@ def store(task, result, when, log=None, cluster="default"):
     return folder
 
 
-def bench(places, busbw, **options):
+def bench(nodes, busbw, **options):
     """With the latency that bends a real curve."""
-    result = collectives.bench(places, busbw, **options).data
+    result = collectives.bench(nodes, busbw, **options).data
     for file in list(paths.home().glob("runs/*/run.json")):
         if "cluster" not in json.loads(file.read_text())["result"]:
             shutil.rmtree(file.parent)
     for row in result["rows"][:-1]:
         row["busbw"] = round(busbw * row["bytes"] / (row["bytes"] + busbw * 90e3), 2)
         row["in_place_busbw"] = round(row["busbw"] * 0.99, 2)
-    return result | {"members": len(places)}
+    return result | {"members": len(nodes)}
 
 
-def fabric(places, shares=None, gpus=False):
+def fabric(nodes, shares=None, gpus=False):
     """`shares` has a share of the healthy figure for a host's rail; at 0 its tests fail."""
 
     def read(path, group):
@@ -60,11 +60,11 @@ def fabric(places, shares=None, gpus=False):
         noise = sum(map(ord, path.name + min(group))) % 4 / 200
         return Reading(group, share * (0.96 + noise) * path.expected) if share else failed(group, DEAD)
 
-    check = Check([place.name for place in places], places, [], Options(gpus=gpus), Standards())
+    check = Check([node.name for node in nodes], nodes, [], Options(gpus=gpus), Standards())
     check.run(lambda path: lambda groups, step: [read(path, group) for group in groups])
     findings = [finding.as_json() for finding in check.findings]
-    versions = {place.name: place.node.versions for place in places}
-    judged = {"verdict": verdict_of(check.findings), "findings": findings, "members": len(places), "versions": versions}
+    versions = {node.name: node.hardware.versions for node in nodes}
+    judged = {"verdict": verdict_of(check.findings), "findings": findings, "members": len(nodes), "versions": versions}
     return NOTHING_CHECKED | record.of(check) | judged
 
 

@@ -3,7 +3,7 @@
 import struct
 from pathlib import Path
 
-from railup.hardware import node
+from railup.hardware import host_hardware
 from railup.model.hardware import HardwareSurvey
 from railup.remote import probes
 from railup.settings import checked, effective
@@ -63,9 +63,9 @@ class Tree:
     def survey(self):
         return shapes.check(probes.read_folder(self.root), HardwareSurvey)
 
-    def node(self, survey=None, **settings):
+    def hardware(self, survey=None, **settings):
         given = checked({f"railup_{key}": value for key, value in settings.items()}, "in the test")
-        return node.build(self.root.name, survey or self.survey(), effective({}, given))
+        return host_hardware.build(self.root.name, survey or self.survey(), effective({}, given))
 
 
 def ipv4_gid(address):

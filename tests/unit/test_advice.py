@@ -14,16 +14,16 @@ from railup.errors import InputError
 from railup.flows.result import Progress, Result
 from railup.flows.run import failures
 from railup.flows.run.cluster_run import ClusterRun
-from railup.hardware.node import Node
+from railup.hardware.host_hardware import HostHardware
 from railup.launch import host_environments
 from railup.remote.ansible.playbook import Event
 
 APT = "Reading package lists...\nE: Unable to locate package python3"
 DNF = "No match for argument: python3\nError: Unable to find a match: python3"
 TARGETS = {
-    "kubernetes": lambda places, **order: "".join(manifests(places, **order).values()),
-    "slurm-pyxis": lambda places, **order: script("pyxis", places, **order),
-    "slurm-apptainer": lambda places, **order: script("apptainer", places, **order),
+    "kubernetes": lambda nodes, **order: "".join(manifests(nodes, **order).values()),
+    "slurm-pyxis": lambda nodes, **order: script("pyxis", nodes, **order),
+    "slurm-apptainer": lambda nodes, **order: script("apptainer", nodes, **order),
 }
 
 
@@ -81,8 +81,8 @@ def test_a_flag_that_does_not_apply_is_named_in_the_fix(tmp_path, line, fix):
 
 
 def namesakes(*indexes):
-    places = [host("a", env={"NCCL_IB_GID_INDEX": index}) for index in indexes]
-    return [replace(place, name=name, hostname="ubuntu") for name, place in zip("ab", places, strict=True)]
+    nodes = [host("a", env={"NCCL_IB_GID_INDEX": index}) for index in indexes]
+    return [replace(node, name=name, hostname="ubuntu") for name, node in zip("ab", nodes, strict=True)]
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -96,7 +96,7 @@ def test_an_export_refuses_hosts_of_one_name_that_need_different_values(target, 
 
 @pytest.mark.parametrize("second", [{"ubuntu", "n2"}, {"n1", "n2"}])
 def test_print_env_refuses_namesakes_though_their_containers_differ(second):
-    nodes = [Node(name, env={"NCCL_IB_GID_INDEX": index}) for name, index in (("n1", "3"), ("n2", "5"))]
+    nodes = [HostHardware(name, env={"NCCL_IB_GID_INDEX": index}) for name, index in (("n1", "3"), ("n2", "5"))]
     with pytest.raises(InputError, match=r"n\[1-2\] have the same host name"):
         host_environments.script(nodes, {"n1": {"ubuntu", "n1"}, "n2": second})
 

@@ -16,7 +16,7 @@ DMA_BUF = {"NCCL_DMABUF_ENABLE": "1"}
 def told(tree, **given):
     """RCCL's variables for GPUDirect, the host's files that a job gets, and the survey's alarms."""
     survey = tree.survey()
-    node = tree.node(survey, **given)
+    node = tree.hardware(survey, **given)
     facts = Facts(survey, settings.effective({}, {f"railup_{name}": value for name, value in given.items()}))
     variables = {name: value for name, value in node.env.items() if "DMABUF" in name or "CUMEM" in name}
     return variables, stacks.gpus()["amd"].host_files(facts, node.nic), alarms(node)
@@ -95,7 +95,7 @@ def test_the_user_has_the_last_word_and_gets_the_configuration_with_it(tmp_path)
 
 @pytest.mark.parametrize(("gpu", "value"), [("MI210", None), ("MI300X", "1"), ("MI355X", "1")])
 def test_scratch_reclaim_is_off_where_rccl_may_stop_for_it(tmp_path, gpu, value):
-    assert AmdTree(tmp_path, gpu=gpu).node().env.get("HSA_NO_SCRATCH_RECLAIM") == value
+    assert AmdTree(tmp_path, gpu=gpu).hardware().env.get("HSA_NO_SCRATCH_RECLAIM") == value
 
 
 def test_other_vendors_hosts_are_spared_the_kernels_symbols(tmp_path):
@@ -113,5 +113,5 @@ def test_the_container_whose_jobs_use_dma_buf_has_the_kernels_configuration(tmp_
     ("given", "variables"), [({}, {"HSA_NO_SCRATCH_RECLAIM": "1"}), ({"HSA_NO_SCRATCH_RECLAIM": None}, {})]
 )
 def test_a_workload_gets_what_rccl_needs_to_start_and_nothing_of_the_rails(tmp_path, given, variables):
-    node = AmdTree(tmp_path, "ionic", "MI355X").config().node(env=given)
+    node = AmdTree(tmp_path, "ionic", "MI355X").config().hardware(env=given)
     assert prepare.variables(node) == variables

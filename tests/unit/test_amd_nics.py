@@ -47,7 +47,7 @@ def classes(tmp_path, said, **given):
     tree = AmdTree(tmp_path, "ionic", "MI355X")
     survey = tree.survey()
     survey["vendors"]["ainic"]["qos"] = ainic_probe.parse_qos(said)
-    node = tree.node(survey, **given)
+    node = tree.hardware(survey, **given)
     assert node.env["RCCL_AINIC_ROCE"] == "1"
     return node.env.get("NCCL_IB_TC"), node.env.get("NCCL_IB_FIFO_TC"), alarms(node)
 

@@ -128,7 +128,7 @@ def test_a_clouds_virtual_functions_are_known(tmp_path, device, model, target):
     tree = AmdTree(tmp_path, None)
     for index in range(2):
         tree.put(tree.gpu(index), device=f"0x{device}")
-    assert {(gpu.model, gpu.architecture) for gpu in tree.node().gpus} == {(model, target)}
+    assert {(gpu.model, gpu.architecture) for gpu in tree.hardware().gpus} == {(model, target)}
     host = tree.host()
     plan(host)
     assert f"GPU_TARGETS={target} " in host.steps["image"]["files"]["Dockerfile"]

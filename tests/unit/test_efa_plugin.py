@@ -17,7 +17,7 @@ from support.trees import Tree
 
 from railup import settings
 from railup.launch import environment, mpirun, network_plugin, torchrun
-from railup.launch.job import Place
+from railup.launch.job import JobNode
 from railup.plan.image.context import text_of
 from railup.prove.request import Request
 from railup.slurm.container import Container
@@ -67,8 +67,8 @@ def image(tmp_path, monkeypatch):
     return start
 
 
-def exported(places=None, **order):
-    work = planned(places or hosts(nic="efa"), command="rank", **order)
+def exported(nodes=None, **order):
+    work = planned(nodes or hosts(nic="efa"), command="rank", **order)
     variables = work.variables | {"RAILUP_COMMAND": "rank"}
     return ["env", *map("=".join, variables.items()), "sh", "-c", work.rank_script(torchrun=False)]
 
@@ -127,27 +127,27 @@ def test_a_null_leaves_nccl_its_own_name(image):
 
 def on_site(root, value, **given):
     nic = {"driver": "efa", "names": ["rdmap16s27"], "model": "0xefa0", "link": "Unknown", "rate": 100}
-    node = Tree(root, nic, gpus=("A100", 2)).put("etc", **{"nccl.conf": f"NCCL_NET_PLUGIN={value}"}).node(**given)
-    return [Place(name, name, "10.0.0.1", "eth0", node, settings.effective({}, {})) for name in "ab"]
+    node = Tree(root, nic, gpus=("A100", 2)).put("etc", **{"nccl.conf": f"NCCL_NET_PLUGIN={value}"}).hardware(**given)
+    return [JobNode(name, name, "10.0.0.1", "eth0", node, settings.effective({}, {})) for name in "ab"]
 
 
 @pytest.mark.parametrize("value", ["libnccl-net.so", "/on/the/host/libnccl-net.so"])
 def test_a_sites_plain_name_keeps_the_search_and_the_guard(image, tmp_path, value):
-    places = on_site(tmp_path / "host", value)
-    assert (image(exported(places)), places[0].node.site_findings) == ([NGC, *FORCED], [])
+    nodes = on_site(tmp_path / "host", value)
+    assert (image(exported(nodes)), nodes[0].hardware.site_findings) == ([NGC, *FORCED], [])
 
 
 def test_the_sites_file_does_not_undo_the_search(image, tmp_path):
-    places = on_site(tmp_path / "host", "/on/the/host/libnccl-net.so")
+    nodes = on_site(tmp_path / "host", "/on/the/host/libnccl-net.so")
     write(tmp_path / "bin/name", '#!/bin/sh\nprintf \'"%s"\' "$NCCL_NET_PLUGIN"')
     conf = str(tmp_path / "host/etc/nccl.conf")
-    assert image(network_plugin.before(["name"], places), [PLAIN], NCCL_CONF_FILE=conf) == "libnccl-net.so"
+    assert image(network_plugin.before(["name"], nodes), [PLAIN], NCCL_CONF_FILE=conf) == "libnccl-net.so"
 
 
 @pytest.mark.parametrize(("given", "ids"), [({}, ["site-other-plugin"]), ({"NCCL_NET_PLUGIN": "none"}, [])])
 def test_a_site_that_turns_both_off_is_warned_of(tmp_path, given, ids):
-    places = on_site(tmp_path, "none", env=given)
-    assert (network_plugin.setup(places), [finding.id for finding in places[0].node.site_findings]) == ("", ids)
+    nodes = on_site(tmp_path, "none", env=given)
+    assert (network_plugin.setup(nodes), [finding.id for finding in nodes[0].hardware.site_findings]) == ("", ids)
 
 
 @pytest.mark.parametrize(
@@ -162,7 +162,7 @@ def test_a_site_that_turns_both_off_is_warned_of(tmp_path, given, ids):
     ],
 )
 def test_a_job_with_no_plugin_is_told_what_to_do(image, capfd, plugins, given, nodes, is_said):
-    seats = [Seat(place, 8, 20000, "me", "key") for place in hosts(nic="efa")]
+    seats = [Seat(node, 8, 20000, "me", "key") for node in hosts(nic="efa")]
     launch = Spread("torchrun").launches(seats, "job-1", given)["b"]
     image(launch.program, plugins, **launch.env | given, LD_LIBRARY_PATH="/opt/hpcx/lib", RAILUP_NODES=nodes)
     said = capfd.readouterr().err
@@ -174,16 +174,16 @@ def test_the_benchmark_under_each_launcher(image):
         step_of = staticmethod(list)
         in_container = staticmethod(lambda box, step, rank, options: rank)
 
-    places = hosts(nic="efa")
-    for launcher in (mpirun.LAUNCHER, torchrun.LAUNCHER, Srun(Allocation, Container("a", places[0].settings))):
-        words = launcher.commands(Request(launcher=launcher.name).job_for(places), places, "mark")["a"]
+    nodes = hosts(nic="efa")
+    for launcher in (mpirun.LAUNCHER, torchrun.LAUNCHER, Srun(Allocation, Container("a", nodes[0].settings))):
+        words = launcher.commands(Request(launcher=launcher.name).job_for(nodes), nodes, "mark")["a"]
         words = words[words.index("-H") + 2 if launcher is mpirun.LAUNCHER else words.index("env") :]
         assert image(words) == [NGC, *FORCED], launcher.name
-    assert environment.forces_rdma(places[0])
+    assert environment.forces_rdma(nodes[0])
 
 
 def test_a_job(image):
-    seats = [Seat(place, 8, 20000, "me", "key") for place in hosts(nic="efa")]
+    seats = [Seat(node, 8, 20000, "me", "key") for node in hosts(nic="efa")]
     for given, got in (({}, [NGC, *FORCED]), ({"NCCL_NET_PLUGIN": "none"}, [None, None])):
         launch = Spread("torchrun").launches(seats, "job-1", given)["b"]
         assert image(launch.program, **launch.env | given) == got

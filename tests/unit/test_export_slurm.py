@@ -77,8 +77,8 @@ def broadcom(tmp_path, **settings):
 
 
 def test_the_request():
-    places = hosts(slurm_partition="gpu", slurm_account='a "b" #c', slurm_sbatch_args=["--qos=high"])
-    lines = script("pyxis", places, nodes=64, seconds=90, command="true", image="a").splitlines()
+    nodes = hosts(slurm_partition="gpu", slurm_account='a "b" #c', slurm_sbatch_args=["--qos=high"])
+    lines = script("pyxis", nodes, nodes=64, seconds=90, command="true", image="a").splitlines()
     asked = [line.removeprefix("#SBATCH ") for line in lines if line.startswith("#SBATCH")]
     assert asked[1:7] == [
         *("--nodes=64", "--ntasks-per-node=8", "--gpus-per-node=8"),
@@ -104,8 +104,8 @@ def test_a_command_stands_in_the_script_unquoted():
 def test_a_host_gets_its_own_devices_and_a_stranger_those_of_most(submit):
     common = [replace(host("a"), hostname=name) for name in ("x", "y")]
     here = replace(host("b"), hostname=os.uname()[1].partition(".")[0])
-    for places, device in (([*common, here], "=b_0:1,"), ([host("c"), *common], "=a_0:1,")):
-        assert submit(script("pyxis", places, command='echo "$NCCL_IB_HCA"', image="/a.sqsh"))[0].startswith(device)
+    for nodes, device in (([*common, here], "=b_0:1,"), ([host("c"), *common], "=a_0:1,")):
+        assert submit(script("pyxis", nodes, command='echo "$NCCL_IB_HCA"', image="/a.sqsh"))[0].startswith(device)
 
 
 def test_apptainer_gets_the_sites_cdi_device_where_it_has_the_flag(submit, tmp_path):
@@ -144,7 +144,7 @@ def test_pyxis_gets_the_image_and_the_mounts(submit):
 
 def with_site_files(*paths, **settings):
     files = [SiteFile(str(path), "in the test") for path in paths]
-    return [replace(place, node=replace(place.node, site_files=files)) for place in hosts(**settings)]
+    return [replace(node, hardware=replace(node.hardware, site_files=files)) for node in hosts(**settings)]
 
 
 def test_apptainer_binds_the_sites_files_that_the_node_has(submit, tmp_path):
@@ -155,8 +155,8 @@ def test_apptainer_binds_the_sites_files_that_the_node_has(submit, tmp_path):
 
 
 def test_pyxis_gets_the_sites_files_and_the_settings_mounts_in_one_option(submit):
-    places = with_site_files("/etc/nccl.conf", "/c/topo.xml", container_mounts=["/a:/b:ro", "/lost:/c"])
-    started = submit(script("pyxis", places, command="true", image="/a.sqsh", mounts=[Mount("/c", "/c")]))[1][-1]
+    nodes = with_site_files("/etc/nccl.conf", "/c/topo.xml", container_mounts=["/a:/b:ro", "/lost:/c"])
+    started = submit(script("pyxis", nodes, command="true", image="/a.sqsh", mounts=[Mount("/c", "/c")]))[1][-1]
     wanted = "--container-mounts=/a:/b:ro,/c:/c,/etc/nccl.conf:/etc/nccl.conf:ro+nofail"
     assert [word for word in started if word.startswith("--container-mounts")] == [wanted]
 

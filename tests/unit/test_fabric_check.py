@@ -6,8 +6,8 @@ import pytest
 
 from railup import settings
 from railup.findings import error
-from railup.hardware.node import Node
-from railup.launch.job import Place
+from railup.hardware.host_hardware import HostHardware
+from railup.launch.job import JobNode
 from railup.prove.evidence import verdict_of
 from railup.prove.fabric import paths, record
 from railup.prove.fabric.check import Check
@@ -28,15 +28,15 @@ def rail(number, name="mlx5_{}", subnet=None):
 def host(number, rails=None, gpus=0, model="2330", nic="mellanox", **given):
     rails = [rail(position) for position in range(4)] if rails is None else rails
     cards = [Gpu(index, f"gpu{index}", model, model, "9.0") for index in range(gpus)]
-    node = Node(f"n{number}", None, None, "nvidia" if gpus else None, cards, nic if rails else None, rails)
-    return Place(node.name, node.name, f"10.99.0.{number}", "eth0", node, settings.effective({}, given))
+    node = HostHardware(f"n{number}", None, None, "nvidia" if gpus else None, cards, nic if rails else None, rails)
+    return JobNode(node.name, node.name, f"10.99.0.{number}", "eth0", node, settings.effective({}, given))
 
 
 def fleet(count, **kind):
     return [host(number, **kind) for number in range(1, count + 1)]
 
 
-def check(places, shares=None, findings=(), hosts=None, options=None, **standards):
+def check(nodes, shares=None, findings=(), hosts=None, options=None, **standards):
     """`shares` gives a share of the healthy figure, or a fault, for a host's own device or for a whole test."""
     shares, tests = shares or {}, []
 
@@ -48,8 +48,8 @@ def check(places, shares=None, findings=(), hosts=None, options=None, **standard
         fault = next((part for part in parts if not isinstance(part, float | int)), None)
         return failed(group, fault) if fault else Reading(group, 0.96 * (path.expected or 1) * min([1, *parts]))
 
-    names = hosts or [place.name for place in places]
-    whole = Check(names, places, list(findings), options or Options(), Standards(**standards))
+    names = hosts or [node.name for node in nodes]
+    whole = Check(names, nodes, list(findings), options or Options(), Standards(**standards))
     whole.run(lambda path: lambda groups, step: [read(path, group) for group in groups])
     return record.of(whole) | {
         "named": whole.suspects,
@@ -72,8 +72,8 @@ def test_a_healthy_fleet_passes_with_a_figure_for_each_host_and_rail():
 
 
 def test_rails_well_above_their_rate_are_no_plain_pass():
-    places = fleet(4, rails=[rail(0)])
-    whole = Check([place.name for place in places], places, [], Options(), Standards())
+    nodes = fleet(4, rails=[rail(0)])
+    whole = Check([node.name for node in nodes], nodes, [], Options(), Standards())
     whole.run(lambda path: lambda groups, step: [Reading(group, 2 * path.expected) for group in groups])
     assert [(finding.id, finding.severity) for finding in whole.findings] == [("ceiling-wrong", "warning")]
 
@@ -86,8 +86,8 @@ def test_a_half_of_a_wire_is_held_to_its_own_pcie_link():
 
 
 def test_a_rail_is_named_as_its_own_host_knows_it():
-    places = [*fleet(5), host(6, [rail(number, "rocep{}s0") for number in range(4)])]
-    result = check(places, {("n6", "rocep2s0"): 0.4, ("n1", "mlx5_3"): DEAD})
+    nodes = [*fleet(5), host(6, [rail(number, "rocep{}s0") for number in range(4)])]
+    result = check(nodes, {("n6", "rocep2s0"): 0.4, ("n1", "mlx5_3"): DEAD})
     assert result["suspects"] == [{"host": "n1", "rail": "mlx5_3"}, {"host": "n6", "rail": "rocep2s0"}]
     assert result["hosts"]["n6"]["rails"]["mlx5_2"] == {"device": "rocep2s0", "bandwidth": 19.2, "status": "suspect"}
     assert "40% of the typical 48" in result["said"]["rail-slow"]
@@ -110,12 +110,12 @@ def test_rails_are_matched_across_hosts(rails, seats):
 
 
 def test_a_host_that_lacks_a_rail_is_named_and_its_others_are_tested():
-    places = [host(1, [rail(0), rail(2), rail(3)]), *fleet(5)[1:]]
-    result = check(places)
+    nodes = [host(1, [rail(0), rail(2), rail(3)]), *fleet(5)[1:]]
+    result = check(nodes)
     assert (result["named"], list(result["said"])) == ([("n1", "mlx5_1")], ["rail-missing"])
     assert [cell["bandwidth"] for cell in result["hosts"]["n1"]["rails"].values()] == [48, None, 48, 48]
     down = error("rail-down", "n1", "The rail mlx5_1:1 (eth) is DOWN.", "").about("mlx5_1")
-    assert check(places, findings=[down])["named"] == [("n1", "mlx5_1")]
+    assert check(nodes, findings=[down])["named"] == [("n1", "mlx5_1")]
 
 
 def test_a_waived_rate_is_not_held_against_the_host():
@@ -213,8 +213,10 @@ def test_wrong_sums_fail_though_a_retest_is_right():
 
 
 def test_tcp_does_not_pass_on_hosts_that_have_rdma_devices():
-    places = [replace(place, node=replace(place.node, other_ports=[{"device": "a"}])) for place in fleet(4, rails=[])]
-    result = check(places)
+    nodes = [
+        replace(node, hardware=replace(node.hardware, other_ports=[{"device": "a"}])) for node in fleet(4, rails=[])
+    ]
+    result = check(nodes)
     assert (result["verdict"], "socket-fallback" in result["said"]) == ("warn", True)
 
 

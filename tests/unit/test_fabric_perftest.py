@@ -11,9 +11,9 @@ import pytest
 from support.gpu_hosts import STAND_INS
 
 from railup.flows.fabric import perftest_pair
-from railup.hardware.node import Node
-from railup.launch.job import Place
-from railup.launch.launcher import Site
+from railup.hardware.host_hardware import HostHardware
+from railup.launch.job import JobNode
+from railup.launch.launcher import ConnectedNode
 from railup.prove.fabric import perftest, reach
 from railup.remote.outcome import Outcome
 from railup.stacks.base import Rail
@@ -35,8 +35,8 @@ class LocalShell:
 
 def end(name, device, nic="mellanox", gid=3, traffic_class=None, port=1):
     rail = Rail(device, port, "Ethernet", 400, gid)
-    node = Node(name, nic_stack=nic, rails=[rail], traffic_class=traffic_class)
-    return Site(Place(name, name, "127.0.0.1", "lo", node), LocalShell(), lambda *words: list(words)), rail
+    node = HostHardware(name, nic_stack=nic, rails=[rail], traffic_class=traffic_class)
+    return ConnectedNode(JobNode(name, name, "127.0.0.1", "lo", node), LocalShell(), lambda *words: list(words)), rail
 
 
 @pytest.fixture
@@ -53,17 +53,17 @@ def runner(tmp_path, monkeypatch):
 
 def test_each_end_has_its_own_device_port_gid_and_traffic_class():
     (one, rail), (other, its_rail) = end("a", "mlx5_0", traffic_class=106), end("b", "rocep5s0", gid=5, port=2)
-    client = perftest.client(perftest.WRITE, one.place, rail, 4, other.place, "18600")
+    client = perftest.client(perftest.WRITE, one.node, rail, 4, other.node, "18600")
     assert " ".join(client) == (
         "ib_write_bw -d mlx5_0 -i 1 -s 1048576 -q 4 -t 32 -x 3 --tclass=106 -D 4 -F --report_gbits -p 18600 127.0.0.1"
     )
-    server = " ".join(perftest.server(perftest.WRITE, other.place, its_rail, 4)[4:])
+    server = " ".join(perftest.server(perftest.WRITE, other.node, its_rail, 4)[4:])
     assert server == "ib_write_bw -d rocep5s0 -i 2 -s 1048576 -q 4 -t 32 -x 5 -D 4 -F --report_gbits"
 
 
 def test_infiniband_has_no_gid_and_no_echo():
-    site, rail = end("a", "mlx5_0", gid=None)
-    assert "-x" not in perftest.server(perftest.WRITE, site.place, rail, 4)
+    connected, rail = end("a", "mlx5_0", gid=None)
+    assert "-x" not in perftest.server(perftest.WRITE, connected.node, rail, 4)
     assert not reach.speaks_ip(Rail("mlx5_0", 1, "InfiniBand", 400, None, "ib0", "10.0.0.1"))
 
 

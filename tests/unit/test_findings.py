@@ -127,7 +127,7 @@ def test_the_survey_names_each_faulty_device(tmp_path):
     survey = tree.survey()
     survey["gpu"]["devices"][tree.gpu(3).name] = {"uncorrected_errors": 2}
     survey["vendors"]["nvidia"]["xids"] = [{"card": tree.gpu(0).name.removesuffix(".0"), "xid": 48, "age_seconds": 60}]
-    assert {(finding.id, finding.device) for finding in tree.node(survey).findings} == {
+    assert {(finding.id, finding.device) for finding in tree.hardware(survey).findings} == {
         ("rail-down", "r1"),
         ("rail-slow", "r3"),
         ("pcie-degraded", "r0"),
@@ -148,19 +148,19 @@ def test_a_full_disk_is_named_by_its_folder():
 @pytest.mark.parametrize(("waived", "severity"), [("a:r1", "warning"), ("a:r0", "error"), ("b:r1", "error")])
 def test_a_waiver_finds_its_rail_whatever_the_words(reworded, tmp_path, waived, severity):
     tree = Tree(tmp_path / "a", nics("r", range(4), near=True)).put("sys/class/infiniband/r1/ports/1", state="1: DOWN")
-    (fault,) = tree.node().faults
+    (fault,) = tree.hardware().faults
     assert expected.waived(fault, collectives.host("a", waive=[waived]).settings).severity == severity
 
 
 def test_the_fabric_check_blames_a_rail_and_no_gpu_whatever_the_words(reworded):
-    places = records.fleet(6)
-    slow = [replace(places[0].rails[0], rate_gbps=100), *places[0].rails[1:]]
-    places[0] = replace(places[0], node=replace(places[0].node, rails=slow))
+    nodes = records.fleet(6)
+    slow = [replace(nodes[0].rails[0], rate_gbps=100), *nodes[0].rails[1:]]
+    nodes[0] = replace(nodes[0], hardware=replace(nodes[0].hardware, rails=slow))
     faults = [
         error("rail-down", "gpu02", "", "").about("mlx5_8"),
         error("gpu-xid", "gpu03", "", "").about("0000:1b:00.0"),
     ]
-    check = Check([place.name for place in places], places, faults, Options(gpus=False), Standards())
+    check = Check([node.name for node in nodes], nodes, faults, Options(gpus=False), Standards())
     check.run(lambda path: lambda groups, step: [Reading(group, path.expected) for group in groups])
     assert check.suspects == [("gpu01", "mlx5_0"), ("gpu02", "mlx5_8"), ("gpu03", None)]
 

@@ -98,12 +98,12 @@ def run(hosts, terminal, detach=False):
     spread = SimpleNamespace(
         launcher="mpirun", needs=list, needs_keys=bool, launches=lambda *_: dict.fromkeys(NAMES, launch)
     )
-    place = SimpleNamespace(settings={"railup_allow_busy": False}, for_image=str)
+    node = SimpleNamespace(settings={"railup_allow_busy": False}, for_image=str)
     selection = SimpleNamespace(cluster=SimpleNamespace(name="blue"))
     cluster_run = SimpleNamespace(
         selection=selection, run=state.Run("run"), progress=terminal, findings=[], interrupted=False
     )
-    one = job.Job(Order("run", "true"), spread, {host.name: host for host in hosts}, [place] * 2, cluster_run, ID, [])
+    one = job.Job(Order("run", "true"), spread, {host.name: host for host in hosts}, [node] * 2, cluster_run, ID, [])
     result = Result(job._see_through(one, detach), cluster_run.findings, cluster_run.interrupted)
     if running(hosts) and not detach:
         [notice] = [finding for finding in result.findings if finding.id == "job-goes-on"]

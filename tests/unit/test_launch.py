@@ -21,16 +21,16 @@ from railup.settings import checked
 G = 1 << 30
 
 
-def line(places, **request):
-    (words,) = mpirun.LAUNCHER.commands(Request(**request).job_for(places), places, "mark").values()
+def line(nodes, **request):
+    (words,) = mpirun.LAUNCHER.commands(Request(**request).job_for(nodes), nodes, "mark").values()
     return shlex.join(words)
 
 
-def variables(places, **request):
+def variables(nodes, **request):
     """What a rank has on each host, by the real shell. mpirun logs in to all but the first."""
-    words = shlex.split(line(places, **request))
+    words = shlex.split(line(nodes, **request))
     start = words[words.index("-H") + 2 : words.index("timeout")]
-    logins = [{"SSH_CONNECTION": f"{places[-1].address} 40000 {place.address} 2222"} for place in places[1:]]
+    logins = [{"SSH_CONNECTION": f"{nodes[-1].address} 40000 {node.address} 2222"} for node in nodes[1:]]
     return [subprocess.check_output([*start, "env"], env=login, text=True).splitlines() for login in [{}, *logins]]
 
 
@@ -52,18 +52,20 @@ def test_the_engine_and_the_sizes_suit_the_hosts(hardware, launcher, engine, mos
 @pytest.mark.parametrize(("memory", "most"), [(80, 8), (32, 8), (24, 4), (16, 4), (8, 2)])
 def test_the_largest_message_fits_the_smallest_gpu(memory, most):
     small = host("b")
-    small = replace(small, node=replace(small.node, gpus=[replace(small.node.gpus[0], memory_bytes=memory * G)]))
+    small = replace(
+        small, hardware=replace(small.hardware, gpus=[replace(small.hardware.gpus[0], memory_bytes=memory * G)])
+    )
     assert Request().job_for([host("a"), small]).max_bytes == most * G
 
 
 def test_each_host_gets_its_own_rails_and_a_rank_for_each_gpu():
     asked = {"min_bytes": 256 << 20, "max_bytes": G, "iterations": 100}
-    places = [host("a", rails=2), host("b", rails=2, gpus=4), host("c", rails=2)]
-    whole = line(places, **asked)
+    nodes = [host("a", rails=2), host("b", rails=2, gpus=4), host("c", rails=2)]
+    whole = line(nodes, **asked)
     assert " -np 20 -H localhost:8,10.0.0.98:4,10.0.0.99:8 " in whole
     assert whole.endswith("all_reduce_perf -b 268435456 -e 1073741824 -f 2 -n 100 -w 5 -g 1 -c 1")
     assert ":" not in shlex.split(whole)
-    for name, own in zip("abc", variables(places), strict=True):
+    for name, own in zip("abc", variables(nodes), strict=True):
         common = {"NCCL_NET=IB", "NCCL_ALGO=Ring", "NCCL_DEBUG_FILE=/tmp/mark.%h.%p.log"}
         assert common | {f"NCCL_IB_HCA=={name}_0:1,{name}_1:1"} <= set(own)
 
@@ -75,15 +77,15 @@ def test_a_value_reaches_the_ranks_of_unlike_hosts_as_it_is():
 
 @pytest.mark.parametrize("value", ["hunter2", "a hunter2", "it's hunter2"])
 def test_a_report_hides_a_users_value_among_those_of_unlike_hosts(value):
-    places = hosts(env={"MINE": value})
+    nodes = hosts(env={"MINE": value})
     known.forget()  # as in the log of an earlier release
-    logged = "$ " + line(places)
+    logged = "$ " + line(nodes)
     assert (logged.count("hunter2"), excerpt.of_log([logged]).count("hunter2")) == (2, 0)
 
 
 def test_the_mpi_engine_is_in_the_same_traffic_class_as_nccl():
-    places = [replace(place, node=replace(place.node, traffic_class=106)) for place in hosts(gpus=0)]
-    assert line(places).count(" UCX_IB_TRAFFIC_CLASS=106 ") == 2
+    nodes = [replace(node, hardware=replace(node.hardware, traffic_class=106)) for node in hosts(gpus=0)]
+    assert line(nodes).count(" UCX_IB_TRAFFIC_CLASS=106 ") == 2
     assert "TRAFFIC_CLASS" not in line(hosts(gpus=0))
 
 
@@ -101,19 +103,19 @@ def test_a_plugin_is_not_ruled_out(hardware):
 
 def test_the_user_overrides_anything_but_the_evidence():
     given = {"OMPI_MCA_pml": "ucx", "NCCL_NET": None, "NCCL_DEBUG": "WARN", "NCCL_IB_SL": "3"}
-    places = hosts(env=given, mpirun_args="--bind-to numa --mca btl tcp,self")
-    words = line(places).split() + variables(places)[1]
+    nodes = hosts(env=given, mpirun_args="--bind-to numa --mca btl tcp,self")
+    words = line(nodes).split() + variables(nodes)[1]
     assert {"OMPI_MCA_pml=ucx", "NCCL_IB_SL=3", "NCCL_DEBUG=INFO", "numa", "tcp,self"} <= set(words)
     assert not [word for word in words if word.startswith(("NCCL_NET=", "OMPI_MCA_btl=", "none"))]
 
 
 def test_a_training_job_gets_no_benchmark_setting():
-    places = hosts()
-    assert [name for name in environment.for_training(places[0], places) if "NCCL" in name] == ["NCCL_IB_HCA"]
+    nodes = hosts()
+    assert [name for name in environment.for_training(nodes[0], nodes) if "NCCL" in name] == ["NCCL_IB_HCA"]
 
 
 @pytest.mark.parametrize(
-    ("places", "asked", "id"),
+    ("nodes", "asked", "id"),
     [
         (hosts(), {"ranks_per_host": 9}, "bad-input"),
         (hosts(gpus=0), {"collective": "alltoall"}, "bad-input"),
@@ -124,9 +126,9 @@ def test_a_training_job_gets_no_benchmark_setting():
         ([host("a", gpus=0), host("b")], {}, "no-gpu"),
     ],
 )
-def test_what_the_hosts_cannot_run_is_refused(places, asked, id):
+def test_what_the_hosts_cannot_run_is_refused(nodes, asked, id):
     with pytest.raises(RailupError) as refusal:
-        Request(**asked).job_for(places)
+        Request(**asked).job_for(nodes)
     assert refusal.value.finding.id == id
 
 
@@ -163,8 +165,8 @@ def test_a_rail_that_is_down_is_waived_only_by_its_name(waivers, severity):
 def test_counters_are_read_from_files_and_from_ethtool(tmp_path):
     (tmp_path / "ethtool").write_text("#!/bin/sh\necho 'NIC statistics:'; echo '     rx_pause_ctrl_phy: 12'\n")
     (tmp_path / "ethtool").chmod(0o755)
-    place = replace(host("a", rails=1), interface="lo")
-    done = subprocess.run(counters.command(place), env={"PATH": f"{tmp_path}:/usr/bin:/bin"}, capture_output=True)
+    node = replace(host("a", rails=1), interface="lo")
+    done = subprocess.run(counters.command(node), env={"PATH": f"{tmp_path}:/usr/bin:/bin"}, capture_output=True)
     counts = counters.parse(done.stdout.decode())
     assert counts.keys() == {"rail0/rx_pause_ctrl_phy", "/sys/class/net/lo/statistics/tx_bytes"}
     assert counts["rail0/rx_pause_ctrl_phy"] == 12

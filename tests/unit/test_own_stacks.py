@@ -104,15 +104,15 @@ def test_the_image_has_their_stages_and_the_container_their_devices(own, tmp_pat
 
 
 def test_the_benchmark_takes_their_engine(own, tmp_path):
-    places = product.places([host_of(tmp_path, number) for number in (1, 2)])
-    answer = collectives.bench(places, 96, alone={"h1": [370], "h2": [370]})
+    nodes = product.nodes([host_of(tmp_path, number) for number in (1, 2)])
+    answer = collectives.bench(nodes, 96, alone={"h1": [370], "h2": [370]})
     assert (answer["verdict"], answer["engine"], answer["ranks"]) == ("pass", "accl", 4)
-    assert {id for _, id in collectives.bench(places, 96, engine="nccl").errors} == {"no-gpu"}
+    assert {id for _, id in collectives.bench(nodes, 96, engine="nccl").errors} == {"no-gpu"}
 
 
 def test_with_no_engine_the_benchmark_refuses(edited, tmp_path):
     with edited("acme/__init__.py", 'engine = "accl"', ""):
-        answer = collectives.bench(product.places([host_of(tmp_path)]), 96)
+        answer = collectives.bench(product.nodes([host_of(tmp_path)]), 96)
     assert (answer["verdict"], answer.errors) == ("fail", {("h1", "gpus-untested")})
 
 
@@ -131,11 +131,11 @@ def test_a_workload_gets_a_free_gpu_and_no_other(own, tmp_path):
 
 
 def test_jobs_ask_the_schedulers_for_their_resources(own, tmp_path):
-    places = product.places([host_of(tmp_path, number) for number in (1, 2)])
-    manifests = "".join(exports.manifests(places).values())
+    nodes = product.nodes([host_of(tmp_path, number) for number in (1, 2)])
+    manifests = "".join(exports.manifests(nodes).values())
     assert all(text in manifests for text in ("acme.example/gpu: 2", "zeta.example/nic: 2", "acme.example/pytorch:2"))
     branch = "if $with_gpus && [ -e /dev/acme/control ]; then\n        flags+=(--bind=/dev/acme)\n    elif "
-    assert all(text in exports.script("apptainer", places) for text in (branch, "zeta,zverbs", "--gpus-per-node=2"))
+    assert all(text in exports.script("apptainer", nodes) for text in (branch, "zeta,zverbs", "--gpus-per-node=2"))
     queued = product.queued_script("apptainer")
     assert "if [ -e /dev/acme/control ]; then\nvendor=acme unsuited='pytorch-cuda" in queued
     subprocess.run(["bash", "-n"], input=queued, text=True, check=True)

@@ -148,7 +148,7 @@ def test_a_damaged_file_in_a_copy_of_a_host_still_gives_a_survey(tree, data):
     try:
         for file, content in chosen.items():
             file.write_text(data.draw(damaged(content.decode()), label=str(file.relative_to(tree.root))))
-        found = tree.node()
+        found = tree.hardware()
     finally:
         for file, content in chosen.items():
             file.write_bytes(content)

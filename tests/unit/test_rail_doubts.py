@@ -73,14 +73,14 @@ CASES = {
 def test_a_port_that_may_be_a_rail_is_named_until_the_rails_are_listed(tmp_path, case):
     entries, rails, finding = CASES[case]
     tree, (severity, id, port) = Tree(tmp_path, *entries), finding.split()
-    found = tree.node()
+    found = tree.hardware()
     assert devices(found) == rails
     naming = [item for item in found.findings if f"{port}:1" in item.evidence]
     assert [(item.severity, item.id, "railup_rails" in item.fix) for item in naming] == [(severity, id, True)]
     if severity == "info":
         assert alarms(found) == []
     if rails:
-        assert tree.node(rails=rails).findings == []
+        assert tree.hardware(rails=rails).findings == []
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_a_port_that_may_be_a_rail_is_named_until_the_rails_are_listed(tmp_path,
     ids=["two to a switch", "one of two", "a side port", "another vendor's side port"],
 )
 def test_the_default_route_may_be_on_a_rail(tmp_path, entries):
-    found = Tree(tmp_path, *entries).node()
+    found = Tree(tmp_path, *entries).hardware()
     expected = [name for entry in entries for name in entry["names"] if name[0] == "r"]
     assert (sorted(devices(found)), found.findings) == (expected, [])
 
@@ -116,11 +116,11 @@ def test_a_card_with_no_rdma_device_is_named(tmp_path, entries, severity, due):
     tree, name = Tree(tmp_path, *entries), entries[-1]["names"][0]
     address = tree.card(name).name
     (tmp_path / "sys/class/infiniband" / name).unlink()
-    found = tree.node()
+    found = tree.hardware()
     assert [(item.id, item.severity) for item in found.findings if address in item.evidence] == [
         ("no-rdma-device", severity)
     ]
-    assert (found.rails_due, tree.node(rail_count=len(found.rails)).findings) == (due, [])
+    assert (found.rails_due, tree.hardware(rail_count=len(found.rails)).findings) == (due, [])
 
 
 def without_gpus(tree, numbers):
@@ -132,35 +132,35 @@ def without_gpus(tree, numbers):
 @pytest.mark.parametrize("model", ["B200", "MI300X"])
 def test_half_a_board_is_missed_by_the_rails_that_it_leaves(tmp_path, model):
     tree = without_gpus(Tree(tmp_path, gpus=(model, 8)), FOUR)
-    found = tree.node()
+    found = tree.hardware()
     assert (len(found.rails), found.gpus_due, alarms(found)) == (8, 8, ["gpu-missing"])
-    assert alarms(tree.node(gpu_count=4)) == []
+    assert alarms(tree.hardware(gpu_count=4)) == []
 
 
 @pytest.mark.parametrize(("lost", "severity"), [(2, "warning"), (4, "info")])
 def test_a_switch_without_its_pcie_gpus_is_named(tmp_path, lost, severity):
-    found = without_gpus(Tree(tmp_path, gpus=("H100", 8)).with_gpu_id("26b9"), range(lost)).node()
+    found = without_gpus(Tree(tmp_path, gpus=("H100", 8)).with_gpu_id("26b9"), range(lost)).hardware()
     missing = [(item.severity, "mlx5_1" in item.evidence) for item in found.findings if item.id == "gpu-missing"]
     assert (missing, found.gpus_due) == ([(severity, True)], 0)
 
 
 def test_a_host_that_has_lost_every_gpu(tmp_path):
     tree = without_gpus(Tree(tmp_path, gpus=("H100", 8)), range(8))
-    assert [(item.id, item.severity) for item in tree.node().findings] == [("gpu-missing", "warning")]
+    assert [(item.id, item.severity) for item in tree.hardware().findings] == [("gpu-missing", "warning")]
     pci(tmp_path, 0xE0, 0, ("0x10de", "0x22a3", "0x068000"), "nvidia-nvswitch", False)
-    assert [(item.id, item.severity) for item in tree.node().findings] == [("gpu-missing", "error")]
-    assert tree.node(gpu="none").findings == []
+    assert [(item.id, item.severity) for item in tree.hardware().findings] == [("gpu-missing", "error")]
+    assert tree.hardware(gpu="none").findings == []
 
 
 def test_a_display_card_is_no_part_of_a_set(tmp_path):
     tree = Tree(tmp_path, nics("r", range(2)), gpus=("H100", 2)).with_gpu_id("2331")
     pci(tmp_path, 0xE0, 0, ("0x10de", "0x25b2", "0x030000"), "nvidia", False)
-    assert tree.node().findings == []
+    assert tree.hardware().findings == []
 
 
 def test_one_port_too_many_may_serve_storage(tmp_path):
     tree = Tree(tmp_path, RAILS, nics("s", [0], net="s", near=True, slot=2))
     for number in FOUR:
         pci(tmp_path, 0x10 * (number + 1), 3, ("0x10de", "0x2330", "0x030200"), "nvidia", True)
-    (finding,) = tree.node().findings
+    (finding,) = tree.hardware().findings
     assert (finding.severity, "storage" in finding.evidence) == ("info", True)

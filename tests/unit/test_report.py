@@ -137,8 +137,8 @@ def test_metrics_are_in_base_units():
 
 
 def test_text_stays_text_and_nothing_is_loaded():
-    places = fleet(4, {"gpu02": {"kernel": NASTY}})
-    for task, result in {BENCH: bench(places, 100), FABRIC: fabric(places, {("gpu02", "mlx5_1"): 0})}.items():
+    nodes = fleet(4, {"gpu02": {"kernel": NASTY}})
+    for task, result in {BENCH: bench(nodes, 100), FABRIC: fabric(nodes, {("gpu02", "mlx5_1"): 0})}.items():
         result["findings"].append(UNREACHED | {"evidence": NASTY, "fix": f"`{NASTY}`"})
         renamed = re.sub("gpu02|mlx5_1", lambda _: json.dumps(NASTY)[1:-1], json.dumps(result))
         store(task, json.loads(renamed), "02T09:00", "$ mpirun\n" + NASTY.replace("\ud800", ""))

@@ -27,7 +27,7 @@ def test_input_that_is_refused_in_mid_run_is_not_taken_for_a_killed_run(tmp_path
     ("count", "expected"), [(3, ("pass", set())), (4, ("warn", {("members-untested", "gpu04.example.com")}))]
 )
 def test_slurm_knows_a_member_by_its_short_name(tmp_path, count, expected):
-    hosts = {f"{place.name}.example.com": KnownHost("member", place.name) for place in fleet(count)}
+    hosts = {f"{node.name}.example.com": KnownHost("member", node.name) for node in fleet(count)}
     state.save_cluster(KnownCluster("default", "one", 1, hosts=hosts))
     result = bench(fleet(3), 360) | {"launcher": "slurm", "cluster_id": "slurm:default:login"}
     store("bench-allreduce", result, "02T09:00")

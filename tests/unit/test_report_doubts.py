@@ -34,8 +34,8 @@ def names(numbers):
     return [f"gpu0{number}" for number in numbers]
 
 
-def places(numbers):
-    return [place for place in fleet(4) if place.name in names(numbers)]
+def nodes(numbers):
+    return [node for node in fleet(4) if node.name in names(numbers)]
 
 
 def know(numbers, aside="", id="one", generation=1):
@@ -44,7 +44,7 @@ def know(numbers, aside="", id="one", generation=1):
 
 
 def passed(numbers="123", in_service=None, task=BENCH, generation=1):
-    result = bench(places(numbers), 360, min_bytes=8 << 30) if task == BENCH else fabric(places(numbers))
+    result = bench(nodes(numbers), 360, min_bytes=8 << 30) if task == BENCH else fabric(nodes(numbers))
     return result | {"cluster_id": "one", "generation": generation, "in_service": names(in_service or numbers)}
 
 
@@ -156,12 +156,12 @@ def test_a_pass_on_some_hosts_does_not_stand_for_all_nor_outlast_a_failure_of_al
     assert told(hosts="gpu01,gpu03") == PASS
     record(failed())
     assert told(hosts="gpu01,gpu03") == PASS
-    record(bench(places("123"), 100, min_bytes=8 << 30) | {"cluster_id": "one"})
+    record(bench(nodes("123"), 100, min_bytes=8 << 30) | {"cluster_id": "one"})
     assert told(hosts="gpu01,gpu03") == ("warn", {("later-failure", None)})
 
 
 def test_an_earlier_releases_run_on_some_members_is_no_plain_pass_even_with_no_file():
-    store(BENCH, bench(places("12"), 360) | {"members": 3}, "02T09:00")
+    store(BENCH, bench(nodes("12"), 360) | {"members": 3}, "02T09:00")
     assert told() == ("warn", {("members-untested", None)})
 
 

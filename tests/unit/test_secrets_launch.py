@@ -9,7 +9,7 @@ import pytest
 from support.collectives import host, hosts
 
 from railup.launch import mpirun, private_variables, torchrun
-from railup.launch.launcher import Site
+from railup.launch.launcher import ConnectedNode
 from railup.prove.request import Request
 from railup.remote.outcome import Outcome
 from railup.slurm.allocation import Allocation
@@ -20,7 +20,7 @@ HARD = """CANARY it's "$HOME" $$;; `x` \\ é\""""
 OWN = {"a": f"a {HARD}", "b": f"b {HARD}"}
 
 
-def places():
+def nodes():
     setup = "export APPTAINER_DOCKER_PASSWORD=CANARY"
     given = [host(name, env={"HF_TOKEN": value, "NCCL_X": "CANARY"}, slurm_setup=setup) for name, value in OWN.items()]
     return [*given, host("c")]
@@ -38,13 +38,13 @@ WANTED = [(OWN["a"], "a"), (OWN["b"], "b"), (None, "c")]
 
 
 def test_under_mpirun():
-    fleet = places()
+    fleet = nodes()
     [start] = mpirun.LAUNCHER.starts(Request().job_for(fleet), fleet, "mark").values()
     words = start.command
     assert "CANARY" not in shlex.join(words)
     assert words[words.index("-x") + 1] == private_variables.VARIABLE
     rank = words[words.index("-H") + 2 : words.index("timeout")]
-    logins = [{}, *({"SSH_CONNECTION": f"10.0.0.1 40000 {place.address} 2222"} for place in fleet[1:])]
+    logins = [{}, *({"SSH_CONNECTION": f"10.0.0.1 40000 {node.address} 2222"} for node in fleet[1:])]
     assert [seen(rank, RAILUP_ENV=start.private, **login) for login in logins] == WANTED
 
 
@@ -55,7 +55,7 @@ def test_they_join_a_list_of_variables_that_the_user_gives_mpirun():
 
 
 def test_under_torchrun():
-    fleet = places()
+    fleet = nodes()
     starts = torchrun.LAUNCHER.starts(Request(launcher="torchrun").job_for(fleet), fleet, "mark").values()
     assert "CANARY" not in shlex.join(word for start in starts for word in start.command)
     given = [{"RAILUP_ENV": start.private} if start.private else {} for start in starts]
@@ -69,7 +69,7 @@ def test_under_srun(here):
         def run(self, command, seconds, on_line, stdin, variables):
             self.command, self.variables = command, variables
 
-    fleet, login = places(), Login()
+    fleet, login = nodes(), Login()
     fleet[here] = replace(fleet[here], hostname=os.uname()[1].partition(".")[0])
     launcher = Srun(Allocation(login, "7", ["a", "b", "c"], 60), Container("/a.sif", fleet[0].settings))
     job = Request(launcher="slurm").job_for(fleet)
@@ -96,12 +96,12 @@ def test_they_come_on_standard_input_even_after_a_password():
                 process.stdin.flush()
                 return Outcome(process.wait(), process.stdout.read())
 
-    fleet = places()
+    fleet = nodes()
     job = Request(launcher="torchrun").job_for(fleet)
     start = torchrun.LAUNCHER.starts(job, fleet, "mark")["b"]
     start = replace(start, command=[*start.command[: start.command.index("python3")], "printenv", "HF_TOKEN"])
-    site = Site(fleet[1], Shell(), lambda *words: list(words))
-    assert torchrun.LAUNCHER.launch(site, start, job, "mark", print) == Outcome(0, f"{OWN['b']}\n")
+    connected = ConnectedNode(fleet[1], Shell(), lambda *words: list(words))
+    assert torchrun.LAUNCHER.launch(connected, start, job, "mark", print) == Outcome(0, f"{OWN['b']}\n")
 
 
 def test_a_rank_does_not_start_without_them():

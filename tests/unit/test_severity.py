@@ -10,8 +10,8 @@ from support.trees import Tree, nics
 
 from railup import settings
 from railup.flows.bench.slurm import _container
-from railup.flows.run.slurm_nodes import place_of
-from railup.hardware import node
+from railup.flows.run.slurm_nodes import node_of
+from railup.hardware import host_hardware
 from railup.prove.fabric.check import Check
 from railup.prove.fabric.options import Options
 from railup.prove.fabric.readings import Reading
@@ -43,10 +43,10 @@ def gpu_host(tmp_path):
     return make
 
 
-def place(name, survey, **given):
+def node(name, survey, **given):
     """As Slurm's nodes are made, and the cluster's members too."""
     effective = settings.effective({}, {f"railup_{key}": value for key, value in given.items()})
-    return replace(place_of(node.build(name, survey, effective), survey, effective), hostname=name)
+    return replace(node_of(host_hardware.build(name, survey, effective), survey, effective), hostname=name)
 
 
 def alarms(findings, severity):
@@ -57,18 +57,18 @@ def alarms(findings, severity):
 def test_a_broken_gpu_fails_every_task_and_no_waiver_covers_it(gpu_host, fault):
     (spoil, id), all_hosts = FAULTS[fault], [gpu_host(number) for number in (1, 2, 3)]
     spoil(all_hosts[0].survey)
-    places = [place(host.name, host.survey, waive=["gpus", "rails"]) for host in all_hosts]
-    assert [item.id for item in places[0].node.findings if item.severity == "error"] == [id]
+    nodes = [node(host.name, host.survey, waive=["gpus", "rails"]) for host in all_hosts]
+    assert [item.id for item in nodes[0].hardware.findings if item.severity == "error"] == [id]
 
     assert (plan(*all_hosts).go, list(map(ids, all_hosts))) == (False, [[id], [], []])
     assert "--exclude h1" in next(item.fix for item in all_hosts[0].findings if item.id == id)
     assert plan(*map(again, all_hosts[1:])).go
 
     for asked in ({}, {"engine": "mpi"}, {"check": True}):
-        answer = bench(places, 1, max_bytes=1024, **asked)
+        answer = bench(nodes, 1, max_bytes=1024, **asked)
         assert (answer["verdict"], answer.errors, answer["evidence"][0]["ok"]) == ("fail", {("h1", id)}, False)
 
-    check = Check(["h1", "h2", "h3"], places, [], Options(), Standards())
+    check = Check(["h1", "h2", "h3"], nodes, [], Options(), Standards())
     check.run(lambda path: lambda groups, step: [Reading(group, 1) for group in groups])
     assert (check.suspects, check.good_hosts()) == ([("h1", None)], ["h2", "h3"])
 
@@ -95,8 +95,8 @@ def test_what_the_planned_reboot_mends_does_not_stand_in_its_way_but_bad_memory_
 )
 def test_a_gpu_that_is_gone_fails_each_task_unless_the_operator_accepts_it(gpu_host, given, errors):
     host = gpu_host(gpus=7, **given)
-    found = place("h1", host.survey, **given)
-    assert [item.id for item in found.node.findings if item.severity == "error"] == errors
+    found = node("h1", host.survey, **given)
+    assert [item.id for item in found.hardware.findings if item.severity == "error"] == errors
     for engine in ("auto", "mpi"):
         assert bench([found], 1, max_bytes=1024, engine=engine).errors == {("h1", id) for id in errors}
     assert plan(host).go
@@ -117,7 +117,7 @@ def pair(tmp_path, gpus=0, cards=(), **given):
     tree = Tree(tmp_path / "host", nics("mlx5_", []), gpus=("H100", gpus))
     for number, (card, driver) in enumerate(cards):
         pci(tree.root, 0xA0 + 8 * number, 0, card, driver, False)
-    return [place(name, tree.survey(), **given) for name in "ab"]
+    return [node(name, tree.survey(), **given) for name in "ab"]
 
 
 GAUDI, MI300X = (("0x1da3", "0x1020", "0x120000"), "habanalabs"), (("0x1002", "0x74a1", "0x120000"), "amdgpu")
@@ -161,8 +161,8 @@ def test_what_is_no_gpu_of_the_hosts_raises_no_alarm(tmp_path, hardware):
 
 
 def test_a_known_vendor_with_no_engine_is_refused_and_not_left_to_the_cpu():
-    places = [replace(item, node=replace(item.node, gpu_vendor="acme")) for item in hosts(rails=1)]
-    answer = bench(places, 45)
+    nodes = [replace(item, hardware=replace(item.hardware, gpu_vendor="acme")) for item in hosts(rails=1)]
+    answer = bench(nodes, 45)
     assert (answer["verdict"], answer.errors, answer.jobs) == ("fail", {("a", "gpus-untested")}, [])
-    assert bench(places, 45, engine="mpi")["verdict"] == "warn"
-    assert _container(places, places[0].settings).image
+    assert bench(nodes, 45, engine="mpi")["verdict"] == "warn"
+    assert _container(nodes, nodes[0].settings).image

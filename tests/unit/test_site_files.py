@@ -23,10 +23,10 @@ from railup.errors import InputError
 from railup.exports import pods
 from railup.flows.bench.members import Member
 from railup.flows.workloads import prepare
-from railup.hardware.node import Node
+from railup.hardware.host_hardware import HostHardware
 from railup.inputs.job import Mount
 from railup.launch import environment, mpirun, torchrun
-from railup.launch.job import Job, Place
+from railup.launch.job import Job, JobNode
 from railup.plan import use
 from railup.plan.image import cdi
 from railup.plan.outline import Context
@@ -50,14 +50,14 @@ def cloud(root, conf=CONF):
     (root / TOPOLOGY[1:]).symlink_to(REAL)
 
 
-def node_of(tree, **given):
+def hardware_with(tree, **given):
     survey = probes.read_folder(tree.root, settings={f"railup_{key}": value for key, value in given.items()})
-    return tree.node(survey, **given)
+    return tree.hardware(survey, **given)
 
 
 def told(tmp_path, text, **given):
     put(tmp_path, CONF, text)
-    return node_of(Tree(tmp_path), **given)
+    return hardware_with(Tree(tmp_path), **given)
 
 
 def said(found):
@@ -79,7 +79,7 @@ def test_a_linked_topology_is_found_in_a_copy_of_a_host(tmp_path):
 
 def test_a_node_with_site_files_survives_json(tmp_path):
     found = told(tmp_path, "NCCL_TOPO_FILE=/gone.xml\n")
-    assert Node.from_json(json.loads(json.dumps(found.as_json()))) == found
+    assert HostHardware.from_json(json.loads(json.dumps(found.as_json()))) == found
 
 
 def test_lines_are_read_as_nccl_reads_them(tmp_path):
@@ -134,9 +134,12 @@ def test_a_null_keeps_out_the_file_that_would_undo_it(tmp_path):
 def test_rccl_reads_its_own_file(tmp_path):
     tree = Tree(tmp_path, gpus=("MI300X", 4))
     put(tmp_path, CONF, "NCCL_IB_TC=1\n")
-    assert ("NCCL_IB_TC" in node_of(tree).env, said(node_of(tree))) == (False, [("site-file-unread", "info")])
+    assert ("NCCL_IB_TC" in hardware_with(tree).env, said(hardware_with(tree))) == (
+        False,
+        [("site-file-unread", "info")],
+    )
     cloud(tmp_path, "/etc/rccl.conf")
-    assert (node_of(tree).env["NCCL_TOPO_FILE"], said(node_of(tree))) == (TOPOLOGY, [])
+    assert (hardware_with(tree).env["NCCL_TOPO_FILE"], said(hardware_with(tree))) == (TOPOLOGY, [])
 
 
 def test_a_site_that_turns_on_dma_buf_gets_the_kernels_configuration(tmp_path):
@@ -150,7 +153,7 @@ def test_a_site_that_turns_on_dma_buf_gets_the_kernels_configuration(tmp_path):
         "takes_dma_buf": {},
     }
     survey["vendors"]["amd"]["gpudirect"] |= {"lacking_options": [], "peer_interface": True, "has_packed_config": False}
-    assert [file.lasting.path for file in tree.node(survey).site_files] == ["/etc/rccl.conf", "/boot"]
+    assert [file.lasting.path for file in tree.hardware(survey).site_files] == ["/etc/rccl.conf", "/boot"]
 
 
 def test_the_site_beats_what_railup_found_and_a_setting_beats_the_site(tmp_path):
@@ -165,7 +168,7 @@ def test_the_site_beats_what_railup_found_and_a_setting_beats_the_site(tmp_path)
 def test_a_value_that_cannot_work_is_overruled_aloud(tmp_path, line):
     name = line.partition("=")[0]
     found = told(tmp_path / "site", line)
-    assert found.env[name] == Tree(tmp_path / "plain").node().env[name]
+    assert found.env[name] == Tree(tmp_path / "plain").hardware().env[name]
     assert said(found) == [("site-setting-overruled", "warning")]
 
 
@@ -179,12 +182,12 @@ def test_a_site_that_leaves_rails_idle_does_not_lower_the_ceiling(tmp_path, line
 def test_the_benchmark_keeps_its_evidence_and_the_rest_of_the_sites(tmp_path):
     lines = "DEBUG=WARN DEBUG_FILE=/x DEBUG_SUBSYS=COLL ALGO=Tree MNNVL_ENABLE=1 IB_HCA=mlx5 NET=IBext IB_SL=1"
     found = told(tmp_path, "".join(f"NCCL_{line}\n" for line in lines.split()))
-    places = [Place(name, name, "10.0.0.1", "eth0", found) for name in "ab"]
-    env = environment.for_benchmark(Job("nccl", algorithm="Ring"), places[0], places, "mark")
+    nodes = [JobNode(name, name, "10.0.0.1", "eth0", found) for name in "ab"]
+    env = environment.for_benchmark(Job("nccl", algorithm="Ring"), nodes[0], nodes, "mark")
     names = ("DEBUG", "DEBUG_SUBSYS", "ALGO", "MNNVL_ENABLE", "IB_HCA", "NET", "IB_SL")
     assert [env[f"NCCL_{name}"] for name in names] == ["INFO", "INIT,ENV", "Ring", "0", ALL_RAILS, "IBext", "1"]
     assert env["NCCL_DEBUG_FILE"].startswith("/tmp/mark")
-    assert environment.for_training(places[0], places)["NCCL_ALGO"] == "Tree"
+    assert environment.for_training(nodes[0], nodes)["NCCL_ALGO"] == "Tree"
 
 
 @pytest.mark.parametrize("value", ["/gone.xml", '"/etc/os-release"', "topo.xml", "/etc", "/etc/../etc/nccl.conf"])
@@ -194,20 +197,20 @@ def test_a_named_file_that_cannot_be_had_is_reported(tmp_path, value):
 
 
 def test_railup_env_may_name_a_file_of_the_image(tmp_path):
-    found = node_of(Tree(tmp_path), env={"NCCL_TOPO_FILE": "/in/image.xml"})
+    found = hardware_with(Tree(tmp_path), env={"NCCL_TOPO_FILE": "/in/image.xml"})
     assert (paths(found), said(found)) == ([], [("site-file-missing", "info")])
 
 
 def test_a_flat_virtual_host_is_told_until_it_has_a_topology(tmp_path):
     tree = Tree(tmp_path / "flat", nics("mlx5_", range(4)))
-    assert said(node_of(tree)) == []
+    assert said(hardware_with(tree)) == []
     for one in (tree, near := Tree(tmp_path / "near")):
         one.put("sys/class/dmi/id", product_name="Virtual Machine")
-    assert (said(node_of(tree)), said(node_of(near))) == ([("site-topology-unknown", "warning")], [])
-    assert said(node_of(tree, env={"NCCL_NET_GDR_LEVEL": "SYS"})) == []
+    assert (said(hardware_with(tree)), said(hardware_with(near))) == ([("site-topology-unknown", "warning")], [])
+    assert said(hardware_with(tree, env={"NCCL_NET_GDR_LEVEL": "SYS"})) == []
     put(tree.root, "/etc/crusoe/nccl_topo/h100.xml", "<system/>")
-    assert "h100.xml" in node_of(tree).site_findings[0].fix
-    found = node_of(tree, env={"NCCL_TOPO_FILE": "/etc/crusoe/nccl_topo/h100.xml"})
+    assert "h100.xml" in hardware_with(tree).site_findings[0].fix
+    found = hardware_with(tree, env={"NCCL_TOPO_FILE": "/etc/crusoe/nccl_topo/h100.xml"})
     assert (paths(found), said(found)) == (["/etc/crusoe/nccl_topo"], [])
 
 
@@ -324,9 +327,9 @@ def on_dma_buf(root):
     return AmdTree(root).config().symbols(bnxt_re="bnxt_re_reg_user_mr_dmabuf")
 
 
-def place_of(found, name="a", **given):
+def node_of(found, name="a", **given):
     chosen = settings.effective({}, {f"railup_{key}": value for key, value in given.items()})
-    return Place(name, name, "10.0.0.1", "eth0", found, chosen)
+    return JobNode(name, name, "10.0.0.1", "eth0", found, chosen)
 
 
 def test_the_container_and_its_logins_have_what_the_gpus_need(tmp_path):
@@ -343,11 +346,11 @@ def launched_without_the_configuration(tree, **given):
     [host] = surveys.provisioned(tree.host(**given))
     use.plan([host := surveyed(surveys.again(host, **given), tree.root)], Context())
     member = Member(host.name, host.steps, None)
-    line = mpirun.LAUNCHER.commands(Job("rccl"), [place_of(member.node)], "mark")["a"]
+    line = mpirun.LAUNCHER.commands(Job("rccl"), [node_of(member.hardware)], "mark")["a"]
     words = itertools.takewhile(lambda word: word.startswith("-u") or "=" in word, line[line.index("env") + 1 :])
     seen = subprocess.check_output(["env", *words], env={"NCCL_DMABUF_ENABLE": "1"}, text=True).split()
     [warning] = [finding for finding in host.findings if finding.id == "site-files-changed"]
-    assert (host.status, member.node_on_host.env["NCCL_DMABUF_ENABLE"]) == ("ok", "1")
+    assert (host.status, member.hardware_on_host.env["NCCL_DMABUF_ENABLE"]) == ("ok", "1")
     return sorted(entry for entry in seen if "DMABUF" in entry), "NCCL_DMABUF_ENABLE" in warning.evidence
 
 
@@ -374,9 +377,9 @@ OLD_ROCM, NEW_ROCM = "rocm/pytorch:rocm7.2.2_ubuntu24.04", "rocm/pytorch:rocm7.1
     ],
 )
 def test_cumem_follows_the_image_that_runs(tmp_path, given, image, value):
-    found = on_dma_buf(tmp_path).node(**given)
-    named = exports.planned([place_of(found)], image=image, command="true")
-    by_setting = exports.planned([place_of(found, slurm_image=image)], under_slurm=True)
+    found = on_dma_buf(tmp_path).hardware(**given)
+    named = exports.planned([node_of(found)], image=image, command="true")
+    by_setting = exports.planned([node_of(found, slurm_image=image)], under_slurm=True)
     assert [work.variables.get("NCCL_CUMEM_ENABLE") for work in (named, by_setting)] == [value, value]
 
 
@@ -390,8 +393,8 @@ def test_a_container_from_before_the_capability_is_told_why_it_goes(tmp_path, mo
 
 @pytest.mark.parametrize("launcher", [mpirun.LAUNCHER, torchrun.LAUNCHER])
 def test_a_null_unsets_what_the_container_has(tmp_path, launcher):
-    place = place_of(on_dma_buf(tmp_path).node(env={"NCCL_DMABUF_ENABLE": None}))
-    line = launcher.commands(Job("nccl"), [place], "mark")["a"]
+    node = node_of(on_dma_buf(tmp_path).hardware(env={"NCCL_DMABUF_ENABLE": None}))
+    line = launcher.commands(Job("nccl"), [node], "mark")["a"]
     given = itertools.takewhile(lambda word: word.startswith("-u") or "=" in word, line[line.index("env") + 1 :])
     seen = subprocess.check_output(["env", *given], env={"NCCL_DMABUF_ENABLE": "1"}, text=True).split()
     assert ("HSA_NO_SCRATCH_RECLAIM=1" in seen, "NCCL_DMABUF_ENABLE=1" in seen) == (True, False)
@@ -400,18 +403,18 @@ def test_a_null_unsets_what_the_container_has(tmp_path, launcher):
 def test_a_workload_gets_the_gpus_and_the_sites_variables_and_no_network(tmp_path):
     tree = AmdTree(tmp_path, "ionic")
     put(tmp_path, "/etc/rccl.conf", "NCCL_NET=IBext\nNCCL_ALGO=Tree\n")
-    assert "RCCL_AINIC_ROCE" in (found := node_of(tree)).vendor_env
+    assert "RCCL_AINIC_ROCE" in (found := hardware_with(tree)).vendor_env
     assert prepare.variables(found) == {"HSA_NO_SCRATCH_RECLAIM": "1", "NCCL_NET": "Socket", "NCCL_ALGO": "Tree"}
 
 
-def pod_of(places, **order):
-    return yaml.safe_load(exports.manifests(places, **order)["pod.yaml"])["spec"]
+def pod_of(nodes, **order):
+    return yaml.safe_load(exports.manifests(nodes, **order)["pod.yaml"])["spec"]
 
 
 def test_pods_mount_the_files_as_files_and_outlive_the_kernel(tmp_path):
     tree = on_dma_buf(tmp_path)
     cloud(tmp_path, "/etc/rccl.conf")
-    pod = pod_of([place_of(node_of(tree), container_mounts=["/data:/d:ro"])])
+    pod = pod_of([node_of(hardware_with(tree), container_mounts=["/data:/d:ro"])])
     kinds = [tuple(volume["hostPath"].values()) for volume in pod["volumes"][1:]]
     assert kinds == [("/data", "Directory"), ("/etc/rccl.conf", "File"), (TOPOLOGY, "File"), ("/boot", "Directory")]
     [container] = pod["containers"]
@@ -422,10 +425,10 @@ def test_pods_mount_the_files_as_files_and_outlive_the_kernel(tmp_path):
 
 
 def test_pods_mount_nothing_that_a_host_lacks_or_the_user_covers(tmp_path):
-    places = [place_of(told(tmp_path / "a", "NCCL_IB_SL=1")), place_of(Tree(tmp_path / "b").node(), "b")]
-    assert [file.path for file in pods.site_files(exports.planned(places))[1]] == [CONF]
-    assert len(pod_of(places)["volumes"]) == 1
-    mounts = pod_of(places[:1], mounts=[Mount("/mine.conf", CONF)])["containers"][0]["volumeMounts"]
+    nodes = [node_of(told(tmp_path / "a", "NCCL_IB_SL=1")), node_of(Tree(tmp_path / "b").hardware(), "b")]
+    assert [file.path for file in pods.site_files(exports.planned(nodes))[1]] == [CONF]
+    assert len(pod_of(nodes)["volumes"]) == 1
+    mounts = pod_of(nodes[:1], mounts=[Mount("/mine.conf", CONF)])["containers"][0]["volumeMounts"]
     assert [mount["name"] for mount in mounts if mount["mountPath"] == CONF] == ["mount-1"]
 
 

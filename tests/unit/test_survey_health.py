@@ -27,7 +27,7 @@ class Answering(Machine):
 
 
 def asked(tree, answers, **settings):
-    return tree.node(hardware_probe.probe(Answering(tree, answers)), **settings)
+    return tree.hardware(hardware_probe.probe(Answering(tree, answers)), **settings)
 
 
 def evidence(found, id):
@@ -41,13 +41,13 @@ def tree(tmp_path):
 
 def test_acs_counts_on_switch_ports_of_bare_metal(tree):
     port = tree.card("mlx5_1").parent
-    assert alarms(tree.acs(port, 0).acs(port.parent.parent, 0x1D).node()) == []
-    found = tree.acs(port, 0x1D).node()
+    assert alarms(tree.acs(port, 0).acs(port.parent.parent, 0x1D).hardware()) == []
+    found = tree.acs(port, 0x1D).hardware()
     assert (alarms(found), port.name in evidence(found, "acs-enabled")) == (["acs-enabled"], True)
-    assert alarms(tree.put("proc", cpuinfo="flags\t\t: fpu hypervisor sse").node()) == []
+    assert alarms(tree.put("proc", cpuinfo="flags\t\t: fpu hypervisor sse").hardware()) == []
     tree.put("proc", cpuinfo="").put("sys/class/dmi/id", sys_vendor="Amazon EC2", product_name="p6e.36xlarge")
-    assert alarms(tree.node()) == []
-    assert alarms(tree.put("sys/class/dmi/id", product_name="g5g.metal").node()) == ["acs-enabled"]
+    assert alarms(tree.hardware()) == []
+    assert alarms(tree.put("sys/class/dmi/id", product_name="g5g.metal").hardware()) == ["acs-enabled"]
 
 
 def test_an_ordinary_user_cannot_read_acs(tree):
@@ -57,26 +57,26 @@ def test_an_ordinary_user_cannot_read_acs(tree):
 
 @pytest.mark.parametrize(("current", "bandwidth"), [((32, 8), 31.51), ((2.5, 16), 4)])
 def test_a_degraded_link_is_named_and_lowers_no_expectation(tree, current, bandwidth):
-    found = tree.link(tree.card("mlx5_1"), current).link(tree.card("mlx5_1").parent, current).node()
+    found = tree.link(tree.card("mlx5_1"), current).link(tree.card("mlx5_1").parent, current).hardware()
     assert (alarms(found), "mlx5_1" in evidence(found, "pcie-degraded")) == (["pcie-degraded"], True)
     assert (found.rails[1].pcie_current, found.rails[1].pcie_capable, found.ceiling_busbw) == (bandwidth, 63.02, 100)
 
 
 def test_a_card_in_an_older_slot_is_limited_and_not_degraded(tree):
-    found = tree.link(tree.card("mlx5_0"), (16, 16)).link(tree.card("mlx5_0").parent, (16, 16), (16, 16)).node()
+    found = tree.link(tree.card("mlx5_0"), (16, 16)).link(tree.card("mlx5_0").parent, (16, 16), (16, 16)).hardware()
     assert [(finding.id, finding.severity) for finding in found.findings] == [("pcie-limits-rail", "info")]
     assert found.rails[0].pcie_capable == 31.51
 
 
 def test_a_switch_uplink_is_checked_but_is_not_on_the_way_to_the_gpu(tree):
     uplink = tree.card("mlx5_0").parent.parent
-    found = tree.link(tree.card("mlx5_0")).link(uplink, (32, 4)).node()
+    found = tree.link(tree.card("mlx5_0")).link(uplink, (32, 4)).hardware()
     assert (alarms(found), found.rails[0].pcie_current) == (["pcie-degraded"], 63.02)
 
 
 def test_an_idle_gpu_may_be_slow_but_not_narrow(tree):
-    assert alarms(tree.link(tree.gpu(0), (2.5, 16)).node()) == []
-    assert alarms(tree.link(tree.gpu(0), (2.5, 8)).node()) == ["pcie-degraded"]
+    assert alarms(tree.link(tree.gpu(0), (2.5, 16)).hardware()) == []
+    assert alarms(tree.link(tree.gpu(0), (2.5, 8)).hardware()) == ["pcie-degraded"]
 
 
 @pytest.mark.parametrize(
@@ -104,14 +104,14 @@ def test_rails_that_share_a_subnet_need_routes_and_arp_settings(tree, arp, rules
 
 def test_a_bond_that_lost_a_member(tmp_path):
     tree = Tree(tmp_path, nics("mlx5_bond_", [0], net="bond")).put("sys/class/net/bond0/bonding", slaves="a b")
-    assert alarms(tree.put("sys/class/net", **{"a/operstate": "up", "b/operstate": "up"}).node()) == []
-    assert alarms(tree.put("sys/class/net/b", operstate="down").node()) == ["rail-slow"]
+    assert alarms(tree.put("sys/class/net", **{"a/operstate": "up", "b/operstate": "up"}).hardware()) == []
+    assert alarms(tree.put("sys/class/net/b", operstate="down").hardware()) == ["rail-slow"]
 
 
 def test_rails_that_are_set_up_differently(tree):
     tree.put("sys/class/net/rail1", mtu=1500).put("sys/class/infiniband/mlx5_0/tc/1", traffic_class="Global tclass=106")
-    assert alarms(tree.node(traffic_class=106)) == ["rails-differ"]
-    assert alarms(tree.node(traffic_class=41)) == ["rails-differ", "traffic-class-forced"]
+    assert alarms(tree.hardware(traffic_class=106)) == ["rails-differ"]
+    assert alarms(tree.hardware(traffic_class=41)) == ["rails-differ", "traffic-class-forced"]
 
 
 @pytest.mark.parametrize(
@@ -121,8 +121,8 @@ def test_recent_xids(tree, xid, hours, severity):
     stamp = f"[{(100 - hours) * 3600}.123456] " if hours else ""
     line = f"Dec 25 gpu01 kernel: {stamp}NVRM: Xid (PCI:0000:23:00): {xid}, pid=7, name=python, details\n"
     tree.put("proc", uptime="360000.50 9.9").put("var/log", **{"kern.log": "[    1.0] boot\n" + line * 3})
-    assert [finding.severity for finding in tree.node().findings if finding.id == "gpu-xid"] == severity
-    assert f"0000:23:00 logged Xid {xid}" in evidence(tree.node(xid_hours=48), "gpu-xid")
+    assert [finding.severity for finding in tree.hardware().findings if finding.id == "gpu-xid"] == severity
+    assert f"0000:23:00 logged Xid {xid}" in evidence(tree.hardware(xid_hours=48), "gpu-xid")
 
 
 @pytest.mark.parametrize("is_old", [False, True])
@@ -151,7 +151,7 @@ def test_a_gpu_that_the_driver_has_lost(tree):
     survey = hardware_probe.probe(Answering(tree.put("sys/module/nvidia", version="580.82.07"), answers))
     for uid, expected in ((0, ["gpu-not-visible"]), (1000, [])):
         survey["system"]["uid"] = uid
-        assert alarms(tree.node(survey)) == expected
+        assert alarms(tree.hardware(survey)) == expected
 
 
 def test_what_amdgpu_says_of_each_gpu(tmp_path):
@@ -161,7 +161,7 @@ def test_what_amdgpu_says_of_each_gpu(tmp_path):
         tree.put(f"sys/class/kfd/kfd/topology/nodes/{number}", gpu_id=500 + index, properties=properties)
         tree.put(tree.gpu(index), mem_info_vram_total=64 << 30, **{f"drm/renderD{128 + index}/dev": ""})
     tree.put("sys/class/kfd/kfd/proc", **{"70/vram_500": 4096, "70/vram_501": 0, "71/pasid": 1})
-    found = tree.node()
+    found = tree.hardware()
     assert [(gpu.index, gpu.render_node, gpu.architecture) for gpu in found.gpus] == [
         (0, "/dev/dri/renderD129", "gfx90a"),
         (1, "/dev/dri/renderD128", "gfx90a"),
@@ -170,7 +170,7 @@ def test_what_amdgpu_says_of_each_gpu(tmp_path):
     tree.put(tree.gpu(0) / "ras", umc_err_count="ue: 2\nce: 9").put(
         "proc", **{"cmdline": "ro", "sys/kernel/numa_balancing": 1}
     )
-    assert alarms(tree.node()) == ["iommu-not-passthrough", "numa-balancing-on", "gpu-memory-errors"]
+    assert alarms(tree.hardware()) == ["iommu-not-passthrough", "numa-balancing-on", "gpu-memory-errors"]
 
 
 PFC = "pfc-cap 8 macsec-bypass off delay 7\nprio-pfc 0:off 1:off 2:off 3:{} 4:off 5:off 6:off 7:off\n"
@@ -199,4 +199,4 @@ def test_the_odd_host_out(tmp_path, aspect):
 
 def test_hosts_may_differ_in_names_and_indexes(tmp_path):
     renamed = nics("rocep", range(4), near=True, net="ens", gid=5)
-    assert fleet.compare([Tree(tmp_path / "a").node(), Tree(tmp_path / "b", renamed).node()]) == []
+    assert fleet.compare([Tree(tmp_path / "a").hardware(), Tree(tmp_path / "b", renamed).hardware()]) == []

@@ -111,7 +111,7 @@ FAULTY = {
 
 @pytest.mark.parametrize("case", HEALTHY)
 def test_a_healthy_host_has_its_rails_and_no_alarm(tmp_path, case):
-    found = Tree(tmp_path, *HEALTHY[case]).node()
+    found = Tree(tmp_path, *HEALTHY[case]).hardware()
     assert devices(found) == [name for entry in HEALTHY[case] for name in entry["names"] if name[0] == "r"]
     assert alarms(found) == []
     assert len(found.rails + found.other_ports) == sum(len(entry["names"]) for entry in HEALTHY[case])
@@ -121,12 +121,12 @@ def test_a_healthy_host_has_its_rails_and_no_alarm(tmp_path, case):
 @pytest.mark.parametrize("case", FAULTY)
 def test_a_faulty_rail_is_named_and_nothing_stands_in_for_it(tmp_path, case):
     entries, working, expected = FAULTY[case]
-    found = Tree(tmp_path, *entries).node()
+    found = Tree(tmp_path, *entries).hardware()
     assert ([name[0] for name in devices(found)], alarms(found)) == (["r"] * working, expected)
 
 
 def test_ports_that_cannot_be_told_apart_are_mentioned(tmp_path):
-    found = Tree(tmp_path, FLAT, storage(rate=400)).node()
+    found = Tree(tmp_path, FLAT, storage(rate=400)).hardware()
     assert (len(found.rails), [(item.id, item.severity) for item in found.findings]) == (
         6,
         [("rails-doubtful", "info")],
@@ -134,12 +134,12 @@ def test_ports_that_cannot_be_told_apart_are_mentioned(tmp_path):
 
 
 def test_a_host_with_no_gpu_leaves_out_a_far_slower_network(tmp_path):
-    found = Tree(tmp_path, nics("r", range(2)), storage([0], rate=25), gpus=(None, 0)).node()
+    found = Tree(tmp_path, nics("r", range(2)), storage([0], rate=25), gpus=(None, 0)).hardware()
     assert (devices(found), alarms(found)) == (["r0", "r1"], [])
 
 
 def test_a_port_that_may_be_a_broken_rail_is_mentioned(tmp_path):
-    found = Tree(tmp_path, nics("r", range(2)), storage([0], **DOWN)).node()
+    found = Tree(tmp_path, nics("r", range(2)), storage([0], **DOWN)).hardware()
     assert [(finding.id, finding.severity) for finding in found.findings] == [("rails-doubtful", "info")]
 
 
@@ -152,7 +152,7 @@ def test_the_front_end_is_known_under_a_vlan_or_a_bond(tmp_path, stacking):
         tree.put("sys/class/net/bond0/bonding", slaves="eth0 eth1")
     else:
         link((tmp_path / "sys/class/net/eth0").resolve() / "master", tmp_path / "sys/class/net/bond0")
-    found = tree.node()
+    found = tree.hardware()
     assert (devices(found), found.env["NCCL_SOCKET_IFNAME"]) == (["r0"], "=vlan7")
 
 
@@ -162,7 +162,7 @@ def test_the_front_end_is_known_by_an_ipv6_default_route(tmp_path):
         f"{zero} 00 {zero} 00 {zero} {metric} 00000001 00000000 00000003 {name:>8}"
         for metric, name in (("ffffffff", "lo"), ("00000400", "eth0"))
     ]
-    assert devices(tree.put("proc/net", route="Iface", ipv6_route="\n".join(routes)).node()) == ["r0"]
+    assert devices(tree.put("proc/net", route="Iface", ipv6_route="\n".join(routes)).hardware()) == ["r0"]
 
 
 @pytest.mark.parametrize(("gid", "expected"), [(3, "r"), (None, "vf")])
@@ -172,7 +172,7 @@ def test_a_wire_counts_once_however_many_functions_share_it(tmp_path, gid, expec
     for number in FOUR:
         link(tree.card(f"vf{number}") / "physfn", tree.card(f"r{number}"))
         tree.link(tree.card(f"r{number}"))
-    found = tree.node()
+    found = tree.hardware()
     assert (devices(found), found.ceiling_busbw, alarms(found)) == ([f"{expected}{n}" for n in FOUR], 200, [])
     assert found.rails[0].pcie_capable == pytest.approx(63, abs=0.1)
 
@@ -182,9 +182,9 @@ def test_each_port_of_a_device_has_its_own_interface(tmp_path):
     ports = tmp_path / "sys/class/infiniband/r0/ports"
     shutil.copytree(ports / "1", ports / "2")
     tree.put(tree.card("r0") / "net", **{"ib0/dev_port": 0, "ib1/dev_port": 1})
-    found = tree.node()
+    found = tree.hardware()
     assert ([rail.interface for rail in found.rails], found.env["NCCL_IB_HCA"]) == (["ib0", "ib1"], "=r0:1,r0:2")
-    assert tree.node(rails="r0:2").env["NCCL_IB_HCA"] == "=r0:2"
+    assert tree.hardware(rails="r0:2").env["NCCL_IB_HCA"] == "=r0:2"
 
 
 def test_hyper_v_folders_are_no_pcie_switch(tmp_path):
@@ -198,14 +198,14 @@ def test_hyper_v_folders_are_no_pcie_switch(tmp_path):
 
 
 def test_gids_with_holes_are_left_to_nccl(tmp_path):
-    found = Tree(tmp_path, THREE, LAST | {"gid": 7}).node()
+    found = Tree(tmp_path, THREE, LAST | {"gid": 7}).hardware()
     assert [rail.gid_index for rail in found.rails] == [3, 3, 3, 7]
     assert "NCCL_IB_GID_INDEX" not in found.env
     assert ([finding.id for finding in found.findings], alarms(found)) == (["gid-indexes-differ"], [])
 
 
 def test_ipv6_rails(tmp_path):
-    found = Tree(tmp_path, RAILS | {"ipv6": True, "gid": 5}).node()
+    found = Tree(tmp_path, RAILS | {"ipv6": True, "gid": 5}).hardware()
     assert (found.env["NCCL_IB_GID_INDEX"], found.env["NCCL_IB_ADDR_FAMILY"]) == ("5", "AF_INET6")
     assert found.rails[1].address == "fd00:0:0:1::a"
 
@@ -214,30 +214,32 @@ def test_the_gid_is_ipv4_roce_v2_and_off_the_default_route_unless_a_network_is_s
     tree = Tree(tmp_path, nics("r", [0], net="eth", default_route=True))
     tree.gid("r0", 4, ipv4_gid("169.254.3.4"), "eth0.7").gid("r0", 5, "fd00" + ":0000" * 6 + ":0001", "eth0.7")
     tree.gid("r0", 6, ipv4_gid("10.7.0.2"), "eth0.7", "IB/RoCE v1").gid("r0", 7, ipv4_gid("10.7.0.2"), "eth0.7")
-    assert [(rail.gid_index, rail.interface, rail.address) for rail in tree.node().rails] == [(7, "eth0.7", "10.7.0.2")]
-    env = tree.node(rail_network="fd00::/8").env
+    assert [(rail.gid_index, rail.interface, rail.address) for rail in tree.hardware().rails] == [
+        (7, "eth0.7", "10.7.0.2")
+    ]
+    env = tree.hardware(rail_network="fd00::/8").env
     assert (env["NCCL_IB_GID_INDEX"], env["NCCL_IB_ADDR_RANGE"]) == ("5", "fd00::/8")
-    assert alarms(tree.node(rail_network="10.9.0.0/16")) == ["no-routable-gid"]
+    assert alarms(tree.hardware(rail_network="10.9.0.0/16")) == ["no-routable-gid"]
 
 
 def test_efa_gets_no_verbs_settings(tmp_path):
-    found = Tree(tmp_path, *HEALTHY["EFA"]).node(traffic_class=106)
+    found = Tree(tmp_path, *HEALTHY["EFA"]).hardware(traffic_class=106)
     assert (found.nic_stack, found.ceiling_busbw, list(found.env)) == ("efa", 100, ["NCCL_SOCKET_IFNAME"])
 
 
 def test_an_unknown_vendor_is_said_to_be_unknown(tmp_path):
-    found = Tree(tmp_path, nics("erdma_", [0], "erdma")).node()
+    found = Tree(tmp_path, nics("erdma_", [0], "erdma")).hardware()
     assert (found.nic_stack, found.has_rdma, alarms(found)) == (None, True, ["no-rdma-device"])
 
 
 def test_the_user_chooses_rails_even_of_another_vendor(tmp_path):
     tree = Tree(tmp_path, RAILS, storage(driver="bnxt_en"))
     for setting in ({"rails": "store1"}, {"env": {"NCCL_IB_HCA": "=store1"}}):
-        found = tree.node(**setting)
+        found = tree.hardware(**setting)
         assert (found.nic_stack, devices(found), alarms(found)) == ("broadcom", ["store1"], [])
-    assert alarms(tree.node(rails="r0,r9")) == ["rail-down"]
-    assert alarms(tree.node(env={"NCCL_IB_HCA": "mlx9"})) == ["no-rdma-device"]
-    assert tree.node(nic="none").env["NCCL_IB_DISABLE"] == "1"
+    assert alarms(tree.hardware(rails="r0,r9")) == ["rail-down"]
+    assert alarms(tree.hardware(env={"NCCL_IB_HCA": "mlx9"})) == ["no-rdma-device"]
+    assert tree.hardware(nic="none").env["NCCL_IB_DISABLE"] == "1"
 
 
 @pytest.mark.parametrize(
@@ -257,7 +259,7 @@ def test_overrides_have_the_last_word(tmp_path):
         "NCCL_PXN_DISABLE": True,
         "UCX_TLS": ["rc", "sm"],
     }
-    found = tree.node(env=given, traffic_class=106)
+    found = tree.hardware(env=given, traffic_class=106)
     assert found.env_with({"NCCL_ALGO": "Ring", "NCCL_DEBUG": "INFO", "NCCL_IB_GID_INDEX": "1"}) == {
         "NCCL_SOCKET_IFNAME": "=eno1",
         "NCCL_IB_HCA": "=mlx5_0:1,mlx5_1:1,mlx5_2:1,mlx5_3:1",
@@ -268,9 +270,9 @@ def test_overrides_have_the_last_word(tmp_path):
         "UCX_TLS": "rc,sm",
     }
     assert (found.traffic_class, found.mpi_env["UCX_TLS"]) == (41, "rc,sm")
-    assert tree.node(traffic_class=0).env["NCCL_IB_TC"] == "0"
-    assert {rail.gid_index for rail in tree.node(env={"NCCL_IB_GID_INDEX": 2}).rails} == {2}
-    assert alarms(tree.node(env={"NCCL_IB_GID_INDEX": 6})) == ["wrong-gid-index"] * 4
+    assert tree.hardware(traffic_class=0).env["NCCL_IB_TC"] == "0"
+    assert {rail.gid_index for rail in tree.hardware(env={"NCCL_IB_GID_INDEX": 2}).rails} == {2}
+    assert alarms(tree.hardware(env={"NCCL_IB_GID_INDEX": 6})) == ["wrong-gid-index"] * 4
 
 
 def test_any_one_file_may_be_missing_or_garbled(tmp_path):
@@ -280,9 +282,9 @@ def test_any_one_file_may_be_missing_or_garbled(tmp_path):
     for file in files:
         content = file.read_bytes()
         file.write_bytes(b"\xff\x00 x:y\n\n1 2 3\n")
-        garbled = tree.node()
+        garbled = tree.hardware()
         file.unlink()
-        for found in (garbled, tree.node()):
+        for found in (garbled, tree.hardware()):
             assert devices(found) == ["r0"] or found.findings, file
         file.write_bytes(content)
 
@@ -297,5 +299,5 @@ def test_a_copy_may_lack_files_have_pipes_and_link_to_the_root(tmp_path):
     entry.unlink()
     entry.symlink_to(target)
     (tmp_path / "sys/class/infiniband/loop").symlink_to("loop")
-    found = tree.node()
+    found = tree.hardware()
     assert (len(found.rails), alarms(found)) == (4, [])

@@ -10,7 +10,7 @@ from support.trees import Tree, nics
 
 from railup import settings
 from railup.errors import InputError
-from railup.hardware.node import Node
+from railup.hardware.host_hardware import HostHardware
 from railup.inputs.sysroots import parse_sysroots
 from railup.launch import host_environments
 from railup.remote import probes
@@ -70,10 +70,10 @@ def test_each_host_finds_its_own_environment_in_the_script(railup, roots, tmp_pa
 
 def test_hosts_that_agree_need_no_names_and_namesakes_that_differ_are_refused():
     aliases = {"a": {"localhost"}, "b": {"localhost"}}
-    same = [Node(name, env={"NCCL_X": "1"}) for name in "ab"]
+    same = [HostHardware(name, env={"NCCL_X": "1"}) for name in "ab"]
     assert sourced(host_environments.script(same, aliases), "anyone") == {"NCCL_X": "1", "NCCL_STALE": "1"}
     with pytest.raises(InputError, match="one host's at a time"):
-        host_environments.script([same[0], Node("b")], aliases)
+        host_environments.script([same[0], HostHardware("b")], aliases)
 
 
 def test_sysroots_that_are_refused(roots, tmp_path):
@@ -104,5 +104,5 @@ def test_the_script_needs_only_python_and_a_node_survives_json(tmp_path):
     tree = Tree(tmp_path)
     done = subprocess.run([sys.executable, "-IS", "-", tmp_path], input=probes.script(), text=True, capture_output=True)
     assert json.loads(done.stdout) == tree.survey()
-    found = tree.node()
-    assert Node.from_json(json.loads(json.dumps(found.as_json()))) == found
+    found = tree.hardware()
+    assert HostHardware.from_json(json.loads(json.dumps(found.as_json()))) == found

@@ -19,10 +19,10 @@ REQUEST = Request(launcher="torchrun", max_bytes=16 << 20, iterations=3, warmups
 
 
 def judged(rails, log=LOG):
-    places = hosts(model="H200", gpus=1, rails=rails)
+    nodes = hosts(model="H200", gpus=1, rails=rails)
     output, first, logs = log.partition("a:781:781")
-    rises = {place.name: {counters.sent_bytes_file(place): 673_600_000} for place in places}
-    return judge(REQUEST.job_for(places), places, Observed(0, output, first + logs, rises))
+    rises = {node.name: {counters.sent_bytes_file(node): 673_600_000} for node in nodes}
+    return judge(REQUEST.job_for(nodes), nodes, Observed(0, output, first + logs, rises))
 
 
 def test_real_output_passes_over_tcp_on_hosts_with_no_rail():
@@ -42,12 +42,12 @@ def test_it_fails_without_the_second_ranks_log():
 
 
 def test_each_host_has_its_number_and_its_own_rails():
-    places = hosts(model="MI300X")
-    lines = torchrun.LAUNCHER.commands(REQUEST.job_for(places), places, "mark")
-    for number, place in enumerate(places):
-        wanted = {"--nnodes=2", f"--node_rank={number}", "--nproc_per_node=8", f"--master_addr={places[0].address}"}
-        assert wanted | {f"NCCL_IB_HCA={place.node.env['NCCL_IB_HCA']}"} <= set(lines[place.name])
-        assert lines[place.name][-2:] == ["--backend", "nccl"]  # PyTorch's name for RCCL too
+    nodes = hosts(model="MI300X")
+    lines = torchrun.LAUNCHER.commands(REQUEST.job_for(nodes), nodes, "mark")
+    for number, node in enumerate(nodes):
+        wanted = {"--nnodes=2", f"--node_rank={number}", "--nproc_per_node=8", f"--master_addr={nodes[0].address}"}
+        assert wanted | {f"NCCL_IB_HCA={node.hardware.env['NCCL_IB_HCA']}"} <= set(lines[node.name])
+        assert lines[node.name][-2:] == ["--backend", "nccl"]  # PyTorch's name for RCCL too
 
 
 def test_a_collective_that_it_lacks_is_refused():

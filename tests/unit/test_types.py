@@ -19,7 +19,7 @@ from ansible_collections.railup.cluster.plugins.module_utils.machine import Mach
 from ansible_collections.railup.cluster.plugins.module_utils.probes import hardware, host
 from railup import settings
 from railup.cli.program import namespace
-from railup.hardware import node
+from railup.hardware import host_hardware
 from railup.model.described import HardwareJson
 from railup.model.hardware import HardwareSurvey
 from railup.model.record import ClusterRecord
@@ -47,7 +47,7 @@ def check_copy(root):
     survey = shapes.check(
         as_sent(hardware.probe(Machine(str(root)), "/var/lib/railup/clusters/default")), HardwareSurvey
     )
-    shapes.check(as_sent(node.build("h", survey, settings.effective({}, {})).as_json()), HardwareJson)
+    shapes.check(as_sent(host_hardware.build("h", survey, settings.effective({}, {})).as_json()), HardwareJson)
     shapes.check_vendors(survey)
     return survey
 

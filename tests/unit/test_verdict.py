@@ -36,8 +36,8 @@ def without(word, where="logs"):
     return spoil
 
 
-def with_node(place, **changes):
-    return replace(place, node=replace(place.node, **changes))
+def with_node(node, **changes):
+    return replace(node, hardware=replace(node.hardware, **changes))
 
 
 no_counters = recount(lambda key, count: None)
@@ -206,10 +206,10 @@ def test_fixes_are_worded_for_the_hosts_own_vendors(hardware, said, unsaid):
 
 @pytest.mark.parametrize("id", ["74b5", "74b9", "75a0", "75a3", "75b0", "75b3"])
 def test_amds_boards_and_their_virtual_functions_have_a_usual_figure(id):
-    (place,) = hosts(1, model="MI300X")
-    place = with_node(place, gpus=[replace(gpu, device_id=id) for gpu in place.node.gpus])
-    assert bench([place], 310, min_bytes=G)["verdict"] == "pass"
-    assert bench([place], 150, min_bytes=G).errors == {("a", "single-host-slow")}
+    (node,) = hosts(1, model="MI300X")
+    node = with_node(node, gpus=[replace(gpu, device_id=id) for gpu in node.hardware.gpus])
+    assert bench([node], 310, min_bytes=G)["verdict"] == "pass"
+    assert bench([node], 150, min_bytes=G).errors == {("a", "single-host-slow")}
 
 
 @pytest.mark.parametrize(("busbw", "one_rack"), [(835, True), (793, False), (381, False)])
@@ -255,7 +255,7 @@ def test_thresholds_and_retests(figures, settings, verdict, attempts):
 
 
 @pytest.mark.parametrize(
-    ("places", "ranks", "busbw", "limit"),
+    ("nodes", "ranks", "busbw", "limit"),
     [
         (hosts(rate=200, pcie=GEN5), None, 200, "the rails' rates of a"),
         ([host("a", pcie=GEN5), host("b", pcie=GEN4)], None, 226.87, "the PCIe paths of b"),
@@ -267,21 +267,20 @@ def test_thresholds_and_retests(figures, settings, verdict, attempts):
         ([host("a"), host("b", rails=4, rail_count=4)], None, 200, "the rails' rates of b"),
     ],
 )
-def test_the_ceiling_is_the_least_of_its_parts_on_the_weakest_host(places, ranks, busbw, limit):
-    answer = bench(places, 0.9 * busbw, ranks_per_host=ranks, min_bytes=G)
+def test_the_ceiling_is_the_least_of_its_parts_on_the_weakest_host(nodes, ranks, busbw, limit):
+    answer = bench(nodes, 0.9 * busbw, ranks_per_host=ranks, min_bytes=G)
     assert (answer["verdict"], answer["ceiling_limit"]) == ("warn" if ranks else "pass", limit)
     assert ids(answer, "warning") <= {"gpus-untested"}
     assert answer["ceiling_busbw"] == pytest.approx(busbw, abs=0.02)
 
 
 def test_two_ports_of_a_card_share_its_link_and_a_degraded_link_lowers_nothing():
-    def paired(place):
+    def paired(node):
         rails = [
-            replace(rail, pci_address=f"0000:0{n // 2}:00.{n % 2}", pcie_current=2)
-            for n, rail in enumerate(place.rails)
+            replace(rail, pci_address=f"0000:0{n // 2}:00.{n % 2}", pcie_current=2) for n, rail in enumerate(node.rails)
         ]
-        degraded = Finding("pcie-degraded", "warning", place.name, "x1", "Reseat it.")
-        return with_node(place, rails=rails, health=[degraded])
+        degraded = Finding("pcie-degraded", "warning", node.name, "x1", "Reseat it.")
+        return with_node(node, rails=rails, health=[degraded])
 
     answer = bench(list(map(paired, hosts(pcie=GEN5))), 14)
     assert (answer["ceiling_busbw"], answer.errors) == (226.87, {(None, "bandwidth-low")})
@@ -289,7 +288,7 @@ def test_two_ports_of_a_card_share_its_link_and_a_degraded_link_lowers_nothing()
 
 
 @pytest.mark.parametrize(
-    ("places", "alone", "slow", "ceiling"),
+    ("nodes", "alone", "slow", "ceiling"),
     [
         (hosts(), {"a": [150], "b": [150]}, "ab", 370),
         (hosts(3), {"b": [320]}, "b", 370),
@@ -300,8 +299,8 @@ def test_two_ports_of_a_card_share_its_link_and_a_degraded_link_lowers_nothing()
         ([host("a", model="B200"), host("b")], {}, "", 370),
     ],
 )
-def test_a_slow_host_fails_and_does_not_lower_the_ceiling(places, alone, slow, ceiling):
-    answer = bench(places, 0.9 * ceiling, alone=alone, min_bytes=G)
+def test_a_slow_host_fails_and_does_not_lower_the_ceiling(nodes, alone, slow, ceiling):
+    answer = bench(nodes, 0.9 * ceiling, alone=alone, min_bytes=G)
     assert (answer.errors, answer["ceiling_busbw"]) == ({(name, "single-host-slow") for name in slow}, ceiling)
 
 
@@ -388,8 +387,8 @@ def test_a_waived_rail_that_is_down_is_not_missed_again():
     ],
 )
 def test_what_all_hosts_lose_is_missed_by_their_last_pass_until_a_setting_says_otherwise(loss, setting, id):
-    def run(places, cluster="id"):
-        return bench(places, 360, cluster=cluster, min_bytes=8 << 20)
+    def run(nodes, cluster="id"):
+        return bench(nodes, 360, cluster=cluster, min_bytes=8 << 20)
 
     assert run(hosts())["verdict"] == "pass"
     assert run(hosts(**loss), "another").errors == set()
@@ -398,8 +397,7 @@ def test_what_all_hosts_lose_is_missed_by_their_last_pass_until_a_setting_says_o
     assert run(hosts(waive=["gpus", "rails", "rates"], **loss))["verdict"] == "warn"
     assert "its last pass" in run(hosts(**loss)).finding(id)["evidence"]
     settled = [
-        replace(place, settings=place.settings | {f"railup_{k}": v for k, v in setting.items()})
-        for place in hosts(**loss)
+        replace(node, settings=node.settings | {f"railup_{k}": v for k, v in setting.items()}) for node in hosts(**loss)
     ]
     assert run(settled).errors == set()
 
@@ -465,9 +463,9 @@ def test_tcp_passes_where_there_is_no_rdma_and_says_so():
 
 
 def test_tcp_fails_where_some_hosts_have_rdma():
-    places = [host("a", **CPUS, waive=["rails"]), host("b", gpus=0)]
+    nodes = [host("a", **CPUS, waive=["rails"]), host("b", gpus=0)]
     over_tcp = {name: {"/sys/class/net/eth0/statistics/tx_bytes": 10**10} for name in "ab"}
-    assert bench(places, 1, spoil=lambda seen: replace(seen, rises=over_tcp)).errors == {(None, "socket-fallback")}
+    assert bench(nodes, 1, spoil=lambda seen: replace(seen, rises=over_tcp)).errors == {(None, "socket-fallback")}
 
 
 @pytest.mark.parametrize(
@@ -483,8 +481,8 @@ def test_tcp_fails_where_some_hosts_have_rdma():
     ],
 )
 def test_the_mpi_engine_proves_rdma_by_counters_in_proportion_to_the_data(nic, rails, link, rise, verdict, transport):
-    places = hosts(gpus=0, nic=nic, rails=rails, link=link)
-    answer = bench(places, 0.07, spoil=recount(lambda *_: rise), min_bytes=1024, max_bytes=2048)
+    nodes = hosts(gpus=0, nic=nic, rails=rails, link=link)
+    answer = bench(nodes, 0.07, spoil=recount(lambda *_: rise), min_bytes=1024, max_bytes=2048)
     assert (answer["verdict"], answer["transport"]) == (verdict, transport)
 
 

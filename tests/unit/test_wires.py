@@ -5,7 +5,7 @@ from support.collectives import bench, edit
 from support.sysroot import link, netdev, pci, put
 from support.trees import Tree, alarms, ceiling, devices, nics
 
-from railup.launch.job import Place
+from railup.launch.job import JobNode
 from railup.prove.fabric import perftest
 from railup.settings import checked, effective
 
@@ -19,14 +19,14 @@ def home(tmp_path, monkeypatch):
 
 
 def pair(tree, **settings):
-    found = tree.node(**settings)
+    found = tree.hardware(**settings)
     given = effective({}, checked({f"railup_{key}": value for key, value in settings.items()}, "in the test"))
-    return [Place(name, name, f"10.0.0.{number}", "eth0", found, given) for number, name in enumerate("ab", 1)]
+    return [JobNode(name, name, f"10.0.0.{number}", "eth0", found, given) for number, name in enumerate("ab", 1)]
 
 
 def judged(tree, busbw, inside=370, spoil=None, **settings):
-    places = pair(tree, retests=0, **settings)
-    answer = bench(places, busbw, alone=dict.fromkeys("ab", (inside,)), spoil=spoil, min_bytes=1 << 30)
+    nodes = pair(tree, retests=0, **settings)
+    answer = bench(nodes, busbw, alone=dict.fromkeys("ab", (inside,)), spoil=spoil, min_bytes=1 << 30)
     return answer["verdict"], {item["id"] for item in answer["findings"] if item["severity"] != "info"}
 
 
@@ -62,17 +62,17 @@ def bonded(root, count=8, model="2329", mode="802.3ad 4", members=2, driver="mlx
     ],
 )
 def test_a_bond_has_the_rate_of_the_members_that_share_its_load(tmp_path, shape, busbw, queue_pairs):
-    place, _ = pair(bonded(tmp_path, **shape))
-    assert (ceiling(place.node), alarms(place.node)) == (busbw, [])
-    assert place.node.env.get("NCCL_IB_QPS_PER_CONNECTION") == queue_pairs
-    assert perftest.verbs_for(place) == [perftest.BOND_WRITE if queue_pairs else perftest.WRITE]
+    node, _ = pair(bonded(tmp_path, **shape))
+    assert (ceiling(node.hardware), alarms(node.hardware)) == (busbw, [])
+    assert node.hardware.env.get("NCCL_IB_QPS_PER_CONNECTION") == queue_pairs
+    assert perftest.verbs_for(node) == [perftest.BOND_WRITE if queue_pairs else perftest.WRITE]
 
 
 def test_a_bond_is_found_beneath_a_vlan(tmp_path):
     tree = bonded(tmp_path, 1).put("sys/class/net/bond0.7", lower_bond0="", operstate="up")
     for index in range(4):
         tree.put("sys/class/infiniband/lag0/ports/1/gid_attrs/ndevs", **{str(index): "bond0.7"})
-    assert [(rail.interface, rail.rate_gbps) for rail in tree.node().rails] == [("bond0.7", 400)]
+    assert [(rail.interface, rail.rate_gbps) for rail in tree.hardware().rails] == [("bond0.7", 400)]
 
 
 def test_members_that_keep_their_own_devices_are_not_counted_twice(tmp_path):
@@ -80,7 +80,7 @@ def test_members_that_keep_their_own_devices_are_not_counted_twice(tmp_path):
     tree.put("sys/class/net/bond0", speed=400_000, **{"bonding/slaves": "p0 q0", "bonding/mode": "802.3ad 4"})
     for name in ("p0", "q0"):
         link((tmp_path / "sys/class/net" / name).resolve() / "master", tmp_path / "sys/class/net/bond0")
-    assert [rail.rate_gbps for rail in tree.node().rails] == [200, 200]
+    assert [rail.rate_gbps for rail in tree.hardware().rails] == [200, 200]
 
 
 def test_bonds_that_carry_one_members_worth_fail(tmp_path):
@@ -102,7 +102,7 @@ def test_a_bond_without_a_member_fails_and_lowers_nothing(tmp_path, member, bond
     tree = bonded(tmp_path)
     for number in bonds:
         tree.put(f"sys/class/net/eth{number}p1", **member).put(f"sys/class/net/bond{number}", speed=200_000)
-    assert (ceiling(tree.node()), alarms(tree.node())) == (400 - 25 * len(bonds), ["rail-slow"] * len(bonds))
+    assert (ceiling(tree.hardware()), alarms(tree.hardware())) == (400 - 25 * len(bonds), ["rail-slow"] * len(bonds))
     assert judged(tree, 200) == ("fail", {"rail-slow", "bandwidth-low"})
 
 
@@ -128,7 +128,7 @@ def two_functions(root, cables=1, width=4, labels=True, **second):
 @pytest.mark.parametrize("labels", [True, False])
 @pytest.mark.parametrize("cables", [1, 2])
 def test_a_wire_behind_two_functions_counts_once_and_both_are_used(tmp_path, cables, labels):
-    found = two_functions(tmp_path / "a", cables, labels=labels).node()
+    found = two_functions(tmp_path / "a", cables, labels=labels).hardware()
     assert (len(found.rails), ceiling(found), alarms(found)) == (2 * cables, 25 * cables, [])
 
 
@@ -140,14 +140,14 @@ def test_a_gpu_on_the_chip_needs_no_gpudirect_and_must_fill_the_wire(tmp_path):
 
 @pytest.mark.parametrize(("fault", "id"), [({"gid": None}, "no-routable-gid"), ({"state": "DOWN"}, "rail-down")])
 def test_a_half_that_cannot_be_used_is_a_fault_if_the_wire_needs_it(tmp_path, fault, id):
-    assert alarms(two_functions(tmp_path / "narrow", **fault).node()) == [id]
-    wide = two_functions(tmp_path / "wide", width=16, **fault).node()
+    assert alarms(two_functions(tmp_path / "narrow", **fault).hardware()) == [id]
+    wide = two_functions(tmp_path / "wide", width=16, **fault).hardware()
     assert (devices(wide), ceiling(wide), alarms(wide)) == (["x0_0"], 25, [])
 
 
 def test_a_half_that_is_gone_or_left_out_is_missed(tmp_path):
     tree = two_functions(tmp_path / "a")
-    assert "y0_0" in fix_for(tree.node(rails=["x0_0"]), "rail-missing")
+    assert "y0_0" in fix_for(tree.hardware(rails=["x0_0"]), "rail-missing")
     for name in ("y0_0", "y1_0"):
         (tree.root / "sys/class/infiniband" / name).unlink()
     assert judged(tree, 12) == ("fail", {"rail-missing", "bandwidth-low"})
@@ -157,7 +157,7 @@ def test_two_ports_of_one_card_are_two_wires(tmp_path):
     tree = Tree(tmp_path, *(nics(stem, [0], near=True, net=stem, function=n) for n, stem in enumerate("pq")))
     for name in ("p0", "q0"):
         tree.put(f"sys/class/infiniband/{name}", sys_image_guid="0c42:a103:0000:0001")
-    assert ceiling(tree.node()) == 100
+    assert ceiling(tree.hardware()) == 100
 
 
 def on_efa(root, product, count, model="0xefa3"):
@@ -176,7 +176,7 @@ def on_efa(root, product, count, model="0xefa3"):
     ],
 )
 def test_efa_takes_its_rate_and_number_from_the_instance_type(tmp_path, product, count, model, busbw, expected):
-    found = on_efa(tmp_path, product, count, model).node()
+    found = on_efa(tmp_path, product, count, model).hardware()
     assert (ceiling(found), alarms(found)) == (busbw, expected)
 
 
@@ -190,8 +190,8 @@ def test_a_figure_that_suits_efas_false_rate_does_not_pass(tmp_path):
 
 def test_an_instance_that_was_started_without_its_efa_devices(tmp_path):
     tree = on_efa(tmp_path, "p6-b200.48xlarge", 0)
-    assert "network cards" in fix_for(tree.node(), "rail-missing")
-    assert alarms(tree.node(nic="none")) == alarms(tree.virtual("g5.48xlarge").node()) == []
+    assert "network cards" in fix_for(tree.hardware(), "rail-missing")
+    assert alarms(tree.hardware(nic="none")) == alarms(tree.virtual("g5.48xlarge").hardware()) == []
 
 
 @pytest.mark.parametrize(
@@ -200,7 +200,7 @@ def test_an_instance_that_was_started_without_its_efa_devices(tmp_path):
 def test_with_data_direct_the_uplink_is_not_the_limit(tmp_path, gpu, has_function, verdict):
     ports = (nics(stem, FOUR, near=True, net=stem, function=n, model="0x1023") for n, stem in enumerate("pq"))
     tree = Tree(tmp_path, *ports, gpus=("B200", 4)).with_gpu_id(gpu)
-    for name in devices(tree.node()):
+    for name in devices(tree.hardware()):
         tree.link(tree.card(name))
     if has_function:
         pci(tmp_path, 0xE0, 0, ("0x15b3", "0x2100", "0x080100"), "mlx5_ib", False)
@@ -210,15 +210,15 @@ def test_with_data_direct_the_uplink_is_not_the_limit(tmp_path, gpu, has_functio
 @pytest.mark.parametrize("is_guest", [False, True])
 def test_no_function_of_an_nvlink_bridge_is_a_rail(tmp_path, is_guest):
     """Only two of the four have the mark. A guest sees each in a slot of its own."""
-    places = [{} if is_guest else {"near_gpu": [0], "function": number} for number in FOUR]
+    nodes = [{} if is_guest else {"near_gpu": [0], "function": number} for number in FOUR]
     bridge = [
-        nics("m", [number], net=None, link="InfiniBand", rate=100, vpd="SMDL=SW_MNG" if number < 2 else "PN") | place
-        for number, place in enumerate(places)
+        nics("m", [number], net=None, link="InfiniBand", rate=100, vpd="SMDL=SW_MNG" if number < 2 else "PN") | node
+        for number, node in enumerate(nodes)
     ]
     tree = Tree(tmp_path, *bridge, gpus=("B200", 8))
     for number in FOUR if is_guest else []:
         tree.put(f"sys/class/infiniband/m{number}", sys_image_guid="0c42:a103:0000:0001")
-    found = tree.node()
+    found = tree.hardware()
     assert (found.rails, alarms(found)) == ([], [])
     assert [port["reason"] for port in found.other_ports] == ["it manages NVLink"] * 4
 
@@ -233,22 +233,22 @@ def test_a_rail_that_every_host_has_lost_still_fails(tmp_path, near):
 
 def test_a_card_of_two_ports_that_is_gone_is_missed(tmp_path):
     found = Tree(tmp_path, *(nics(stem, range(3), near=True, net=stem, function=n) for n, stem in enumerate("pq")))
-    assert (found.node().rails_due, alarms(found.node())) == (8, ["rail-missing"])
+    assert (found.hardware().rails_due, alarms(found.hardware())) == (8, ["rail-missing"])
 
 
 def test_the_front_end_alone_is_no_fabric_for_a_whole_board(tmp_path):
     front = nics("front", [0], net="eth", rate=100, default_route=True)
-    assert alarms(Tree(tmp_path, front, gpus=("H100", 8)).node()) == ["rails-doubtful"]
+    assert alarms(Tree(tmp_path, front, gpus=("H100", 8)).hardware()) == ["rails-doubtful"]
 
 
 @pytest.mark.parametrize("model", ["H100", "MI300X"])
 def test_a_gpu_that_has_left_the_bus_is_missed_and_its_rail_is_kept(tmp_path, model):
     tree = Tree(tmp_path, gpus=(model, 8))
     (tmp_path / "sys/bus/pci/devices" / tree.gpu(2).name).unlink()
-    found = tree.node()
+    found = tree.hardware()
     assert (len(found.rails), found.gpus_due) == (8, 8)
     assert [item.severity for item in found.findings if item.id == "gpu-missing"] == ["error"]
-    assert "gpu-missing" not in alarms(tree.node(gpu_count=7))
+    assert "gpu-missing" not in alarms(tree.hardware(gpu_count=7))
 
 
 @pytest.mark.parametrize(
@@ -266,15 +266,15 @@ def test_a_gpu_that_has_left_the_bus_is_missed_and_its_rail_is_kept(tmp_path, mo
 def test_a_gpu_that_fell_off_the_bus_is_an_error_until_the_next_boot(tmp_path, lines):
     tree, log = Tree(tmp_path).put("proc", uptime="900000.0 1.0"), "".join(f"[   12.5] {line}\n" for line in lines)
     put(tmp_path / "var/log", {"kern.log": log})
-    (finding,) = tree.node().findings
+    (finding,) = tree.hardware().findings
     assert (finding.id, finding.severity, "0000:23:00" in finding.evidence) == ("gpu-xid", "error", True)
     put(tmp_path / "var/log", {"kern.log": log + "[    0.0] Linux version 6.8.0\n"})
-    assert tree.node().findings == []
+    assert tree.hardware().findings == []
 
 
 def test_a_dead_rails_fix_is_in_the_words_of_its_fabric(tmp_path):
     def fix(tree, device):
-        return fix_for(tree.put(f"sys/class/infiniband/{device}/ports/1", state="1: DOWN").node(), "rail-down")
+        return fix_for(tree.put(f"sys/class/infiniband/{device}/ports/1", state="1: DOWN").hardware(), "rail-down")
 
     assert "cable" in fix(Tree(tmp_path / "metal"), "mlx5_0")
     assert "physical host" in fix(Tree(tmp_path / "guest").virtual("Virtual Machine"), "mlx5_0")

@@ -7,7 +7,7 @@ from railup.errors import RailupError
 from railup.findings import Finding, errors_in
 from railup.flows.bench import busy_gpus, proving
 from railup.flows.bench.members import Member, locked_members
-from railup.flows.bench.runner import SHORT_SECONDS, BenchmarkRunner, site_of
+from railup.flows.bench.runner import SHORT_SECONDS, BenchmarkRunner, connect_member
 from railup.flows.result import INTERRUPTED, Progress, Result
 from railup.flows.run.cluster_run import ClusterRun
 from railup.flows.run.selection import Flags, resolve
@@ -70,9 +70,9 @@ def _absent_members(cluster_run: ClusterRun, members: list[Member]) -> list[Find
 def _prove(cluster_run: ClusterRun, members: list[Member], request: Request) -> BenchResult:
     launcher = importlib.import_module(f"railup.launch.{request.launcher}").LAUNCHER
     runner = BenchmarkRunner(
-        [site_of(member) for member in members], launcher, cluster_run.run, cluster_run.progress, watches=True
+        [connect_member(member) for member in members], launcher, cluster_run.run, cluster_run.progress, watches=True
     )
-    if over_rdma(runner.places):
+    if over_rdma(runner.nodes):
         cluster_run.findings += [finding for found in parallel.each(members, _check_rails) for finding in found]
         if errors_in(cluster_run.findings):
             return {}
@@ -85,4 +85,4 @@ def _prove(cluster_run: ClusterRun, members: list[Member], request: Request) -> 
 
 def _check_rails(member: Member) -> list[Finding]:
     devinfo = member.connection.run(member.in_container("sh", "-c", proof.LIST_RAILS), SHORT_SECONDS).output
-    return proof.judge_rails(member.name, member.node.rails, devinfo)
+    return proof.judge_rails(member.name, member.hardware.rails, devinfo)

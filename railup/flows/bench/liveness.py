@@ -5,7 +5,7 @@ from concurrent.futures import wait
 
 from railup.errors import RailupError
 from railup.findings import Finding, error
-from railup.launch.launcher import Site
+from railup.launch.launcher import ConnectedNode
 from railup.remote import parallel
 
 BEAT_SECONDS = 5
@@ -13,42 +13,49 @@ SILENT_SECONDS = 30
 LOST_FIX = "Check its power, its link and `dmesg`, or leave it out with --exclude. Its ranks end at the time limit."
 
 
-def lost_hosts(sites: list[Site]) -> list[Finding]:
+def lost_hosts(connected_nodes: list[ConnectedNode]) -> list[Finding]:
     """Those that no longer answer over SSH. The question is cheap enough to ask beside a benchmark."""
 
-    def ask(site: Site) -> Finding | None:
-        return None if site.shell.run(["true"], SILENT_SECONDS).status == 0 else _lost(site)
+    def ask(connected: ConnectedNode) -> Finding | None:
+        return None if connected.shell.run(["true"], SILENT_SECONDS).status == 0 else _lost(connected)
 
-    return _ask_all(sites, ask, _lost)
+    return _ask_all(connected_nodes, ask, _lost)
 
 
-def stopped_containers(sites: list[Site]) -> list[Finding]:
-    def ask(site: Site) -> Finding | None:
-        outcome = site.shell.run(site.in_container("true"), SILENT_SECONDS)
+def stopped_containers(connected_nodes: list[ConnectedNode]) -> list[Finding]:
+    def ask(connected: ConnectedNode) -> Finding | None:
+        outcome = connected.shell.run(connected.in_container("true"), SILENT_SECONDS)
         if outcome.status in (0, None):  # a slow answer is no proof
             return None
         evidence = f"Its container was lost during the run. {' '.join(outcome.output.split())[-300:]}".strip()
-        return error("container-down", site.name, evidence, "See `docker logs` and `dmesg` there, and run `provision`.")
+        return error(
+            "container-down", connected.name, evidence, "See `docker logs` and `dmesg` there, and run `provision`."
+        )
 
-    return _ask_all(sites, ask, lambda _: None)
+    return _ask_all(connected_nodes, ask, lambda _: None)
 
 
 def _ask_all(
-    sites: list[Site], ask: Callable[[Site], Finding | None], if_silent: Callable[[Site], Finding | None]
+    connected_nodes: list[ConnectedNode],
+    ask: Callable[[ConnectedNode], Finding | None],
+    if_silent: Callable[[ConnectedNode], Finding | None],
 ) -> list[Finding]:
     """A thread for each, and one time limit for all: dead hosts must not keep the others waiting for their turn."""
 
-    def attempt(site: Site) -> Finding | None:
+    def attempt(connected: ConnectedNode) -> Finding | None:
         try:
-            return ask(site)
+            return ask(connected)
         except RailupError as failure:
-            return _lost(site, failure.finding.evidence)
+            return _lost(connected, failure.finding.evidence)
 
-    with parallel.started(sites, attempt) as answers:
+    with parallel.started(connected_nodes, attempt) as answers:
         done = wait(answers, SILENT_SECONDS).done
-    found = (one.result() if one in done else if_silent(site) for one, site in zip(answers, sites, strict=True))
+    found = (
+        one.result() if one in done else if_silent(connected)
+        for one, connected in zip(answers, connected_nodes, strict=True)
+    )
     return [finding for finding in found if finding]
 
 
-def _lost(site: Site, said: str = f"It gave no answer over SSH in {SILENT_SECONDS} s.") -> Finding:
-    return error("unreachable", site.name, f"The host was lost during the run. {said}", LOST_FIX)
+def _lost(connected: ConnectedNode, said: str = f"It gave no answer over SSH in {SILENT_SECONDS} s.") -> Finding:
+    return error("unreachable", connected.name, f"The host was lost during the run. {said}", LOST_FIX)

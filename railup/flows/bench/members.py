@@ -7,7 +7,7 @@ from functools import cached_property
 
 from railup.findings import Finding, errors_in
 from railup.flows.run.cluster_run import ClusterRun
-from railup.hardware.node import Node
+from railup.hardware.host_hardware import HostHardware
 from railup.model.plan import HostPlan
 from railup.model.settings import Settings
 from railup.remote.connection import Connection
@@ -23,14 +23,14 @@ class Member:
     connection: Connection
 
     @cached_property
-    def node(self) -> Node:
+    def hardware(self) -> HostHardware:
         """For a launch in the cluster's container."""
-        return Node.from_json(self.plan["node"])
+        return HostHardware.from_json(self.plan["node"])
 
     @property
-    def node_on_host(self) -> Node:
+    def hardware_on_host(self) -> HostHardware:
         """For a container that mounts the host's own files."""
-        return Node.from_json(self.plan.get("node_on_host", self.plan["node"]))
+        return HostHardware.from_json(self.plan.get("node_on_host", self.plan["node"]))
 
     @cached_property
     def settings(self) -> Settings:

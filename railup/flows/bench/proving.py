@@ -28,7 +28,7 @@ def prove(runner: BenchmarkRunner, request: Request, cluster_id: str) -> tuple[B
     proving = _Proving(runner, record.NOTHING_MEASURED | {"cluster_id": cluster_id})
     verdict = proving.verdict
     try:
-        proving.run(request, last_passes(cluster_id, {place.name for place in runner.places}))
+        proving.run(request, last_passes(cluster_id, {node.name for node in runner.nodes}))
     except Busy as busy:
         verdict.findings += [*runner.left, *busy.findings]
     except (Exception, KeyboardInterrupt) as failure:
@@ -46,20 +46,20 @@ class _Proving:
     verdict: Verdict = field(default_factory=Verdict)
 
     def run(self, request: Request, held_to: dict[str, ExpectedJson]) -> None:
-        runner, places = self.runner, self.runner.places
-        limits, due = Limits.of(places), expected.of(places, held_to)
-        self._take(expected.check(places, due, request.wants_gpus))
+        runner, nodes = self.runner, self.runner.nodes
+        limits, due = Limits.of(nodes), expected.of(nodes, held_to)
+        self._take(expected.check(nodes, due, request.wants_gpus))
         self.data |= {"pass_share": limits.pass_share, "warn_share": limits.warn_share}
         self.data["expected"] = {name: figures.as_json() for name, figures in due.items()}
-        job = request.job_for(places)
-        self.verdict.findings += untested.gpus(places, lambda place: job.ranks_on(place) * job.on_gpus)
-        links = ceiling.of_links(job, places, due)
+        job = request.job_for(nodes)
+        self.verdict.findings += untested.gpus(nodes, lambda node: job.ranks_on(node) * job.on_gpus)
+        links = ceiling.of_links(job, nodes, due)
         self._describe(job, links)
         if lacking := runner.lacks(job):
             self.verdict.findings += lacking
         elif not request.check:
             runner.progress.note(f"Running the {job.engine} engine under {runner.launcher.name}")
-            (main,) = runner.measure_all([(job, places)], runner.progress.output)
+            (main,) = runner.measure_all([(job, nodes)], runner.progress.output)
             self._take(main.verdict)
             self.data |= record.of_run(main, runner.tools)
             self.data |= _commands(main.commands)
@@ -67,18 +67,18 @@ class _Proving:
                 self._judge_speed(main, links, limits)
             if job.on_gpus:  # the errors among these have failed the hardware check
                 self.verdict.findings += [
-                    found for place in places for found in place.node.health if found.severity != "error"
+                    found for node in nodes for found in node.hardware.health if found.severity != "error"
                 ]
 
     def _describe(self, job: Job, links: Ceiling | None) -> None:
         launcher = self.runner.launcher
         self.data |= record.of_job(job, launcher.name) | (record.of_ceiling(links) if links else {})
-        self.data |= _commands(launcher.commands(job, self.runner.places, job_cleanup.mark_of(self.runner.run.id)))
+        self.data |= _commands(launcher.commands(job, self.runner.nodes, job_cleanup.mark_of(self.runner.run.id)))
 
     def _judge_speed(self, main: Measurement, links: Ceiling | None, limits: Limits) -> None:
-        job, places = main.job, main.places
-        asked = Series(job.at(main.largest), places, [main])
-        ring = asked if job.is_ring or not job.on_gpus else Series(replace(asked.job, algorithm="Ring"), places)
+        job, nodes = main.job, main.nodes
+        asked = Series(job.at(main.largest), nodes, [main])
+        ring = asked if job.is_ring or not job.on_gpus else Series(replace(asked.job, algorithm="Ring"), nodes)
         reason = bandwidth.why_unjudged(main, links)
         if links and not reason:
             top = self._with_single_hosts(job, links, limits)
@@ -97,25 +97,25 @@ class _Proving:
     def _judge_insides(self, main: Measurement, ring: Series, limits: Limits) -> None:
         """With no ceiling to judge by, a run of large messages still holds each host's GPUs to their standard."""
         if main.job.on_gpus and main.job.collective == "all_reduce" and main.largest >= bandwidth.LARGE_IN_A_HOST:
-            self._single_hosts([ring] if len(main.places) == 1 else self._each_alone(main.job), limits)
+            self._single_hosts([ring] if len(main.nodes) == 1 else self._each_alone(main.job), limits)
 
     def _with_single_hosts(self, job: Job, links: Ceiling, limits: Limits) -> Ceiling:
         insides = self._single_hosts(self._each_alone(job), limits) if job.on_gpus else {}
-        top = links.with_single_hosts(insides, min(map(job.ranks_on, self.runner.places)))
+        top = links.with_single_hosts(insides, min(map(job.ranks_on, self.runner.nodes)))
         self.data |= record.of_ceiling(top)
-        self.verdict.findings += bandwidth.doubt_inside(self.runner.places, job, top.busbw, links, limits.warn_share)
+        self.verdict.findings += bandwidth.doubt_inside(self.runner.nodes, job, top.busbw, links, limits.warn_share)
         return top
 
     def _each_alone(self, job: Job) -> list[Series]:
         """The same measure whatever was asked, since the GPUs' standards are for a large all-reduce."""
         usual = replace(job, collective="all_reduce", algorithm="Ring", iterations=GPU_ITERATIONS, warmups=GPU_WARMUPS)
-        return [Series(usual.at(largest_for_gpus(self.runner.places)), [place]) for place in self.runner.places]
+        return [Series(usual.at(largest_for_gpus(self.runner.nodes)), [node]) for node in self.runner.nodes]
 
     def _single_hosts(self, hosts: list[Series], limits: Limits) -> dict[str, float]:
-        fleet = [series for series in hosts if series.job.ranks(series.places) > 1]
+        fleet = [series for series in hosts if series.job.ranks(series.nodes) > 1]
         self._settle(fleet, limits, lambda series: bool(bandwidth.missed_standard(series, fleet, limits)))
         sound = [series for series in fleet if not series.broken]
-        self.data["single_host_busbw"] = {series.places[0].name: series.best for series in sound}
+        self.data["single_host_busbw"] = {series.nodes[0].name: series.best for series in sound}
         return bandwidth.judge_single_hosts(self.verdict, sound, limits) if sound else {}
 
     def _settle(self, fleet: list[Series], limits: Limits, is_short: Callable[[Series], bool]) -> bool:
@@ -125,13 +125,13 @@ class _Proving:
             for series in fleet
             if not series.runs or (len(series.runs) <= limits.retests and not series.broken and is_short(series))
         ]:
-            names = listed([place.name for series in todo for place in series.places])
+            names = listed([node.name for series in todo for node in series.nodes])
             doing = "Retesting" if todo[0].runs else "Measuring"
             self.runner.progress.note(
                 f"{doing} {names}{', each alone' * (len(todo) > 1)} at {todo[0].job.max_bytes} bytes"
             )
             for series, run in zip(
-                todo, self.runner.measure_all([(item.job, item.places) for item in todo]), strict=True
+                todo, self.runner.measure_all([(item.job, item.nodes) for item in todo]), strict=True
             ):
                 series.runs.append(run)
                 self._take_faults(run)
@@ -143,7 +143,7 @@ class _Proving:
 
     def _take_faults(self, run: Measurement) -> None:
         """Of a further run: all if it failed, and else the warnings that are news."""
-        alone = run.places[0].name if len(run.places) == 1 else None
+        alone = run.nodes[0].name if len(run.nodes) == 1 else None
         where = f"In a further run{f' on {alone} alone' if alone else ''}:"
         said = {finding.id for finding in self.verdict.findings} if run.busbw is not None else set()
         refuted = {check.name for check in self.verdict.checks if not check.ok} if run.busbw is not None else set()

@@ -14,8 +14,8 @@ from railup.flows.run.selection import Flags
 from railup.flows.run.slurm_login import Login, open_login
 from railup.inputs.job import Mount
 from railup.launch import torchrun
-from railup.launch.job import Job, Place
-from railup.launch.launcher import Site
+from railup.launch.job import Job, JobNode
+from railup.launch.launcher import ConnectedNode
 from railup.model.measurements import BenchResult
 from railup.model.settings import Settings
 from railup.prove import expected, refusal
@@ -39,7 +39,7 @@ class _SlurmRunner(BenchmarkRunner):
     launcher: Srun
 
     def lacks(self, job: Job) -> list[Finding]:
-        contained = [self.launcher.site(place, contained=True) for place in self.places]
+        contained = [self.launcher.connect(node, contained=True) for node in self.nodes]
         return BenchmarkRunner(contained, self.launcher, self.run, self.progress, tools=self.tools).lacks(job)
 
 
@@ -93,51 +93,51 @@ def _prove(
 
     with allocate(login.slurm, wanted, say) as allocation:
         result.data |= {"job_id": allocation.id, "members": len(allocation.nodes)}
-        places, faults = slurm_nodes.survey(allocation, login.settings)
+        nodes, faults = slurm_nodes.survey(allocation, login.settings)
         # Rates are judged later, against the whole fleet's.
         result.findings += [expected.waived(fault, login.settings) for fault in faults if fault.id != "rail-slow"]
-        result.findings += [] if login.settings["railup_allow_busy"] else _busy(places)
+        result.findings += [] if login.settings["railup_allow_busy"] else _busy(nodes)
         if errors_in(result.findings):
             return
-        box = _container(places, login.settings)
+        box = _container(nodes, login.settings)
         result.data["image"] = box.image
-        places = [place.for_image(box.image) for place in places]
+        nodes = [node.for_image(box.image) for node in nodes]
         launcher = Srun(allocation, allocation.prepare(box, hear_conversion))
-        request = _with_engine(request, launcher.site(places[0], contained=True))
+        request = _with_engine(request, launcher.connect(nodes[0], contained=True))
         look = slurm_nodes.look(allocation, login.settings, run.id)
-        runner = _SlurmRunner([launcher.site(place) for place in places], launcher, run, progress, look=look)
+        runner = _SlurmRunner([launcher.connect(node) for node in nodes], launcher, run, progress, look=look)
         data, findings = proving.prove(runner, request, f"slurm:{login.cluster}:{login.name}")
         result.data |= data
         result.findings += findings
 
 
-def _container(places: list[Place], settings: Settings) -> Container:
-    gpu = next((place.node.gpu for place in places if place.gpus), None)
+def _container(nodes: list[JobNode], settings: Settings) -> Container:
+    gpu = next((node.hardware.gpu for node in nodes if node.gpus), None)
     return Container(
         image=settings["railup_slurm_image"] or settings["railup_image"] or torchrun.image_for(gpu),
         settings=settings,
         # The ranks' logs outlast their container there. Apptainer mounts it by itself.
         mounts=[Mount("/tmp", "/tmp")] if settings["railup_slurm_runtime"] == "pyxis" else [],
-        nic=next((place.node.nic_stack for place in places if place.rails), None),
-        site_files=[file for place in places for file in place.node.site_files],
+        nic=next((node.hardware.nic_stack for node in nodes if node.rails), None),
+        site_files=[file for node in nodes for file in node.hardware.site_files],
     )
 
 
-def _with_engine(request: Request, site: Site) -> Request:
+def _with_engine(request: Request, connected: ConnectedNode) -> Request:
     """Unless an engine is named: the MPI program where the image has it, else PyTorch."""
-    program = f"{request.collective}_perf" if site.place.gpus else "railup-allreduce"
-    found = site.shell.run(["sh", "-c", _HAS_MPI, "sh", program], Job.seconds)
+    program = f"{request.collective}_perf" if connected.node.gpus else "railup-allreduce"
+    found = connected.shell.run(["sh", "-c", _HAS_MPI, "sh", program], Job.seconds)
     if found.status != 0:
         cause = f"The container does not start: {' '.join(found.output.split())[-400:]}"
         fix = "Check --image and railup_slurm_runtime. railup_slurm_setup can load a module first."
-        raise RailupError("container-down", cause, fix, site.name)
+        raise RailupError("container-down", cause, fix, connected.name)
     return replace(request, engine="torch") if request.engine == "auto" and "libmpi" not in found.output else request
 
 
-def _busy(places: list[Place]) -> list[Finding]:
+def _busy(nodes: list[JobNode]) -> list[Finding]:
     """Slurm gave the nodes to this job alone, so such a process has outlived its own."""
     fix = slurm_nodes.BUSY_FIX
-    users = {place.name: {user["pid"]: user for gpu in place.node.gpus for user in gpu.users} for place in places}
+    users = {node.name: {user["pid"]: user for gpu in node.hardware.gpus for user in gpu.users} for node in nodes}
     return [
         error("gpus-busy", name, f"Its GPUs are in use by {describe_processes(list(found.values()))}.", fix)
         for name, found in users.items()

@@ -16,7 +16,7 @@ from railup.flows.run import slurm_nodes
 from railup.flows.run.reach import reach
 from railup.flows.run.selection import Flags, HostSelection, resolve
 from railup.flows.run.slurm_login import open_login, remembered
-from railup.launch.job import Place
+from railup.launch.job import JobNode
 from railup.model.results import JobExport
 from railup.plan import container, fleet
 from railup.plan.host import AnyHost
@@ -34,7 +34,7 @@ _IMAGE_OF = """docker image inspect --format '{{json .}}' "$(docker inspect --fo
 @dataclass(frozen=True)
 class _Surveyed:
     cluster: str
-    places: list[Place]
+    nodes: list[JobNode]
     findings: list[Finding]
     members: int
     image: Image | None = None  # that of the cluster's containers, if the hosts are provisioned
@@ -46,7 +46,7 @@ def export(flags: Flags, to: str, out: Path, order: Order, allocate: bool, progr
     found = _in_allocation(flags, progress) if allocate else _over_ssh(flags, progress, to != "kubernetes")
     if errors_in(found.findings):
         return Result(findings=found.findings)
-    planned = work.plan(order, found.places, found.image, under_slurm=to != "kubernetes")
+    planned = work.plan(order, found.nodes, found.image, under_slurm=to != "kubernetes")
     if to == "kubernetes":
         files, advice = kubernetes.files(planned), _kubernetes_advice(planned) + _files_left_out(planned)
     else:
@@ -56,10 +56,10 @@ def export(flags: Flags, to: str, out: Path, order: Order, allocate: bool, progr
         "files": folder.write(out, files),
         "to": to,
         "cluster": found.cluster,
-        "hosts": [place.name for place in found.places],
+        "hosts": [node.name for node in found.nodes],
         "members": found.members,
-        "took_part": len(found.places),
-        "nodes": planned.nodes,
+        "took_part": len(found.nodes),
+        "nodes": planned.node_count,
         "ranks_per_node": planned.ranks,
         "image": planned.image.name,
         "launcher": "torchrun" if planned.torchrun else "mpirun",
@@ -75,31 +75,34 @@ def _knows_only_a_login(flags: Flags) -> bool:
 def _over_ssh(flags: Flags, progress: Progress, for_slurm: bool) -> _Surveyed:
     selection = resolve(flags, "survey")
     hosts = survey.read_hosts(selection, progress)
-    nodes, findings = survey.examine(hosts)
+    described, findings = survey.examine(hosts)
     by_name = {host.name: host for host in hosts}
-    places = [slurm_nodes.place_of(node, by_name[node.name].survey, by_name[node.name].settings) for node in nodes]
+    nodes = [
+        slurm_nodes.node_of(hardware, by_name[hardware.name].survey, by_name[hardware.name].settings)
+        for hardware in described
+    ]
     unread = [finding for host in hosts if not host.was_read for finding in host.findings]
     unread += identity.mismatches(hosts)
     member = next((host for host in hosts if host.was_read and host.survey["cluster"]["record"]), None)
     image = _image_of(selection, member) if member and not unread else None
     members = _count_members(member) or len(selection.cluster.hosts)
     said = [finding for finding in findings if finding not in unread]
-    with_gpus = next((place for place in places if place.gpus), None)
+    with_gpus = next((node for node in nodes if node.gpus), None)
     layout = _layout_from(selection, with_gpus) if for_slurm and with_gpus and not unread else None
-    findings = selection.findings + unread + _judged(said, places)
-    return _Surveyed(selection.cluster.name, places, findings, members, image, layout)
+    findings = selection.findings + unread + _judged(said, nodes)
+    return _Surveyed(selection.cluster.name, nodes, findings, members, image, layout)
 
 
-def _layout_from(selection: HostSelection, place: Place) -> Layout | None:
+def _layout_from(selection: HostSelection, node: JobNode) -> Layout | None:
     """Slurm's nodes mostly have its commands too."""
-    [reached] = reach(replace(selection, hosts=[place.name]))
+    [reached] = reach(replace(selection, hosts=[node.name]))
     with (
         suppress(RailupError),
         closing(
-            LoginShell(reached.target, place.settings["railup_slurm_setup"] or "", reached.connection.socket)
+            LoginShell(reached.target, node.settings["railup_slurm_setup"] or "", reached.connection.socket)
         ) as shell,
     ):
-        return Slurm(place.name, shell).layout()
+        return Slurm(node.name, shell).layout()
     return None
 
 
@@ -115,17 +118,17 @@ def _in_allocation(flags: Flags, progress: Progress) -> _Surveyed:
     with open_login(flags) as login:
         wanted = slurm_nodes.request(login, "railup-survey", SURVEY_JOB_SECONDS)
         with allocation.allocate(login.slurm, wanted, progress.note) as job:
-            places, findings = slurm_nodes.survey(job, login.settings)
-        layout = login.slurm.layout() if any(place.gpus for place in places) else None
-    nodes = [place.node for place in places]
-    findings += [finding for node in nodes for finding in node.health] + fleet.compare(nodes)
-    return _Surveyed(login.cluster, places, _judged(findings, places), len(places), layout=layout)
+            nodes, findings = slurm_nodes.survey(job, login.settings)
+        layout = login.slurm.layout() if any(node.gpus for node in nodes) else None
+    described = [node.hardware for node in nodes]
+    findings += [finding for hardware in described for finding in hardware.health] + fleet.compare(described)
+    return _Surveyed(login.cluster, nodes, _judged(findings, nodes), len(nodes), layout=layout)
 
 
-def _judged(findings: list[Finding], places: list[Place]) -> list[Finding]:
+def _judged(findings: list[Finding], nodes: list[JobNode]) -> list[Finding]:
     """A host with a rail down would have that rail left out of its settings for good. Other faults are only told."""
-    settings = {place.name: place.settings for place in places}
-    stopping = [fault for place in places for fault in place.node.faults if fault.id != "rail-slow"]
+    settings = {node.name: node.settings for node in nodes}
+    stopping = [fault for node in nodes for fault in node.hardware.faults if fault.id != "rail-slow"]
     return [
         expected.waived(finding, settings[finding.host or ""])
         if finding in stopping
@@ -152,7 +155,7 @@ def _advice(planned: Work) -> list[Finding]:
         )
         fix = "Run `push-image`, and export again with the pushed name as --image."
         found.append(Finding("image-local", "warning", None, evidence, fix))
-    if any(name.endswith("GID_INDEX") for place in planned.places for name in place.node.env):
+    if any(name.endswith("GID_INDEX") for node in planned.nodes for name in node.hardware.env):
         evidence = "The files hold today's GID indexes, which move when a rail's link or address changes."
         found.append(Finding("gid-index-fixed", "info", None, evidence, "Export again after such a change."))
     given = [planned.variables, *planned.variables_by_host.values()]
@@ -165,7 +168,7 @@ def _advice(planned: Work) -> list[Finding]:
 
 def _slurm_advice(planned: Work, layout: Layout | None) -> list[Finding]:
     host = planned.typical
-    if len(planned.places) == 1 and not host.gpus and not host.rails:
+    if len(planned.nodes) == 1 and not host.gpus and not host.rails:
         evidence = "The one host that was surveyed has no GPU and no rail, so the job asks for none."
         fix = "If it is a login host, give --allocate to survey the nodes behind it."
         return [Finding("login-host-surveyed", "warning", host.name, evidence, fix)]

@@ -9,7 +9,7 @@ from railup.errors import InputError, RailupError
 from railup.findings import CONSENT_IDS, Finding, errors_in
 from railup.flows.bench import busy_gpus, proving
 from railup.flows.bench.members import Member, locked_members
-from railup.flows.bench.runner import BenchmarkRunner, site_of
+from railup.flows.bench.runner import BenchmarkRunner, connect_member
 from railup.flows.fabric.tester import Tester
 from railup.flows.result import INTERRUPTED, Progress, Result
 from railup.flows.run.cluster_run import ClusterRun
@@ -60,17 +60,19 @@ def _review(cluster_run: ClusterRun, findings: list[Finding]) -> list[Finding]:
 
 
 def _check(cluster_run: ClusterRun, members: list[Member], options: Options, look: busy_gpus.Look) -> FabricResult:
-    sites = [site_of(member) for member in members]
-    runner = BenchmarkRunner(sites, mpirun.LAUNCHER, cluster_run.run, cluster_run.progress, watches=True, look=look)
+    connected_nodes = [connect_member(member) for member in members]
+    runner = BenchmarkRunner(
+        connected_nodes, mpirun.LAUNCHER, cluster_run.run, cluster_run.progress, watches=True, look=look
+    )
     known = {member.name for member in members} | {finding.host for finding in errors_in(cluster_run.findings)}
-    limits, id = Limits.of(runner.places), cluster_run.cluster["id"]
+    limits, id = Limits.of(runner.nodes), cluster_run.cluster["id"]
     standards = Standards(
         *(limits.pass_share, limits.warn_share, limits.peer_share, options.least),
         last_pass=_last_pass(id),
         last_hardware=proving.last_passes(id, {member.name for member in members}),
     )
     check = Check(
-        [host for host in cluster_run.hosts if host in known], runner.places, cluster_run.findings, options, standards
+        [host for host in cluster_run.hosts if host in known], runner.nodes, cluster_run.findings, options, standards
     )
     tester = Tester(runner, {name: cluster_run.contacts[name]["python"] for name in check.reached}, options)
     file = None
@@ -81,8 +83,8 @@ def _check(cluster_run: ClusterRun, members: list[Member], options: Options, loo
         cluster_run.findings += busy.findings
     except (Exception, KeyboardInterrupt) as failure:
         cluster_run.findings += Result.of_failure(failure).findings
-    cluster_run.findings += tester.findings + untested.gpus(runner.places, lambda place: place.gpus * options.gpus)
-    versions = {place.name: place.node.versions for place in runner.places}
+    cluster_run.findings += tester.findings + untested.gpus(runner.nodes, lambda node: node.gpus * options.gpus)
+    versions = {node.name: node.hardware.versions for node in runner.nodes}
     return record.of(check) | {"good_hosts_file": file, "versions": versions}
 
 

@@ -11,7 +11,7 @@ from railup.findings import Finding
 from railup.flows.bench.busy_gpus import Look, look_nowhere
 from railup.flows.bench.runner import end_ranks
 from railup.launch import job_cleanup
-from railup.launch.launcher import Hear, Site
+from railup.launch.launcher import ConnectedNode, Hear
 from railup.prove.fabric import perftest
 from railup.prove.fabric.perftest import Verb
 from railup.prove.fabric.readings import Reading, failed
@@ -22,7 +22,7 @@ from railup.state import Run
 
 SPARE_SECONDS = 60  # to start, to connect and to drain
 
-End = tuple[Site, Rail]
+End = tuple[ConnectedNode, Rail]
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Perftest:
         """One after the other: at once they would share the hosts' memory and PCIe links."""
         hosts, figures = (one[0].name, other[0].name), {}
         for sender, receiver in ((one, other), (other, one)):
-            for verb in perftest.verbs_for(sender[0].place):
+            for verb in perftest.verbs_for(sender[0].node):
                 client, server = (sender, receiver) if verb.client_sends else (receiver, sender)
                 outcomes = self._one_way(verb, client, server)
                 if not any(verb.refusal and verb.refusal in outcome.output for outcome in outcomes.values()):
@@ -49,7 +49,7 @@ class Perftest:
                 outputs = {host: outcome.output for host, outcome in outcomes.items()}
                 self.run.log("\n".join(f"{host} printed:\n{output}" for host, output in outputs.items()))
                 timed_out = any(item.status is None for item in outcomes.values())
-                return failed(hosts, perftest.fault(outputs, timed_out, sender[0].place.node.advice))
+                return failed(hosts, perftest.fault(outputs, timed_out, sender[0].node.hardware.advice))
             figures[f"{sender[0].name} to {receiver[0].name}"] = figure
         detail = ", ".join(f"{way} {figure:.3g} GB/s" for way, figure in figures.items())
         return Reading(hosts, min(figures.values()), f"From {detail}.")
@@ -64,12 +64,12 @@ class Perftest:
                 ports.put(port)
 
         outcomes: dict[str, Outcome] = {}
-        command = perftest.server(verb, server[0].place, server[1], self.seconds)
+        command = perftest.server(verb, server[0].node, server[1], self.seconds)
         with parallel.started([command], lambda words: self._start(server[0], words, mark, hear)) as [serving]:
             serving.add_done_callback(lambda _: ports.put(None))
             try:
                 if port := ports.get():
-                    command = perftest.client(verb, client[0].place, client[1], self.seconds, server[0].place, port)
+                    command = perftest.client(verb, client[0].node, client[1], self.seconds, server[0].node, port)
                     self.run.log(f"{client[0].name}$ {shlex.join(command)}")
                     outcomes[client[0].name] = self._start(client[0], command, mark, None)
             finally:
@@ -77,11 +77,11 @@ class Perftest:
                     self.findings += end_ranks([client[0], server[0]], mark)
             return outcomes | {server[0].name: serving.result()}
 
-    def _start(self, site: Site, command: list[str], mark: str, hear: Hear | None) -> Outcome:
+    def _start(self, connected: ConnectedNode, command: list[str], mark: str, hear: Hear | None) -> Outcome:
         if self.stopped.is_set():
             return Outcome(-1, "")
         limit = self.seconds + SPARE_SECONDS
-        return site.shell.run(site.in_container(*job_cleanup.tethered(command, mark, limit)), limit, hear)
+        return connected.shell.run(connected.in_container(*job_cleanup.tethered(command, mark, limit)), limit, hear)
 
 
 def _ends_well(serving: "Future[Outcome]") -> bool:

@@ -34,7 +34,7 @@ TOO_SLOW = "The link is dead or very slow: check it, and any firewall between th
 class Tester:
     def __init__(self, runner: BenchmarkRunner, pythons: dict[str, str], options: Options) -> None:
         self._runner, self._pythons, self._seconds = runner, pythons, options.seconds
-        self._sites = {site.name: site for site in runner.sites}
+        self._connected = {connected.name: connected for connected in runner.connected_nodes}
         self._deadline, self._stopped = time.monotonic() + options.seconds, Event()
         self._notes: list[Finding] = []
         self._perftest = Perftest(runner.run, options.perftest_seconds, self._stopped, self._notes, runner.look)
@@ -104,7 +104,7 @@ class Tester:
         silent = []
         for host, peer in (group, group[::-1]):
             command = reach.command(self._pythons[host], path.rails[host], path.rails[peer])
-            echo = reach.parse(self._sites[host].shell.run(command, SHORT_SECONDS).output)
+            echo = reach.parse(self._connected[host].shell.run(command, SHORT_SECONDS).output)
             if fault := reach.fault(host, peer, echo):
                 return failed(group, fault)
             if not echo.full:
@@ -129,10 +129,10 @@ class Tester:
     def _test(self, path: FabricPath, group: Group) -> Reading:
         if job := self._tcp_job if path.test == "mpi" else path.job:
             return self._all_reduce(path, group, job)
-        return self._perftest.both_ways(*((self._sites[host], path.rails[host]) for host in group))
+        return self._perftest.both_ways(*((self._connected[host], path.rails[host]) for host in group))
 
     def _all_reduce(self, path: FabricPath, group: Group, job: Job) -> Reading:
-        run = self._runner.measure(job, [path.places[host] for host in group])
+        run = self._runner.measure(job, [path.nodes[host] for host in group])
         self._notes += [finding for finding in run.verdict.findings if finding.severity != "error"]
         if faults := errors_in(run.verdict.findings):
             fault = next((item for item in faults if item.id == "wrong-values"), faults[0])

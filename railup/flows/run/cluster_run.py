@@ -16,7 +16,7 @@ from railup.findings import CONSENT_IDS, Finding, errors_in
 from railup.flows.result import INTERRUPTED, Progress, Result
 from railup.flows.run import failures
 from railup.flows.run.direct import Direct
-from railup.flows.run.reach import Reached, inventories, reach
+from railup.flows.run.reach import ResolvedHost, inventories, reach
 from railup.flows.run.selection import HostSelection
 from railup.model.contact import Contact
 from railup.model.described import FindingJson
@@ -53,7 +53,7 @@ class ClusterRun:
     proven: set[str] = field(default_factory=set)  # the hosts whose container has logged in to its peers
     building: set[str] = field(default_factory=set)  # the hosts whose build has begun, and was not seen to end
     findings: list[Finding] = field(default_factory=list)
-    reached: dict[str, Reached] = field(default_factory=dict)
+    reached: dict[str, ResolvedHost] = field(default_factory=dict)
     contacts: dict[str, Contact] = field(default_factory=dict)
     lock_holder: int | None = None  # its process id, while the hosts are locked
     held_back: set[str] = field(default_factory=set)  # the hosts that only wait, with a blocked one, for consent

@@ -10,7 +10,7 @@ from concurrent.futures import as_completed
 from ansible_collections.railup.cluster.plugins.module_utils.probes import site as site_probe
 from railup.findings import redact
 from railup.flows.run import planning
-from railup.flows.run.reach import Reached
+from railup.flows.run.reach import ResolvedHost
 from railup.model.learnt import Learnt
 from railup.model.plan import PlanStage, PlanVerb
 from railup.plan import checks, run_wide
@@ -28,7 +28,7 @@ SURVEY_SECONDS = 300
 class Direct:
     def __init__(
         self,
-        hosts: list[Reached],
+        hosts: list[ResolvedHost],
         request: Request,
         hear: Callable[[Event], None],
         log: Callable[[str], None],

@@ -17,7 +17,7 @@ from railup.settings.given import given_to, logins
 
 
 @dataclass(frozen=True)
-class Reached:
+class ResolvedHost:
     name: str
     target: Target
     python: str | None  # as the inventory names it
@@ -30,13 +30,13 @@ class Reached:
         return connection.to(self.name, self.target, self.python, self.become)
 
 
-def reach(selection: HostSelection) -> list[Reached]:
+def reach(selection: HostSelection) -> list[ResolvedHost]:
     with tempfile.TemporaryDirectory(prefix="railup-", ignore_cleanup_errors=True) as folder:
         resolved = inventory.resolve(
             inventories(selection, Path(folder)), selection.hosts, selection.cluster.ssh_config
         )
     return [
-        Reached(
+        ResolvedHost(
             name,
             Target(found["target"]["host"], found["target"]["options"]),
             found["target"]["python"],

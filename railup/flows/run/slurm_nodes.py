@@ -9,9 +9,9 @@ from railup.errors import InputError, RailupError
 from railup.findings import Finding
 from railup.flows.bench import busy_gpus
 from railup.flows.run.slurm_login import Login
-from railup.hardware import node
+from railup.hardware import host_hardware
 from railup.launch import job_cleanup
-from railup.launch.job import Place
+from railup.launch.job import JobNode
 from railup.model.hardware import HardwareSurvey
 from railup.model.settings import Settings
 from railup.plan.host import Host
@@ -30,7 +30,7 @@ def request(login: Login, name: str, seconds: float) -> Batch:
     """Where --hosts names several hosts, those of them that are Slurm's nodes are the ones to allocate."""
     settings = login.settings.copy()
     if len(login.named) > 1 and not settings["railup_slurm_nodelist"]:
-        known = login.slurm.output("sinfo", "--noheader", "--Node", "--format=%N").split()
+        known = login.slurm.output("sinfo", "--noheader", "--HostHardware", "--format=%N").split()
         if strangers := [host for host in login.named[1:] if host not in known]:
             raise InputError(
                 f"Slurm has no node named {', '.join(strangers)}.",
@@ -45,7 +45,7 @@ def request(login: Login, name: str, seconds: float) -> Batch:
     return replace(wanted, options=(*wanted.options, *left_out))
 
 
-def survey(allocation: Allocation, settings: Settings) -> tuple[list[Place], list[Finding]]:
+def survey(allocation: Allocation, settings: Settings) -> tuple[list[JobNode], list[Finding]]:
     """The nodes, and what stands in the way of a job on them."""
     program = probes.script(settings)
     surveys: list[HardwareSurvey] = parallel.each(
@@ -56,18 +56,21 @@ def survey(allocation: Allocation, settings: Settings) -> tuple[list[Place], lis
         for name, found in zip(allocation.nodes, surveys, strict=True)
     ]
     addresses.choose(hosts, {})
-    places = [
-        place_of(node.build(host.name, host.survey, settings, host.address), host.survey, settings) for host in hosts
+    nodes = [
+        node_of(host_hardware.build(host.name, host.survey, settings, host.address), host.survey, settings)
+        for host in hosts
     ]
     findings = [finding for host in hosts for finding in host.findings]
-    return places, findings + [finding for place in places for finding in place.node.faults + place.node.site_findings]
+    return nodes, findings + [
+        finding for node in nodes for finding in node.hardware.faults + node.hardware.site_findings
+    ]
 
 
-def place_of(found: node.Node, survey: HardwareSurvey, settings: Settings) -> Place:
+def node_of(found: host_hardware.HostHardware, survey: HardwareSurvey, settings: Settings) -> JobNode:
     """A scheduler's containers bear their host's name."""
     hostname = survey["system"]["hostname"].partition(".")[0]
     sharing = [offer for offer in survey["network"]["addresses"] if offer["interface"] == found.interface]
-    return Place(found.name, hostname, found.address or "", found.interface or "", found, settings, len(sharing) > 1)
+    return JobNode(found.name, hostname, found.address or "", found.interface or "", found, settings, len(sharing) > 1)
 
 
 def look(allocation: Allocation, settings: Settings, run_id: str) -> busy_gpus.Look:

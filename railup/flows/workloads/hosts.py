@@ -8,7 +8,7 @@ from typing import Literal, TypeVar, overload
 from railup import settings, stacks
 from railup.errors import RailupError
 from railup.findings import Finding
-from railup.flows.run.reach import Reached
+from railup.flows.run.reach import ResolvedHost
 from railup.model.workloads import ClaimAnswer, ClusterIdentity, HostOffer, HostWorkloads, Polled, WorkloadRecord
 from railup.plan.host import TOP
 from railup.plan.members import identity
@@ -29,7 +29,7 @@ HAS_QUEUED, NO_RAILUP = "railup found queued workloads", "railup was never provi
 class WorkloadHost:
     """It keeps to the agent that it began with, as a claim would not outlast that."""
 
-    def __init__(self, reached: Reached, cluster: str, connection: Connection | None = None) -> None:
+    def __init__(self, reached: ResolvedHost, cluster: str, connection: Connection | None = None) -> None:
         self.reached, self.name, self.cluster = reached, reached.name, cluster
         self.connection = connection or reached.connection
         self.has_queued = False  # this login has handed workloads to Slurm from here; known after the first request
@@ -111,7 +111,7 @@ class WorkloadHost:
 
 
 @contextmanager
-def connected(reached: list[Reached], cluster: str) -> Iterator[list[WorkloadHost]]:
+def connected(reached: list[ResolvedHost], cluster: str) -> Iterator[list[WorkloadHost]]:
     """A host's claims that were not started end with its connection."""
     hosts = [WorkloadHost(one, cluster) for one in reached]
     try:

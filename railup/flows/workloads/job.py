@@ -10,7 +10,7 @@ from railup import explain, interrupts, state
 from railup.errors import RailupError
 from railup.findings import BUSY_GPUS_FIX, Finding, error
 from railup.flows.bench.members import locked_members, overlooking
-from railup.flows.bench.runner import site_of
+from railup.flows.bench.runner import connect_member
 from railup.flows.result import INTERRUPTED, EndedEarly, Progress, Result
 from railup.flows.run.cluster_run import ClusterRun
 from railup.flows.run.selection import Flags, resolve
@@ -18,7 +18,7 @@ from railup.flows.workloads import ending, prepare
 from railup.flows.workloads.hosts import WorkloadHost, connected, each
 from railup.flows.workloads.parts import DockerPart, Sink, Tail, summary
 from railup.inputs.ranges import folded
-from railup.launch.job import Place
+from railup.launch.job import JobNode
 from railup.model.workloads import Attempted, NotStarted, StartedJob
 from railup.plan import site_copies
 from railup.settings import as_given
@@ -37,7 +37,7 @@ class Job:
     order: Order
     spread: Spread
     hosts: dict[str, WorkloadHost]
-    places: list[Place]  # the first has rank 0
+    nodes: list[JobNode]  # the first has rank 0
     cluster_run: ClusterRun
     id: str
     parts: list[DockerPart]
@@ -63,10 +63,10 @@ class Job:
     def start(self) -> None:
         """Every host is checked before any is claimed, and claimed before any is started."""
         hosts, progress = list(self.hosts.values()), self.cluster_run.progress
-        allow_busy = all(place.settings["railup_allow_busy"] for place in self.places)
+        allow_busy = all(node.settings["railup_allow_busy"] for node in self.nodes)
         _everywhere(hosts, lambda host: prepare.check_mounts(host, self.order))
         offered = _everywhere(hosts, lambda host: _unless_busy(host.offer(), allow_busy))
-        needs = self.spread.needs(self.places)
+        needs = self.spread.needs(self.nodes)
         found = _everywhere(offered, lambda o: prepare.check_image(self.hosts[o.host], self._image(o), needs, progress))
         for warning in dict.fromkeys(warning for warnings in found for warning in warnings):
             progress.note(warning.evidence)
@@ -175,7 +175,7 @@ class Job:
             "claim", about=about, user=self.order.user, allow_busy=allow_busy, beside_slurm=allow_busy, **wanted
         )
         return Seat(
-            self.places[rank].for_image(self._image(offer)),
+            self.nodes[rank].for_image(self._image(offer)),
             len(offer.holders),
             claimed["port"] or 0,
             claimed["user"],
@@ -189,11 +189,11 @@ def run_job(
     selection = resolve(flags, "use")
     cluster_run = ClusterRun(selection, state.Run("run"), progress)
     with locked_members(cluster_run, flags.hosts is not None, _review) as members:
-        places = [replace(site_of(member).place, node=member.node_on_host) for member in members]
-    reached = [replace(cluster_run.reached[place.name], settings=as_given(place.settings)) for place in places]
+        nodes = [replace(connect_member(member).node, hardware=member.hardware_on_host) for member in members]
+    reached = [replace(cluster_run.reached[node.name], settings=as_given(node.settings)) for node in nodes]
     data: StartedJob | NotStarted = NotStarted()
     with connected(reached, selection.cluster.name) as hosts:
-        job = Job(order, spread, {host.name: host for host in hosts}, places, cluster_run, new_id(order), [])
+        job = Job(order, spread, {host.name: host for host in hosts}, nodes, cluster_run, new_id(order), [])
         if hosts:
             data = _see_through(job, detach)
     cluster_run.findings += [INTERRUPTED] if cluster_run.interrupted and INTERRUPTED not in cluster_run.findings else []

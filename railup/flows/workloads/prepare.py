@@ -6,8 +6,8 @@ from railup.errors import InputError, RailupError
 from railup.findings import Finding
 from railup.flows.result import Progress
 from railup.flows.workloads.hosts import WorkloadHost
-from railup.hardware import node
-from railup.hardware.node import Node
+from railup.hardware import host_hardware
+from railup.hardware.host_hardware import HostHardware
 from railup.remote import probes
 from railup.remote.agent import CallFailed
 from railup.remote.session import Lost
@@ -26,7 +26,7 @@ def check_mounts(host: WorkloadHost, order: Order) -> WorkloadHost:
     return host
 
 
-def survey(host: WorkloadHost, offer: Offer) -> Node:
+def survey(host: WorkloadHost, offer: Offer) -> HostHardware:
     """For the site's files, as they are now."""
     try:
         found = probes.read_host(host.connection, "", offer.settings)
@@ -34,10 +34,10 @@ def survey(host: WorkloadHost, offer: Offer) -> Node:
         raise RailupError(
             "survey-failed", f"The host could not be read: {failure}", "Try `survey`.", host.name
         ) from None
-    return node.build(host.name, found, offer.settings, offer.address)
+    return host_hardware.build(host.name, found, offer.settings, offer.address)
 
 
-def variables(found: Node) -> dict[str, str]:
+def variables(found: HostHardware) -> dict[str, str]:
     """For a workload. It has no RDMA device, so NCCL would not start on a network that the site insists on."""
     of_gpus = stacks.gpus()[found.gpu_vendor].one_host_environment if found.gpu_vendor else {}
     wanted = {name: value for name, value in found.env.items() if name in (*of_gpus, *found.site_env, *FILE_VARIABLES)}

@@ -11,7 +11,7 @@ from typing import TypedDict
 
 from ansible_collections.railup.cluster.plugins.module_utils.probes.site import FILE_VARIABLES
 from railup.findings import Finding
-from railup.hardware import node
+from railup.hardware import host_hardware
 from railup.hardware.site.files import lasting
 from railup.model.checks import ImageCheck, RdmaFile, RdmaUserspace
 from railup.plan.host import Host
@@ -65,7 +65,7 @@ def _plan_spec(host: Host, image: str | None, lent: RdmaUserspace, found: ImageC
         evidence = f"No image was checked. One must have glibc {_newest(files, 'GLIBC')} or later."
         host.findings.append(Finding("cdi-unchecked", "info", host.name, evidence, "Give --image."))
     _check_engine(host)
-    own = node.build(host.name, host.survey, host.settings)
+    own = host_hardware.build(host.name, host.survey, host.settings)
     variables = [f"{name}={own.env[name]}" for name in (*own.vendor_env, *FILE_VARIABLES) if name in own.env]
     of_site = {file.path: file.path for file in lasting(own.site_files, [])}
     edits = {

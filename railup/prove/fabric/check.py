@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from railup.findings import Finding, errors_in
-from railup.launch.job import Place
+from railup.launch.job import JobNode
 from railup.prove import bandwidth, ceiling, expected
 from railup.prove.evidence import listed
 from railup.prove.fabric import paths
@@ -27,7 +27,7 @@ RAIL_FAULTS = ("rail-slow", "rail-down", "no-routable-gid", "no-subnet-manager",
 @dataclass
 class Check:
     hosts: list[str]  # with those that are out of reach
-    places: list[Place]
+    nodes: list[JobNode]
     findings: list[Finding]  # at first, the survey's
     options: Options
     standards: Standards
@@ -36,25 +36,25 @@ class Check:
     _faults: list[Finding] = field(default_factory=list)  # the survey's errors
 
     def run(self, measure_on: Callable[[FabricPath], Measure]) -> None:
-        due = expected.of(self.places, self.standards.last_hardware)
-        self._note_faults(expected.check(self.places, due, self.options.gpus).findings)
-        network = paths.of_network(self.places, due)
+        due = expected.of(self.nodes, self.standards.last_hardware)
+        self._note_faults(expected.check(self.nodes, due, self.options.gpus).findings)
+        network = paths.of_network(self.nodes, due)
         self._note_untested_rdma(network)
         for path in network:
             self._search(path, measure_on)
-        kinds = paths.kinds_of_gpu_host(self.places) if self.options.gpus else []
+        kinds = paths.kinds_of_gpu_host(self.nodes) if self.options.gpus else []
         for kind in kinds:
-            suffix, inside = f", {kind[0].gpus} x {kind[0].node.gpus[0].model}" if len(kinds) > 1 else "", None
+            suffix, inside = f", {kind[0].gpus} x {kind[0].hardware.gpus[0].model}" if len(kinds) > 1 else "", None
             if kind[0].gpus > 1:
                 inside = self._search(paths.of_each_host(kind, suffix), measure_on).typical
             # A host that is blamed already would only hold up its partners, or hang them.
             blamed = dict(self.suspects)
-            if len(sound := [place for place in kind if place.name not in blamed]) > 1:
+            if len(sound := [node for node in kind if node.name not in blamed]) > 1:
                 path = paths.of_gpu_pairs(sound, suffix, due, inside)
                 self._search(path, measure_on)
                 if inside and path.job and (links := ceiling.of_links(path.job, sound, due)):
                     self.findings += bandwidth.doubt_inside(sound, path.job, inside, links, self.standards.warn_share)
-            elif sound and len(self.places) > 1:
+            elif sound and len(self.nodes) > 1:
                 evidence = "No other good host has the same GPUs, so no all-reduce crossed its rails."
                 fix = "`bench-allreduce --hosts` runs it with any partner."
                 self.findings.append(Finding("gpu-pair-unproven", "warning", sound[0].name, evidence, fix))
@@ -67,18 +67,18 @@ class Check:
         self._faults = [finding for finding in errors_in(self.findings) if finding.host]
 
     def _note_untested_rdma(self, network: list[FabricPath]) -> None:
-        if not any(place.rails for place in self.places) and any(place.node.has_rdma for place in self.places):
+        if not any(node.rails for node in self.nodes) and any(node.hardware.has_rdma for node in self.nodes):
             evidence = "The tests went over TCP, though hosts have RDMA devices: none of them is a rail."
             self.findings.append(Finding("socket-fallback", "warning", None, evidence, "`survey` says why."))
-        for place in self.places:
-            tested = [path.rails.get(place.name) for path in network]
-            if spare := [rail.device for rail in place.rails if rail not in tested]:
+        for node in self.nodes:
+            tested = [path.rails.get(node.name) for path in network]
+            if spare := [rail.device for rail in node.rails if rail not in tested]:
                 evidence = f"{listed(spare)} went untested, being waived, or a rail that most hosts lack."
                 fix = "Test it with --hosts, among the hosts that have it."
-                self.findings.append(Finding("rails-unproven", "warning", place.name, evidence, fix).about(*spare))
+                self.findings.append(Finding("rails-unproven", "warning", node.name, evidence, fix).about(*spare))
 
     def _search(self, path: FabricPath, measure_on: Callable[[FabricPath], Measure]) -> Found:
-        hosts, standards = list(path.places), self.standards
+        hosts, standards = list(path.nodes), self.standards
         # A host alone is held to the benchmark's standard, or one of the good hosts could go on to fail that.
         share = self.options.share if path.in_pairs else standards.peer_share
         limits = Limits(share, standards.least if path.rails else 0, standards.pass_share * (path.expected or 0))
@@ -94,8 +94,8 @@ class Check:
 
     def _note_limits(self) -> None:
         paired = [item.path for item in self.judged if item.path.in_pairs]
-        if two := next((path for path in paired if len(path.places) == 2), None):
-            evidence = f"With only two hosts, {' and '.join(two.places)}, railup cannot tell which end is at fault."
+        if two := next((path for path in paired if len(path.nodes) == 2), None):
+            evidence = f"With only two hosts, {' and '.join(two.nodes)}, railup cannot tell which end is at fault."
             self.findings.append(Finding("two-hosts", "info", None, evidence, "Test them together with a third."))
         unrated = [path.name for path in paired if not path.expected and not (path.rails and self.standards.least)]
         if unrated:
@@ -105,12 +105,12 @@ class Check:
             )
             self.findings.append(Finding("rate-unjudged", "info", None, evidence, "Give --min-bandwidth."))
         blamed = dict(self.suspects)
-        clues = [finding for place in self.places if place.name in blamed for finding in place.node.health]
+        clues = [finding for node in self.nodes if node.name in blamed for finding in node.hardware.health]
         self.findings += [finding for finding in clues if finding.severity == "warning"]
 
     @property
     def reached(self) -> list[str]:
-        return [place.name for place in self.places]
+        return [node.name for node in self.nodes]
 
     @property
     def suspects(self) -> list[tuple[str, str | None]]:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from railup.launch.job import Job, Place
+from railup.launch.job import Job, JobNode
 from railup.prove import ceiling, expected, gpus
 from railup.prove.ceiling import Ceiling, Part
 from railup.prove.expected import Expected
@@ -21,7 +21,7 @@ GPU_SECONDS = 300
 class FabricPath:
     name: str
     test: str  # perftest, or an engine
-    places: dict[str, Place]
+    nodes: dict[str, JobNode]
     rails: dict[str, Rail] = field(default_factory=dict)  # each host's own; none for the GPUs' all-reduce
     expected: float | None = None  # GB/s
     job: Job | None = None  # the GPUs' all-reduce
@@ -35,19 +35,19 @@ class FabricPath:
         return rail.device if rail.port <= 1 else f"{rail.device}:{rail.port}"
 
 
-def of_network(places: list[Place], due: Mapping[str, Expected]) -> list[FabricPath]:
+def of_network(nodes: list[JobNode], due: Mapping[str, Expected]) -> list[FabricPath]:
     """The rails that most hosts have; with none, the interfaces of the cluster addresses."""
-    count = max((number, size) for size, number in Counter(len(place.rails) for place in places).items())[1]
+    count = max((number, size) for size, number in Counter(len(node.rails) for node in nodes).items())[1]
     if not count:
-        return [_over_tcp(places)]
-    model = Counter(tuple(map(_subnet, place.rails)) for place in places if len(place.rails) == count).most_common(1)
-    template = next(place.rails for place in places if tuple(map(_subnet, place.rails)) == model[0][0])
-    seats = {place.name: match(_unwaived(place, due[place.name]), template) for place in places}
+        return [_over_tcp(nodes)]
+    model = Counter(tuple(map(_subnet, node.rails)) for node in nodes if len(node.rails) == count).most_common(1)
+    template = next(node.rails for node in nodes if tuple(map(_subnet, node.rails)) == model[0][0])
+    seats = {node.name: match(_unwaived(node, due[node.name]), template) for node in nodes}
     paths: list[FabricPath] = []
     for position in range(count):
         rails = {host: seat[position] for host, seat in seats.items() if position in seat}
         if rails:
-            path = FabricPath("", "perftest", {place.name: place for place in places if place.name in rails}, rails)
+            path = FabricPath("", "perftest", {node.name: node for node in nodes if node.name in rails}, rails)
             name = Counter(map(path.name_on, rails)).most_common(1)[0][0]
             name = f"{name} ({position + 1})" if any(other.name == name for other in paths) else name
             paths.append(replace(path, name=name, expected=_rate(path, due), ceiling=_wire(path, due)))
@@ -71,10 +71,10 @@ def _subnet(rail: Rail) -> str | None:
     return str(ipaddress.ip_interface((rail.address, rail.prefix)).network) if rail.address and rail.prefix else None
 
 
-def _unwaived(place: Place, due: Expected) -> list[Rail]:
+def _unwaived(node: JobNode, due: Expected) -> list[Rail]:
     """A rail whose low rate is waived would only be found slow again."""
-    rates = expected.rates_due(place, due)
-    return [rail for rail, rate in zip(place.rails, rates, strict=False) if rate * rail.sharers >= due.rate_gbps[0]]
+    rates = expected.rates_due(node, due)
+    return [rail for rail, rate in zip(node.rails, rates, strict=False) if rate * rail.sharers >= due.rate_gbps[0]]
 
 
 def _rate(path: FabricPath, due: Mapping[str, Expected]) -> float | None:
@@ -96,44 +96,44 @@ def _wire(path: FabricPath, due: Mapping[str, Expected]) -> Ceiling | None:
 
 
 def _with_true_rates(path: FabricPath) -> list[str]:
-    return [host for host in path.rails if (nic := path.places[host].nic) and nic.pci_vendor]
+    return [host for host in path.rails if (nic := path.nodes[host].nic) and nic.pci_vendor]
 
 
-def _over_tcp(places: list[Place]) -> FabricPath:
+def _over_tcp(nodes: list[JobNode]) -> FabricPath:
     """The few hosts that do have rails must not use them with each other, or the figures would not compare."""
-    bare = {place.name: replace(place, node=replace(place.node, rails=[], nic_stack=None)) for place in places}
-    links = {p.name: Rail(p.interface, 1, "Ethernet", None, None, p.interface, p.address) for p in places}
-    return FabricPath(Counter(place.interface for place in places).most_common(1)[0][0], "mpi", bare, links)
+    bare = {node.name: replace(node, hardware=replace(node.hardware, rails=[], nic_stack=None)) for node in nodes}
+    links = {p.name: Rail(p.interface, 1, "Ethernet", None, None, p.interface, p.address) for p in nodes}
+    return FabricPath(Counter(node.interface for node in nodes).most_common(1)[0][0], "mpi", bare, links)
 
 
-def kinds_of_gpu_host(places: list[Place]) -> list[list[Place]]:
+def kinds_of_gpu_host(nodes: list[JobNode]) -> list[list[JobNode]]:
     """Only hosts with the same GPUs can be held to each other's figures."""
-    kinds: dict[tuple[str, int], list[Place]] = {}
-    for place in places:
-        if place.gpus:
-            kinds.setdefault((place.node.gpus[0].device_id, place.gpus), []).append(place)
+    kinds: dict[tuple[str, int], list[JobNode]] = {}
+    for node in nodes:
+        if node.gpus:
+            kinds.setdefault((node.hardware.gpus[0].device_id, node.gpus), []).append(node)
     return list(kinds.values())
 
 
-def of_each_host(places: list[Place], suffix: str) -> FabricPath:
-    job, usual = _gpu_job(places, GPU_BYTES), gpus.board_busbw(places[0], places[0].gpus)
-    return FabricPath(f"all-reduce (host{suffix})", job.engine, _by_name(places), {}, usual, job, in_pairs=False)
+def of_each_host(nodes: list[JobNode], suffix: str) -> FabricPath:
+    job, usual = _gpu_job(nodes, GPU_BYTES), gpus.board_busbw(nodes[0], nodes[0].gpus)
+    return FabricPath(f"all-reduce (host{suffix})", job.engine, _by_name(nodes), {}, usual, job, in_pairs=False)
 
 
-def of_gpu_pairs(places: list[Place], suffix: str, due: Mapping[str, Expected], inside: float | None) -> FabricPath:
+def of_gpu_pairs(nodes: list[JobNode], suffix: str, due: Mapping[str, Expected], inside: float | None) -> FabricPath:
     """`inside` is what a host's GPUs reach among themselves."""
-    job = _gpu_job(places, GPU_BYTES if all(place.rails for place in places) else GPU_TCP_BYTES)
-    links = ceiling.of_links(job, places, due)
-    top = links and links.with_single_hosts({places[0].name: inside} if inside else {}, places[0].gpus)
+    job = _gpu_job(nodes, GPU_BYTES if all(node.rails for node in nodes) else GPU_TCP_BYTES)
+    links = ceiling.of_links(job, nodes, due)
+    top = links and links.with_single_hosts({nodes[0].name: inside} if inside else {}, nodes[0].gpus)
     return FabricPath(
-        f"all-reduce (pair{suffix})", job.engine, _by_name(places), {}, top.busbw if top else None, job, ceiling=top
+        f"all-reduce (pair{suffix})", job.engine, _by_name(nodes), {}, top.busbw if top else None, job, ceiling=top
     )
 
 
-def _gpu_job(places: list[Place], size: int) -> Job:
-    job = Request(iterations=10, warmups=2, seconds=GPU_SECONDS, algorithm="Ring").job_for(places)
+def _gpu_job(nodes: list[JobNode], size: int) -> Job:
+    job = Request(iterations=10, warmups=2, seconds=GPU_SECONDS, algorithm="Ring").job_for(nodes)
     return job.at(min(size, job.max_bytes))
 
 
-def _by_name(places: list[Place]) -> dict[str, Place]:
-    return {place.name: place for place in places}
+def _by_name(nodes: list[JobNode]) -> dict[str, JobNode]:
+    return {node.name: node for node in nodes}

@@ -6,7 +6,7 @@ from pathlib import Path
 from railup.explain import causes_in, findings_for
 from railup.findings import Finding, error
 from railup.hardware.advice import ETHERNET
-from railup.launch.job import Place
+from railup.launch.job import JobNode
 from railup.stacks.base import Rail
 from railup.stacks.traits import Advice, Verb
 
@@ -34,26 +34,26 @@ BOND_WRITE = Verb("ib_write_bw", "-s 1048576 -q 16 -t 32")
 SOFT_WRITE = Verb("ib_write_bw", "-s 65536 -t 8")
 
 
-def verbs_for(place: Place) -> list[Verb]:
+def verbs_for(node: JobNode) -> list[Verb]:
     """The next is tried if the device does not support one."""
-    if place.nic and place.nic.verbs:
-        return list(place.nic.verbs)
-    if any(rail.bond_members > 1 for rail in place.rails):
+    if node.nic and node.nic.verbs:
+        return list(node.nic.verbs)
+    if any(rail.bond_members > 1 for rail in node.rails):
         return [BOND_WRITE]
-    return [WRITE if place.nic and place.nic.pci_vendor else SOFT_WRITE]
+    return [WRITE if node.nic and node.nic.pci_vendor else SOFT_WRITE]
 
 
-def server(verb: Verb, place: Place, rail: Rail, seconds: int) -> list[str]:
-    return ["sh", "-c", _SERVER, "sh", *_words(verb, place, rail, seconds)]
+def server(verb: Verb, node: JobNode, rail: Rail, seconds: int) -> list[str]:
+    return ["sh", "-c", _SERVER, "sh", *_words(verb, node, rail, seconds)]
 
 
-def client(verb: Verb, place: Place, rail: Rail, seconds: int, peer: Place, port: str) -> list[str]:
+def client(verb: Verb, node: JobNode, rail: Rail, seconds: int, peer: JobNode, port: str) -> list[str]:
     """The cluster address only sets the test up."""
-    return [*_words(verb, place, rail, seconds), "-p", port, peer.address]
+    return [*_words(verb, node, rail, seconds), "-p", port, peer.address]
 
 
-def _words(verb: Verb, place: Place, rail: Rail, seconds: int) -> list[str]:
-    gid, traffic_class = 0 if "SRD" in verb.options else rail.gid_index, place.node.traffic_class
+def _words(verb: Verb, node: JobNode, rail: Rail, seconds: int) -> list[str]:
+    gid, traffic_class = 0 if "SRD" in verb.options else rail.gid_index, node.hardware.traffic_class
     return [
         *(verb.program, "-d", rail.device, "-i", str(rail.port), *verb.options.split()),
         *([] if gid is None else ["-x", str(gid)]),

@@ -27,7 +27,7 @@ def of(check: Check) -> FabricResult:
 
 def _transport(check: Check) -> str:
     path = next((item.path for item in check.judged if item.path.rails and item.found.typical), None)
-    return "unknown" if not path else "socket" if path.test == "mpi" else kind_of_rdma(list(path.places.values()))
+    return "unknown" if not path else "socket" if path.test == "mpi" else kind_of_rdma(list(path.nodes.values()))
 
 
 def _column(item: Judged) -> FabricRail:

@@ -31,7 +31,7 @@ class Judged:
 
 def judge(path: FabricPath, found: Found, standards: Standards) -> Judged:
     findings = [_suspect(path, found, host) for host in found.suspects] + [_link(path, found, r) for r in found.links]
-    status = dict.fromkeys(path.places, "unproven") | dict.fromkeys(found.good, "good")
+    status = dict.fromkeys(path.nodes, "unproven") | dict.fromkeys(found.good, "good")
     if found.widespread:
         findings.append(_widespread(path, found))
     elif found.unproven:
@@ -78,13 +78,13 @@ def _suspect(path: FabricPath, found: Found, host: str) -> Finding:
 def _link(path: FabricPath, found: Found, best: Reading) -> Finding:
     outcome = "failed" if best.fault else f"reached only {_share(best, found)}"
     evidence = f"{_test(path, best)} {outcome}, also on a quiet fabric. Each does well with others. {best.detail}"
-    fix = f"{path.places[best.hosts[0]].node.advice.path} --all-pairs shows which other pairs suffer."
+    fix = f"{path.nodes[best.hosts[0]].hardware.advice.path} --all-pairs shows which other pairs suffer."
     return error("link-failed" if best.fault else "link-slow", None, evidence.strip(), fix)
 
 
 def _widespread(path: FabricPath, found: Found) -> Finding:
     bests = [max(found.readings.of_host[host], key=lambda reading: reading.bandwidth) for host in found.unproven]
-    count, faults = f"{len(bests)} of {len(path.places)} hosts", [best.fault for best in bests if best.fault]
+    count, faults = f"{len(bests)} of {len(path.nodes)} hosts", [best.fault for best in bests if best.fault]
     if 2 * len(faults) > len(bests):
         commonest = Counter(fault.id for fault in faults).most_common(1)[0][0]
         cause = next(fault for fault in faults if fault.id == commonest)
@@ -114,7 +114,7 @@ def _shortfall(path: FabricPath, found: Found, standards: Standards) -> Finding 
         return Finding("fabric-slow", severity, None, f"{said}.", _fix_for_all(path))
     if not path.expected and 0 < typical < standards.warn_share * before:
         # With no rate to go by, a change may be meant. But two hosts have nothing else to be judged by.
-        severity = "warning" if len(path.places) == 2 else "info"
+        severity = "warning" if len(path.nodes) == 2 else "info"
         return Finding(
             "fabric-slow", severity, None, f"{said}, and reached {before:.3g} at the last pass.", _fix_for_all(path)
         )
@@ -122,18 +122,18 @@ def _shortfall(path: FabricPath, found: Found, standards: Standards) -> Finding 
 
 
 def _fix_for_host(path: FabricPath, host: str) -> str:
-    place = path.places[host]
+    node = path.nodes[host]
     if path.rails:
-        return f"{place.node.advice.link} Look at its PCIe link (`survey`) and any traffic shaping (`tc qdisc`)."
-    inside = f"Check {fixes.gpu_links(place)}, the GPUs' clocks, and `dmesg`."
-    return f"{inside} {fixes.for_slow_gpu_traffic([place])}" if path.in_pairs else inside
+        return f"{node.hardware.advice.link} Look at its PCIe link (`survey`) and any traffic shaping (`tc qdisc`)."
+    inside = f"Check {fixes.gpu_links(node)}, the GPUs' clocks, and `dmesg`."
+    return f"{inside} {fixes.for_slow_gpu_traffic([node])}" if path.in_pairs else inside
 
 
 def _fix_for_all(path: FabricPath) -> str:
-    places = list(path.places.values())
+    nodes = list(path.nodes.values())
     if not path.in_pairs:
-        return _fix_for_host(path, places[0].name)
-    return " ".join([*([] if path.rails else fixes.known_causes(places)), places[0].node.advice.fabric])
+        return _fix_for_host(path, nodes[0].name)
+    return " ".join([*([] if path.rails else fixes.known_causes(nodes)), nodes[0].hardware.advice.fabric])
 
 
 def _corrupted(found: Found) -> list[Reading]:

@@ -131,13 +131,13 @@ def images(hosts, folder):
 
 def launches(hosts, folder):
     for name in ("plain", "softroce", *WITH_GPUS):
-        places = product.places(hosts.converged(name, count=2), env={"NCCL_BUFFSIZE": "8388608"})
+        nodes = product.nodes(hosts.converged(name, count=2), env={"NCCL_BUFFSIZE": "8388608"})
         for launcher in ("mpirun", "torchrun", "slurm"):
-            yield f"benchmark {name} {launcher}", product.benchmark_lines(places, launcher)
+            yield f"benchmark {name} {launcher}", product.benchmark_lines(nodes, launcher)
         if name != "plain":
-            yield f"perftest {name}", product.perftest_lines(places)
+            yield f"perftest {name}", product.perftest_lines(nodes)
         for launcher in ("mpirun", "torchrun"):
-            yield f"run {name} {launcher}", product.job_containers(places, launcher)
+            yield f"run {name} {launcher}", product.job_containers(nodes, launcher)
     for runtime in ("apptainer", "pyxis"):
         yield f"queued {runtime}", product.queued_script(runtime)
 
@@ -148,8 +148,8 @@ def exports(hosts, folder):
     for (name, job, flags), to in itertools.product(
         [*jobs, ("nvidia-mellanox", "command", own)], ("slurm-apptainer", "slurm-pyxis", "kubernetes")
     ):
-        places, out = product.places(hosts.converged(name, count=2)), folder / f"{name}-{to}"
-        yield f"{name} {job} {to}", product.export(places, to=to, out=str(out), **flags) | {"files": _files(out)}
+        nodes, out = product.nodes(hosts.converged(name, count=2)), folder / f"{name}-{to}"
+        yield f"{name} {job} {to}", product.export(nodes, to=to, out=str(out), **flags) | {"files": _files(out)}
 
 
 def surveys(hosts, folder):
@@ -177,8 +177,8 @@ def explanations(hosts, folder):
 
 
 def verdicts(hosts, folder):
-    def bench(places, *figures, **options):
-        return collectives.bench(places, *figures, min_bytes=2 << 30, **options).data
+    def bench(nodes, *figures, **options):
+        return collectives.bench(nodes, *figures, min_bytes=2 << 30, **options).data
 
     pair, no_gpudirect = collectives.hosts(gpus=2, rails=2), collectives.edit("/GDRDMA", "")
     idle_rail = collectives.recount(lambda key, count: 0 if "b_1" in key else count)
@@ -189,7 +189,7 @@ def verdicts(hosts, folder):
     yield "benchmark on EFA", bench(collectives.hosts(gpus=2, rails=2, nic="efa", rate=100), 22)
     yield "benchmark on AMD", bench(collectives.hosts(model="MI300X", gpus=2, rails=2, nic="broadcom"), 95)
     yield "benchmark over TCP", bench(collectives.hosts(gpus=0, rails=0), 1, max_bytes=4 << 30)
-    four = [replace(place, node=replace(place.node, rails=place.rails[:2])) for place in records.fleet(4)]
+    four = [replace(node, hardware=replace(node.hardware, rails=node.rails[:2])) for node in records.fleet(4)]
     yield "fabric passes", records.fabric(four, gpus=True)
     yield "fabric has a slow rail", records.fabric(four, {("gpu02", "mlx5_1"): 0.44})
     yield "fabric has a dead rail", records.fabric(four, {("gpu03", "mlx5_0"): 0})

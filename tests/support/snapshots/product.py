@@ -12,7 +12,7 @@ from railup import interrupts, settings
 from railup.cli.program import namespace
 from railup.flows.export import job_files as export_flow
 from railup.flows.run import planning, slurm_nodes
-from railup.hardware import node
+from railup.hardware import host_hardware
 from railup.launch import mpirun, torchrun
 from railup.prove.fabric import perftest
 from railup.prove.request import Request as Benchmark
@@ -71,41 +71,41 @@ def task(name, **flags):
     return {"exit_status": status, "json": json.loads(printed.getvalue())}
 
 
-def places(hosts, **given):
+def nodes(hosts, **given):
     """The hosts as a launch sees them."""
     found = []
     for host in hosts:
         own = settings.effective(host.given, _given(given))
         address = host.survey["network"]["addresses"][0]["address"]
-        hardware = node.build(host.name, host.survey, own, address)
-        found.append(slurm_nodes.place_of(hardware, host.survey, own))
+        hardware = host_hardware.build(host.name, host.survey, own, address)
+        found.append(slurm_nodes.node_of(hardware, host.survey, own))
     return found
 
 
-def export(places, **flags):
+def export(nodes, **flags):
     """The task, with these hosts in place of those that it would reach."""
-    surveyed = export_flow._Surveyed("default", places, [], len(places))
+    surveyed = export_flow._Surveyed("default", nodes, [], len(nodes))
     with mock.patch.object(export_flow, "_over_ssh", return_value=surveyed):
-        return task("export", hosts=[place.name for place in places], **flags)
+        return task("export", hosts=[node.name for node in nodes], **flags)
 
 
-def benchmark_lines(places, launcher):
+def benchmark_lines(nodes, launcher):
     """What is shown to the user, and what is started."""
-    job, first = Benchmark(launcher=launcher).job_for(places), places[0]
+    job, first = Benchmark(launcher=launcher).job_for(nodes), nodes[0]
     if launcher == "slurm":
-        allocation = Allocation(None, "7", [place.name for place in places], 600)
-        chosen = Srun(allocation, Container("site/image:1", first.settings, nic=first.node.nic_stack))
+        allocation = Allocation(None, "7", [node.name for node in nodes], 600)
+        chosen = Srun(allocation, Container("site/image:1", first.settings, nic=first.hardware.nic_stack))
     else:
         chosen = {"mpirun": mpirun.LAUNCHER, "torchrun": torchrun.LAUNCHER}[launcher]
-    starts = chosen.starts(job, places, MARK)
+    starts = chosen.starts(job, nodes, MARK)
     return {
-        "shown": chosen.commands(job, places, MARK),
+        "shown": chosen.commands(job, nodes, MARK),
         "started": {name: {"command": start.command, "private": start.private} for name, start in starts.items()},
     }
 
 
-def perftest_lines(places):
-    server, client = places[:2]
+def perftest_lines(nodes):
+    server, client = nodes[:2]
     return [
         {
             "server": perftest.server(verb, server, server.rails[0], 3),
@@ -115,10 +115,10 @@ def perftest_lines(places):
     ]
 
 
-def job_containers(places, launcher):
+def job_containers(nodes, launcher):
     """What `run` sends to each host."""
     order = Order("run", "python train.py", env={"EPOCHS": "3"})
-    seats = [Seat(place, place.gpus, 40000, "ops", f"ssh-ed25519 {place.name}") for place in places]
+    seats = [Seat(node, node.gpus, 40000, "ops", f"ssh-ed25519 {node.name}") for node in nodes]
     launches = Spread(launcher).launches(seats, "job-00000001", order.env)
     return {name: launch.as_json(order, "job-00000001", "railup-work") for name, launch in launches.items()}
 

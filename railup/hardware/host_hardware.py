@@ -20,7 +20,7 @@ FINDINGS: Final = ("faults", "health", "site_findings")
 
 
 @dataclass(frozen=True)
-class Node:
+class HostHardware:
     name: str
     interface: str | None = None  # where the hosts reach each other by TCP
     address: str | None = None
@@ -75,13 +75,13 @@ class Node:
         """`env` and a task's own variables. The user's overrides still have the last word."""
         return overrides.apply(self.env | extra, self.overrides)
 
-    def for_image(self, image: str) -> "Node":
+    def for_image(self, image: str) -> "HostHardware":
         """As a job in this image sees it, and not one in the cluster's."""
         wanted = self.gpu.image_environment(self.vendor_env, image) if self.gpu else {}
         own = {name: value for name, value in wanted.items() if name not in (*self.site_env, *self.overrides)}
         return replace(self, env=overrides.apply(self.env, own))
 
-    def without(self, switches: list[str]) -> "Node":
+    def without(self, switches: list[str]) -> "HostHardware":
         """The container may have them too, so they are unset. The library would read the site's again from its file."""
         off = {name: "0" if name in self.site_env else None for name in switches}
         return replace(self, env=overrides.apply(self.env, off), overrides=self.overrides | off)
@@ -91,7 +91,7 @@ class Node:
         return cast(HardwareJson, asdict(self) | findings)
 
     @classmethod
-    def from_json(cls, data: HardwareJson) -> "Node":
+    def from_json(cls, data: HardwareJson) -> "HostHardware":
         made: dict[str, Any] = {
             **data,
             "gpus": [Gpu(**gpu) for gpu in data["gpus"]],
@@ -102,7 +102,7 @@ class Node:
         return cls(**made)
 
 
-def build(name: str, survey: HardwareSurvey, settings: Settings, address: str | None = None) -> Node:
+def build(name: str, survey: HardwareSurvey, settings: Settings, address: str | None = None) -> HostHardware:
     """From the hardware's survey. `address` is the cluster address, if the host has one."""
     facts, faults = HardwareFacts(survey, settings), []
     gpu = nic = None
@@ -120,7 +120,7 @@ def build(name: str, survey: HardwareSurvey, settings: Settings, address: str | 
     reasoned = site.env
     gpu_gap, rail_gap = gaps.in_gpus(facts, gpu), gaps.in_rails(facts, nic, choice)
     notes = gpu_gap.notes + rail_gap.notes + health.check(facts, gpu, nic, choice, found, reasoned)
-    return Node(
+    return HostHardware(
         *(name, interface, address, gpu.name if gpu else None, gpus, nic.name if nic else None, found),
         other_ports=_other_ports(choice, found),
         traffic_class=environment.traffic_class(facts, site),
