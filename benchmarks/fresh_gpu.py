@@ -52,8 +52,8 @@ def add_sources(stand_ins: vendors.Vendors, count: int) -> None:
 def shape_registry(lab: Lab) -> None:
     """So that both hosts' pulls together take PULL_SECONDS."""
     bare_gpu_hosts.start_relay(lab, REGISTRY_HOST)
-    download = "/usr/lib/apt/apt-helper -qq download-file http://198.18.0.254/v2/debian/manifests/12 /run/manifest"
-    manifest = json.loads(lab.sh(REGISTRY_HOST, f"{download} >/dev/null; cat /run/manifest"))
+    ask = "from urllib.request import *; print(urlopen('http://198.18.0.254/v2/debian/manifests/12').read().decode())"
+    manifest = json.loads(lab.sh(REGISTRY_HOST, f'python3 -c "{ask}"'))
     megabits = len(HOSTS) * sum(layer["size"] for layer in manifest["layers"]) * 8 / 10**6
     shaping.shape(lab, REGISTRY_HOST, round(megabits / PULL_SECONDS, 1))
 
@@ -108,7 +108,7 @@ def by_hand(sources: int) -> dict[str, float]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--runs", type=int, default=1)
-    usual = 24 * len(os.sched_getaffinity(0))
+    usual = 28 * len(os.sched_getaffinity(0))
     parser.add_argument("--sources", type=int, default=usual, help=f"files that DKMS compiles; default here: {usual}")
     given = parser.parse_args()
     if given.runs < 1 or given.sources < 1:
