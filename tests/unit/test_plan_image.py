@@ -1,4 +1,4 @@
-"""Which image a host gets, and how it comes by it."""
+"""Which image a host gets, and how it gets it."""
 
 import hashlib
 

@@ -1,1 +1,1 @@
-"""The cluster's image: its recipe, how each host comes by it, and the tasks about images."""
+"""The cluster's image: its recipe, how each host gets it, and the tasks about images."""

@@ -1,4 +1,4 @@
-"""How each host comes by its image: it has it, builds it, pulls it, loads it, or gets it from another host."""
+"""How each host gets its image: it has it, builds it, pulls it, loads it, or gets it from another host."""
 
 import re
 
