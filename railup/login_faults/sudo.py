@@ -61,4 +61,5 @@ def why_not_root(said: str, user: str | None) -> Fault:
 
 
 def _fault(said: str, fix: str) -> Fault:
+    said = re.sub(r"execute '.{100,}' as ", "execute '...' as ", said)  # a long command would crowd out the cause
     return Fault("sudo-failed", f"The login user cannot become root: {' '.join(said.split())[-400:]}", fix)

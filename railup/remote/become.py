@@ -6,6 +6,7 @@ from railup.remote.host.messages import PREFIX
 from railup.remote.session import Lost, Message, Prompted, Session, start_python
 
 ANY_PROMPT = r"(?i)password.*:"
+BEGUN = "BECOME-SUCCESS"  # what a method's command prints once it has succeeded
 
 
 @dataclass(frozen=True)

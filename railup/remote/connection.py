@@ -102,7 +102,7 @@ class Connection:
             login_uid = session.receive()["uid"]
         said_first, session.said = session.said, []
         is_root = become.greeting(session, self._become)["uid"] == 0
-        said, session.said = [line for line in session.said if not line.startswith("BECOME-SUCCESS")], []
+        said, session.said = [line for line in session.said if line != become.BEGUN], []
         if self._become and not is_root:
             self.refusal = "\n".join(said) or "It becomes another user than root: see ansible_become_user."
         return Agent(session, login_uid, is_root, said_first)

@@ -143,7 +143,7 @@ def test_a_command_that_sudo_quotes_has_not_begun(here, tmp_path):
     connection.python = "python"
     with pytest.raises(RailupError, match="`anna ALL=") as refusal:
         connection.run(["true"], 60)
-    assert (refusal.value.finding.id, "not allowed" in connection.refusal) == ("sudo-failed", True)
+    assert (refusal.value.finding.id, "not allowed" in refusal.value.finding.evidence) == ("sudo-failed", True)
     assert connection.call(f"{LOOK}:look", {})["failed"]
 
 

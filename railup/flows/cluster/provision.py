@@ -10,11 +10,13 @@ from railup.flows.run.discover import discover
 from railup.flows.run.selection import Flags, HostSelection, resolve
 from railup.inputs.hosts import parse_hosts
 from railup.model.results import ProvisionedHost, ProvisionResult
+from railup.plan.image import context
 from railup.state import KnownCluster
 
 
 def provision(flags: Flags, progress: Progress, check: bool = False) -> Result[ProvisionResult]:
     selection = resolve(flags, "provision")
+    context.compile_templates()  # while Ansible loads
     is_selecting = flags.hosts is not None or bool(flags.inventory)
     if flags.hosts is not None:  # by their own names: a group is as old as its inventory
         typed = {spec.name for spec in parse_hosts(flags.hosts)}

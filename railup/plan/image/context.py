@@ -77,6 +77,12 @@ def render(recipe: ImageRecipe, nic_only: bool = False) -> dict[str, str]:
     return {"Dockerfile": dockerfile} | {name: text_of(name) for name in [HELPER, *([] if nic_only else _programs())]}
 
 
+def compile_templates() -> None:
+    """For a task that would otherwise only wait."""
+    for template in FOLDER.glob("*.j2"):
+        _templates().get_template(template.name)
+
+
 def tag_of(files: dict[str, str]) -> str:
     return "railup/node:" + hashlib.sha256(json.dumps(files, sort_keys=True).encode()).hexdigest()[:12]
 

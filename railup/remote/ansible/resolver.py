@@ -4,6 +4,8 @@ It reads the configuration, the inventories and Vault as `ansible-inventory` doe
 It imports no host code: `ansible_collections` must stay unloaded until Ansible has set up its finder of collections.
 """
 
+import atexit
+import gc
 import json
 import re
 import shlex
@@ -25,7 +27,7 @@ from railup.errors import RailupError
 from railup.remote.ansible import host_variables
 from railup.remote.ansible.host_variables import value_of
 from railup.remote.ansible.values import plain
-from railup.remote.become import ANY_PROMPT, Become
+from railup.remote.become import ANY_PROMPT, BEGUN, Become
 from railup.remote.session import start_python
 
 USUAL_SUDO = {"become_user": "root", "become_exe": "sudo", "become_flags": "-H -S -n"}
@@ -72,9 +74,10 @@ class Resolver(InventoryCLI):
             return Become(f"echo {shlex.quote(f'Ansible has no become method {method}.')}; false", is_usual=False)
         self._set_options("become", plugin, variables, templar)
         password = plugin.get_option("become_pass")
+        command, prompt = plugin.build_become_command(start_python(python), self._shell), plugin.prompt
         return Become(
-            plugin.build_become_command(start_python(python), self._shell),
-            re.escape(plugin.prompt) if plugin.prompt and isinstance(plugin.prompt, str) else ANY_PROMPT,
+            command.replace(plugin.success, BEGUN) if plugin.success else command,  # Ansible's mark is random
+            re.escape(prompt) if prompt and isinstance(prompt, str) else ANY_PROMPT,
             None if password in (None, "") else str(plain(password)),
             plugin.name == "sudo" and all(plugin.get_option(name) == value for name, value in USUAL_SUDO.items()),
         )
@@ -86,4 +89,6 @@ class Resolver(InventoryCLI):
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # as in the task's own process
+    atexit.register(gc.freeze)
     Resolver.cli_executor(["ansible-inventory"])

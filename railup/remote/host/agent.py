@@ -23,7 +23,7 @@ _inputs: Dict[int, IO[bytes]] = {}  # of the commands, by their requests' number
 
 
 def serve() -> None:
-    calls: queue.Queue[Optional[Request]] = queue.Queue()
+    calls: "queue.Queue[Optional[Request]]" = queue.Queue()  # noqa: UP037 (Python 3.6 cannot subscript it)
     threading.Thread(target=_listen, args=(calls,), daemon=True).start()
     for request in iter(calls.get, None):
         say(number=request["number"], **_call(request))
