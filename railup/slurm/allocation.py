@@ -19,7 +19,7 @@ USUAL_NODES = 2
 AT_ONCE, RUNS_AT_ONCE = 8, 6
 IMAGE_IS = "railup: the image is "
 # Ends the command and its children when standard input closes: at a time limit, on Ctrl-C, or with the controller.
-_TETHER = """
+_END_WITH_INPUT = """
 set -m
 "$@" </dev/null &
 job=$!
@@ -50,9 +50,9 @@ class Allocation:
         variables: Mapping[str, str] | None = None,
     ) -> Outcome:
         """On the login host."""
-        tether = ["bash", "-c", _TETHER, "bash"] if stdin is None else []
+        wrapper = ["bash", "-c", _END_WITH_INPUT, "bash"] if stdin is None else []
         with self._turns:
-            return self.slurm.run([*tether, *command], seconds, on_line, stdin, variables)
+            return self.slurm.run([*wrapper, *command], seconds, on_line, stdin, variables)
 
     def step_on(self, node: str) -> list[str]:
         """srun's options for one task."""
