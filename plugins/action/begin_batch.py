@@ -5,7 +5,7 @@ from typing import Any
 from railup.findings import error
 from railup.flows.run.failures import AGAIN
 from railup.remote.ansible.plugin import Action
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 
 HELD_BACK = error(
     "held-back",
@@ -16,5 +16,5 @@ HELD_BACK = error(
 
 
 class ActionModule(Action):
-    def act(self, args: dict[str, Any], variables: Any, request: Request) -> dict[str, Any]:
+    def act(self, args: dict[str, Any], variables: Any, request: PlaybookRequest) -> dict[str, Any]:
         return {} if args["may_begin"] else {"failed": True, "msg": HELD_BACK.evidence, "finding": HELD_BACK.as_json()}

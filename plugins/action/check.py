@@ -8,7 +8,7 @@ from ansible.plugins.action import ActionBase
 from railup.errors import RailupError
 from railup.plan import checks
 from railup.remote.ansible.plugin import answers_in, call_on_host, plain, with_answers
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 from railup.settings import given
 
 
@@ -23,7 +23,7 @@ class ActionModule(ActionBase):
         """A failure is returned as Ansible would report it. If it were raised, the earlier answers would be lost."""
         try:
             listed = {given.LOGINS: plain(self._templar.template(variables.get(given.LOGINS)))}
-            logins = given.logins(listed, Request.current().settings)
+            logins = given.logins(listed, PlaybookRequest.current().settings)
             return call_on_host(self, check.function, checks.with_logins(arguments, logins), variables)
         except AnsibleConnectionFailure as error:
             return {"unreachable": True, "msg": str(error)}

@@ -4,7 +4,7 @@ from typing import Any
 
 from railup.plan.image import names
 from railup.remote.ansible.plugin import Step, plain
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 from railup.settings import given
 
 SERVERS = {names.DOCKER_HUB: "https://index.docker.io/v1/"}
@@ -17,7 +17,7 @@ class RegistryStep(Step):
     def arguments(self, variables: Any) -> dict[str, Any]:
         args = super().arguments(variables)
         listed = {given.LOGINS: plain(self._templar.template(variables.get(given.LOGINS)))}
-        logins = given.logins(listed, Request.current().settings)
+        logins = given.logins(listed, PlaybookRequest.current().settings)
         image = self.pushed_or_pulled(args)
         if image and (registry := names.split(image)[0]) in logins:
             args["login"] = logins[registry] | {"server": SERVERS.get(registry, registry)}

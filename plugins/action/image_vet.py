@@ -6,12 +6,12 @@ from railup import stacks
 from railup.model.checks import ImageCheck
 from railup.model.steps.image import Vetting
 from railup.remote.ansible.plugin import Action
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 from railup.stacks.facts import Unsupported
 
 
 class ActionModule(Action):
-    def act(self, args: dict[str, Any], variables: Any, request: Request) -> dict[str, Any]:
+    def act(self, args: dict[str, Any], variables: Any, request: PlaybookRequest) -> dict[str, Any]:
         wanted: Vetting = args["wanted"]
         found: ImageCheck = args["found"]
         try:

@@ -9,11 +9,11 @@ from typing import Any
 from railup.plan import run_wide
 from railup.remote import lock
 from railup.remote.ansible.plugin import Action, plain
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 
 
 class ActionModule(Action):
-    def act(self, args: dict[str, Any], variables: Any, request: Request) -> dict[str, Any]:
+    def act(self, args: dict[str, Any], variables: Any, request: PlaybookRequest) -> dict[str, Any]:
         if request.folder:
             return {} if args.get("release") else dict(request.get("lock"))
         held = plain(variables.get("__railup_lock", {})).get("holder")

@@ -4,11 +4,11 @@ from typing import Any
 
 from railup.plan.members import newcomers
 from railup.remote.ansible.plugin import Action, plain
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 
 
 class ActionModule(Action):
-    def act(self, args: dict[str, Any], variables: Any, request: Request) -> dict[str, Any]:
+    def act(self, args: dict[str, Any], variables: Any, request: PlaybookRequest) -> dict[str, Any]:
         hosts = {name: variables["hostvars"][name] for name in plain(variables["ansible_play_hosts"])}
         surveyed = {name: plain(own.get("__railup_surveyed", {})) for name, own in hosts.items()}
         named = {name: plain(own["__railup_resolved"]["named"]) for name, own in hosts.items()}

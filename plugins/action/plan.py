@@ -13,11 +13,11 @@ from railup.model.plan import ChecksDraft, PlanStage, PlanVerb
 from railup.plan import checks
 from railup.plan.host import Host
 from railup.remote.ansible.plugin import Action, answers_in, plain
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 
 
 class ActionModule(Action):
-    def act(self, args: dict[str, Any], variables: Any, request: Request) -> dict[str, Any]:
+    def act(self, args: dict[str, Any], variables: Any, request: PlaybookRequest) -> dict[str, Any]:
         contacts, earlier = plain(variables["__railup_lock"]["hosts"]), request.get("learnt") or {}
         in_play, batch = set(plain(variables["ansible_play_hosts"])), int(args.get("batch", 1))
         learnt = {

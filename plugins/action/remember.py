@@ -10,12 +10,12 @@ from railup.flows.run import memory
 from railup.model.plan import PlannedCluster, WholePlan
 from railup.plan.members import identity
 from railup.remote.ansible.plugin import Action, plain
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 from railup.state import KnownCluster, KnownHost
 
 
 class ActionModule(Action):
-    def act(self, args: dict[str, Any], variables: Any, request: Request) -> dict[str, Any]:
+    def act(self, args: dict[str, Any], variables: Any, request: PlaybookRequest) -> dict[str, Any]:
         sources = [os.path.abspath(source) for source in plain(variables["ansible_inventory_sources"])]
         if request.folder:
             return {}

@@ -13,7 +13,7 @@ from railup.errors import RailupError
 from railup.plan.host import folder_of
 from railup.remote.ansible import host_variables
 from railup.remote.ansible.plugin import Action, plain
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 from railup.settings.given import given_to
 
 
@@ -34,7 +34,7 @@ _prepare()
 
 
 class ActionModule(Action):
-    def act(self, args: dict[str, Any], variables: Any, request: Request) -> dict[str, Any]:
+    def act(self, args: dict[str, Any], variables: Any, request: PlaybookRequest) -> dict[str, Any]:
         found = host_variables.describe(variables, self._templar, self._connection, request.ssh_config)
         given = given_to(plain(variables["inventory_hostname"]), found.pop("variables"), request.settings)
         folder = folder_of(settings.effective({}, given)["railup_cluster"])

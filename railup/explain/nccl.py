@@ -40,7 +40,7 @@ class Channel(NamedTuple):
 
 
 @dataclass(slots=True)
-class Process:
+class LoggedProcess:
     host: str  # empty where a line has lost NCCL's prefix
     network: str = ""
     provider: str = ""
@@ -57,7 +57,7 @@ class Example(NamedTuple):
 
 class NcclReader:
     def __init__(self) -> None:
-        self.processes: dict[tuple[str, str], Process] = {}
+        self.processes: dict[tuple[str, str], LoggedProcess] = {}
         self.hosts: set[str] = set()
         self.most_ranks = self.most_nodes = 0  # in one communicator
         self.local_channels = self.is_rccl = False
@@ -88,15 +88,15 @@ class NcclReader:
             if host or self.wants(text):
                 self._read(self._process(host, pid), text, line, repeats)
 
-    def _process(self, host: str, pid: str) -> Process:
+    def _process(self, host: str, pid: str) -> LoggedProcess:
         if (host, pid) not in self.processes:
             if len(self.processes) >= MOST_PROCESSES:
                 host = pid = ""
-            self.processes.setdefault((host, pid), Process(host))
+            self.processes.setdefault((host, pid), LoggedProcess(host))
             self.hosts.update([host] if host else [])
         return self.processes[host, pid]
 
-    def _read(self, process: Process, text: str, line: str, repeats: int) -> None:
+    def _read(self, process: LoggedProcess, text: str, line: str, repeats: int) -> None:
         if found := "NET/" in text and _CHANNEL.search(text, max(0, text.find(" -> ") - 24)):
             self._connect(process, _channel(*found.groups()), line, repeats)
         elif " via " in text:
@@ -119,7 +119,7 @@ class NcclReader:
         elif (found := _VIRTUAL.search(text)) and "+" in found[2] and len(process.nics) < MOST_OF_A_KIND:
             process.nics = process.nics | {int(found[1]): tuple(Nic(name, "") for name in found[2].split("+"))}
 
-    def _connect(self, process: Process, channel: Channel, line: str, repeats: int) -> None:
+    def _connect(self, process: LoggedProcess, channel: Channel, line: str, repeats: int) -> None:
         kind = (channel.network, channel.receives, channel.gpudirect)
         is_new_kind = kind not in self.examples and len(self.examples) < MOST_OF_A_KIND
         if is_new_kind:

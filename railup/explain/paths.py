@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from railup.explain.nccl import Channel, NcclReader, Process
+from railup.explain.nccl import Channel, LoggedProcess, NcclReader
 from railup.explain.rules import rulebook
 from railup.explain.table import Table
 
@@ -14,7 +14,7 @@ MOST_GPUS_IN_A_USUAL_HOST = 8
 
 
 @dataclass
-class Proof:
+class TransportEvidence:
     """What the log shows of one host or one rank."""
 
     hosts: set[str] = field(default_factory=set)
@@ -78,14 +78,14 @@ class Paths:
         """The transports of the networks that the processes chose, whether or not they came to use them."""
         return {self.transport(process, process.network) for process in self._processes if process.network}
 
-    def whole(self) -> Proof:
-        return self._gather(lambda process, rank: [""]).get("", Proof())
+    def whole(self) -> TransportEvidence:
+        return self._gather(lambda process, rank: [""]).get("", TransportEvidence())
 
-    def by_host(self) -> dict[str, Proof]:
+    def by_host(self) -> dict[str, TransportEvidence]:
         return self._gather(lambda process, rank: [process.host] if process.host else [])
 
-    def by_rank(self) -> dict[int, Proof]:
-        def ranks(process: Process, rank: int | None) -> Iterable[int]:
+    def by_rank(self) -> dict[int, TransportEvidence]:
+        def ranks(process: LoggedProcess, rank: int | None) -> Iterable[int]:
             named = {channel.rank for channel in process.channels if channel.rank is not None} if rank is None else ()
             return [rank] if rank is not None else {*named, *process.ranks}
 
@@ -94,7 +94,7 @@ class Paths:
             proof.completed &= {rank}
         return proofs
 
-    def transport(self, process: Process, network: str, nic: int | None = None) -> str:
+    def transport(self, process: LoggedProcess, network: str, nic: int | None = None) -> str:
         kind = rulebook().kind_of(network)
         if kind == "libfabric":
             providers = {process.provider} if process.provider else self._providers
@@ -105,8 +105,8 @@ class Paths:
         links = {nic.link for nic in used if nic.link} or {nic.link for nics in process.nics.values() for nic in nics}
         return combined(links - {""} or {"rdma"})
 
-    def _gather(self, keys: Callable[[Process, int | None], Iterable[Any]]) -> dict[Any, Proof]:
-        proofs: dict[Any, Proof] = defaultdict(Proof)
+    def _gather(self, keys: Callable[[LoggedProcess, int | None], Iterable[Any]]) -> dict[Any, TransportEvidence]:
+        proofs: dict[Any, TransportEvidence] = defaultdict(TransportEvidence)
         for process in self._processes:
             for key in keys(process, None):
                 _add_process(proofs[key], process)
@@ -115,7 +115,7 @@ class Paths:
                     self._add_channel(proofs[key], process, channel, count)
         return dict(sorted(proofs.items()))
 
-    def _add_channel(self, proof: Proof, process: Process, channel: Channel, count: int) -> None:
+    def _add_channel(self, proof: TransportEvidence, process: LoggedProcess, channel: Channel, count: int) -> None:
         transport = self.transport(process, channel.network, channel.nic)
         proof.networks.add(channel.network)
         proof.transports.add(transport)
@@ -125,7 +125,7 @@ class Paths:
             proof.nics.update(nic.name for nic in process.nics.get(channel.nic, ()))
 
 
-def _add_process(proof: Proof, process: Process) -> None:
+def _add_process(proof: TransportEvidence, process: LoggedProcess) -> None:
     proof.hosts.update(filter(None, [process.host]))
     proof.networks.update(filter(None, [process.network]))
     proof.versions.update(filter(None, [process.version]))

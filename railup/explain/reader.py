@@ -11,7 +11,7 @@ from typing import NamedTuple
 from railup.explain.diagnosis import Sighting, diagnose, excerpt
 from railup.explain.lines import batches, shapes, without_prefix
 from railup.explain.nccl import NcclReader
-from railup.explain.paths import RDMA, Paths, Proof, combined
+from railup.explain.paths import RDMA, Paths, TransportEvidence, combined
 from railup.explain.rules import Sign, rulebook
 from railup.explain.table import Table, TableReader
 from railup.findings import Finding, errors_in
@@ -24,21 +24,21 @@ _SPEAKER = re.compile(r"(?<![\w.-])([\w.-]+)(?:: Test \w+ failure| pid \d+: Test
 
 
 @dataclass
-class Reading:
+class LogReading:
     table: Table
     findings: list[Finding]
     transport: str
     proven: bool  # by `via NET/` lines, and not only by the network that NCCL chose
-    whole: Proof
+    whole: TransportEvidence
     paths: Paths
     lines: int
 
     @cached_property
-    def hosts(self) -> dict[str, Proof]:
+    def hosts(self) -> dict[str, TransportEvidence]:
         return self.paths.by_host()
 
     @cached_property
-    def ranks(self) -> dict[int, Proof]:
+    def ranks(self) -> dict[int, TransportEvidence]:
         return self.paths.by_rank()
 
 
@@ -121,7 +121,7 @@ def _joined(first: str, second: str) -> str:
     return f"{first.rstrip()} {without_prefix(second).lstrip()}"
 
 
-def read_blocks(blocks: Iterable[str]) -> Reading:
+def read_blocks(blocks: Iterable[str]) -> LogReading:
     """Read text that comes in blocks, cut anywhere."""
     reader = _Reader()
     for lines in batches(blocks):
@@ -144,14 +144,14 @@ def read_blocks(blocks: Iterable[str]) -> Reading:
     }
     sightings = reader.sightings | _in_table(table) | _in_channels(reader.nccl, paths, whole)
     findings = diagnose(sightings, {name for name, holds in conditions.items() if holds})
-    return Reading(table, findings, transport, whole.transport == transport != "unknown", whole, paths, reader.lines)
+    return LogReading(table, findings, transport, whole.transport == transport != "unknown", whole, paths, reader.lines)
 
 
-def read_text(text: str) -> Reading:
+def read_text(text: str) -> LogReading:
     return read_blocks(text[start : start + BLOCK] for start in range(0, len(text), BLOCK))
 
 
-def read_lines(lines: Iterable[str]) -> Reading:
+def read_lines(lines: Iterable[str]) -> LogReading:
     """Lines may come with or without their ends."""
     source = (line.removesuffix("\n") + "\n" for line in lines)
     return read_blocks(iter(lambda: "".join(itertools.islice(source, 4096)), ""))
@@ -180,7 +180,7 @@ def _in_table(table: Table) -> dict[str, Sighting]:
     return {id: Sighting(excerpt(line)) for id, line in lines.items() if line}
 
 
-def _in_channels(nccl: NcclReader, paths: Paths, whole: Proof) -> dict[str, Sighting]:
+def _in_channels(nccl: NcclReader, paths: Paths, whole: TransportEvidence) -> dict[str, Sighting]:
     if whole.gpudirect is not False:
         return {}
     kinds = [kind for kind in nccl.examples if not kind[2] and rulebook().kind_of(kind[0]) != "socket"]

@@ -43,7 +43,7 @@ def _script(work: Work, runtime: str, layout: Layout | None) -> str:
         share=layout.share(work.gpus, settings["railup_slurm_partition"], _hosts(work)) if layout else batch.Share(),
         options=tuple(settings["railup_slurm_sbatch_args"]),
     )
-    box = container.Container(
+    box = container.SlurmContainer(
         image=work.image.name,
         settings=run_settings.among(
             {node.name: node.settings | {"railup_slurm_runtime": runtime} for node in work.nodes}

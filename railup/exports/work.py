@@ -11,7 +11,7 @@ from railup.inputs.ranges import folded
 from railup.launch import environment, network_plugin, ranks, torchrun
 from railup.launch.job import Job, JobNode
 from railup.model.settings import RunSettings
-from railup.prove.request import Request
+from railup.prove.request import BenchRequest
 from railup.settings import run_settings
 
 MARKER = "Written by `railup export`"
@@ -20,7 +20,7 @@ OWN_RUN_ONLY = ("RAILUP_RUN", "NCCL_DEBUG_FILE")
 
 
 @dataclass(frozen=True)
-class Order:
+class ExportRequest:
     """What the user asks for. None stands for what suits the hosts."""
 
     command: str | None = None  # None is the benchmark
@@ -45,7 +45,7 @@ class Image:
 
 @dataclass(frozen=True)
 class Work:
-    order: Order
+    order: ExportRequest
     name: str
     image: Image
     torchrun: bool  # else each rank is started as MPI starts it
@@ -117,7 +117,7 @@ class Work:
         return {name: value for name, value in own.items() if name not in OWN_RUN_ONLY}
 
 
-def plan(order: Order, nodes: list[JobNode], cluster_image: Image | None, under_slurm: bool) -> Work:
+def plan(order: ExportRequest, nodes: list[JobNode], cluster_image: Image | None, under_slurm: bool) -> Work:
     host, settings = _typical(nodes), run_settings.of(nodes)
     gpus = host.gpus if order.gpus is None else order.gpus
     if gpus > host.gpus:
@@ -134,7 +134,7 @@ def plan(order: Order, nodes: list[JobNode], cluster_image: Image | None, under_
     if not order.command:
         engine = "auto" if gpus else "gloo" if by_torchrun else "mpi"
         launcher = "torchrun" if by_torchrun else "mpirun"
-        job = Request(engine, launcher, max_bytes=order.max_bytes, ranks_per_host=count).job_for([host])
+        job = BenchRequest(engine, launcher, max_bytes=order.max_bytes, ranks_per_host=count).job_for([host])
     name = order.name or ("railup-job" if order.command else "railup-bench")
     nodes = [node.for_image(image.name) for node in nodes]
     return Work(order, name, image, by_torchrun, order.nodes or len(nodes), gpus, count, nodes, job)

@@ -1,6 +1,6 @@
 """`explain`: say what a log shows. It needs no hosts."""
 
-from railup.explain import Proof, Reading, read_blocks
+from railup.explain import LogReading, TransportEvidence, read_blocks
 from railup.findings import Finding, errors_in
 from railup.flows.result import Result
 from railup.inputs.text import stream_text
@@ -25,12 +25,14 @@ def explain(log: str) -> Result[ExplainResult]:
         "nics": sorted(whole.nics),
         "versions": sorted(whole.versions - {name.partition("+")[0] for name in whole.versions if "+" in name}),
         "lines": reading.lines,
-        "recognised": bool(reading.findings or table.row_count or table.footers or hosts or whole != Proof()),
+        "recognised": bool(
+            reading.findings or table.row_count or table.footers or hosts or whole != TransportEvidence()
+        ),
     }
     return Result(data, [*reading.findings, *_remarks(reading, data["recognised"])])
 
 
-def _remarks(reading: Reading, recognised: bool) -> list[Finding]:
+def _remarks(reading: LogReading, recognised: bool) -> list[Finding]:
     table = reading.table
     if not recognised:
         evidence = f"Nothing was recognised in {reading.lines} lines: no table, no NCCL line and no known fault."

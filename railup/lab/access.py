@@ -11,7 +11,7 @@ from railup.lab.inside.common import BASE_IMAGE, SWITCH, USER
 
 
 @dataclass(frozen=True)
-class Access:
+class LabAccess:
     hosts: list[str]
     folder: Path
     kind: str

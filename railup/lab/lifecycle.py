@@ -13,7 +13,7 @@ from pathlib import Path
 from railup import paths
 from railup.errors import RailupError
 from railup.lab import roots
-from railup.lab.access import Access
+from railup.lab.access import LabAccess
 from railup.lab.inside.common import MAX_GUESTS
 from railup.lab.sandbox import Sandbox
 
@@ -31,13 +31,13 @@ def space_of(name: str) -> Path:
     return _top() / "space" / f"lab-{name}"
 
 
-def up(name: str, kind: str, nodes: int, say: Callable[[str], None], copy_of: str = "") -> Access:
+def up(name: str, kind: str, nodes: int, say: Callable[[str], None], copy_of: str = "") -> LabAccess:
     """Start fresh hosts, in place of any lab of that name.
 
     With `copy_of`, each host starts with the files of that namespace lab's first host, whose Docker must be stopped.
     """
     sandbox = Sandbox.open(_top(), kind)
-    access = Access([f"n{number}" for number in range(1, nodes + 1)], folder_of(name), kind)
+    access = LabAccess([f"n{number}" for number in range(1, nodes + 1)], folder_of(name), kind)
     with _locked("labs.lock", say, name):
         _stop(sandbox, name)
         with _locked("roots.lock", say):
@@ -67,7 +67,7 @@ def down(name: str, say: Callable[[str], None]) -> bool:
     return True
 
 
-def _start(sandbox: Sandbox, access: Access, built: Path, copy_of: str) -> None:
+def _start(sandbox: Sandbox, access: LabAccess, built: Path, copy_of: str) -> None:
     name, log = access.folder.name, access.folder / "lab.log"
     arguments = access.kind, built.name, name, str(len(access.hosts)), access.make_key(), copy_of
     command = roots.program(sandbox, access.folder, "switch", *arguments)

@@ -38,7 +38,7 @@ class Need:
 
 
 @dataclass(frozen=True)
-class Start:
+class StartCommand:
     command: list[str]
     private: str = ""  # the line for sh that it needs in RAILUP_ENV, if any
 
@@ -53,11 +53,11 @@ class Launcher:
         """To be shown: the lines of `starts` with railup_env written into them, and its secrets hidden."""
         raise NotImplementedError
 
-    def starts(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, Start]:
+    def starts(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, StartCommand]:
         """What to start at once, by host. No value of railup_env is on a command line."""
         raise NotImplementedError
 
-    def launch(self, connected: ConnectedNode, start: Start, job: Job, mark: str, on_line: Hear) -> Outcome:
+    def launch(self, connected: ConnectedNode, start: StartCommand, job: Job, mark: str, on_line: Hear) -> Outcome:
         command = job_cleanup.tethered(start.command, mark, job.seconds)
         if not start.private:
             return connected.shell.run(connected.in_container(*command), job.seconds, on_line)

@@ -7,7 +7,7 @@ from railup.hardware.overrides import Overrides
 from railup.inputs.ranges import grouped
 from railup.launch import environment, job_cleanup, network_plugin, private_variables
 from railup.launch.job import Job, JobNode
-from railup.launch.launcher import Launcher, Need, Start, program_need
+from railup.launch.launcher import Launcher, Need, StartCommand, program_need
 from railup.settings import run_settings
 
 PLACEMENT = {"map-by": "slot", "bind-to": "none"}
@@ -26,7 +26,7 @@ class Mpirun(Launcher):
         }
         return {nodes[0].name: command(_rank(job, nodes), nodes, _counts(job, nodes), variables, mark)}
 
-    def starts(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, Start]:
+    def starts(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, StartCommand]:
         variables, scripts, chosen = {}, {}, _chosen(nodes)
         for node, own in _variables(job, nodes, mark):
             wanted = {name: value for name, value in own.items() if name not in chosen} | {"RAILUP_RUN": mark}
@@ -34,9 +34,9 @@ class Mpirun(Launcher):
             scripts[node.address] = private_variables.exports(told) if told else ""
         rank, counts = _rank(job, nodes), _counts(job, nodes)
         if not any(scripts.values()):
-            return {nodes[0].name: Start(command(rank, nodes, counts, variables, mark))}
+            return {nodes[0].name: StartCommand(command(rank, nodes, counts, variables, mark))}
         line = command([*private_variables.APPLY, *rank], nodes, counts, variables, mark)
-        return {nodes[0].name: Start(_passing_on(line, private_variables.VARIABLE), _by_host(scripts))}
+        return {nodes[0].name: StartCommand(_passing_on(line, private_variables.VARIABLE), _by_host(scripts))}
 
 
 LAUNCHER = Mpirun()

@@ -7,7 +7,7 @@ from pathlib import Path
 from railup.errors import InputError
 from railup.launch import environment, job_cleanup, network_plugin, private_variables
 from railup.launch.job import Job, JobNode
-from railup.launch.launcher import Launcher, Need, Start
+from railup.launch.launcher import Launcher, Need, StartCommand
 from railup.settings import run_settings
 from railup.stacks.base import GpuStack
 
@@ -46,15 +46,15 @@ class Torchrun(Launcher):
             for node, own, line in _nodes(job, nodes, mark)
         }
 
-    def starts(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, Start]:
+    def starts(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, StartCommand]:
         starts = {}
         for node, own, line in _nodes(job, nodes, mark):
             variables, told = environment.split(node, environment.with_nulls(node, own))
             words = ["env", *environment.words(variables)]
             starts[node.name] = (
-                Start([*words, *private_variables.APPLY, *line], private_variables.exports(told))
+                StartCommand([*words, *private_variables.APPLY, *line], private_variables.exports(told))
                 if told
-                else Start([*words, *line])
+                else StartCommand([*words, *line])
             )
         return starts
 

@@ -13,7 +13,7 @@ WELL_ABOVE = 1.1  # times a part
 
 
 @dataclass(frozen=True)
-class Part:
+class Bottleneck:
     name: str
     busbw: float
     host: str  # the weakest
@@ -25,10 +25,10 @@ class Part:
 
 @dataclass(frozen=True)
 class Ceiling:
-    parts: list[Part]  # those that are known
+    parts: list[Bottleneck]  # those that are known
 
     @property
-    def limit(self) -> Part:
+    def limit(self) -> Bottleneck:
         return min(self.parts, key=lambda part: part.busbw)
 
     @property
@@ -40,7 +40,7 @@ class Ceiling:
         leeway = ranks / (ranks - 1) if ranks > 1 else 1
         return Ceiling(self.parts + [replace(part, leeway=leeway) for part in _weakest("single-host", figures)])
 
-    def disproved_by(self, busbw: float) -> Part | None:
+    def disproved_by(self, busbw: float) -> Bottleneck | None:
         """The lowest part that a ring with this figure cannot have been held to."""
         wrong = [part for part in self.parts if busbw > WELL_ABOVE * part.leeway * part.busbw]
         return min(wrong, key=lambda part: part.busbw, default=None)
@@ -82,6 +82,6 @@ def _paths(node: JobNode, rates: list[float], used: int) -> float | None:
     return sum(sorted(paths)[-used:])
 
 
-def _weakest(name: str, figures: Mapping[str, float]) -> list[Part]:
+def _weakest(name: str, figures: Mapping[str, float]) -> list[Bottleneck]:
     host = min(figures, key=figures.__getitem__, default=None)
-    return [] if host is None else [Part(name, round(figures[host], 2), host)]
+    return [] if host is None else [Bottleneck(name, round(figures[host], 2), host)]

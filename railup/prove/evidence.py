@@ -26,7 +26,7 @@ class Observed:
 
 
 @dataclass(frozen=True)
-class Check:
+class EvidenceCheck:
     name: str
     ok: bool
     detail: str
@@ -40,7 +40,7 @@ class Check:
 @dataclass
 class Verdict:
     transport: str = "unknown"
-    checks: list[Check] = field(default_factory=list)
+    checks: list[EvidenceCheck] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
     @property
@@ -48,7 +48,7 @@ class Verdict:
         return verdict_of(self.findings)
 
     def confirm(self, name: str, detail: str) -> None:
-        self.checks.append(Check(name, True, detail))
+        self.checks.append(EvidenceCheck(name, True, detail))
 
     def refute(
         self,
@@ -60,7 +60,7 @@ class Verdict:
         severity: Severity = "error",
         devices: Iterable[str] = (),
     ) -> None:
-        self.checks.append(Check(name, False, detail, severity))
+        self.checks.append(EvidenceCheck(name, False, detail, severity))
         self.note(id, severity, detail, fix, host, devices)
 
     def note(

@@ -9,7 +9,7 @@ from railup.hardware.severity import is_waived
 from railup.launch.job import JobNode
 from railup.model.measurements import ExpectedJson
 from railup.model.settings import GivenSettings, Settings
-from railup.prove.evidence import Check, Verdict
+from railup.prove.evidence import EvidenceCheck, Verdict
 
 # The findings that a waiver can cover, and the word for each kind.
 SHORTFALLS = {"gpu-missing": "gpus", "rail-slow": "rates"} | dict.fromkeys(
@@ -91,7 +91,7 @@ def check(nodes: list[JobNode], expected: dict[str, Expected], with_gpus: bool) 
         said = {finding.id for finding in found}
         verdict.findings += [fault for fault in errors_in(node.hardware.health) if fault.id not in said]
     verdict.checks += [
-        Check("hardware", False, f"{item.host}: {item.evidence}", item.severity) for item in verdict.findings
+        EvidenceCheck("hardware", False, f"{item.host}: {item.evidence}", item.severity) for item in verdict.findings
     ]
     kinds = [("GPUs", with_gpus and any(node.gpus for node in nodes)), ("rails and rates", nodes[0].rails)]
     if not verdict.findings and (held := ", ".join(name for name, present in kinds if present)):

@@ -1,6 +1,6 @@
 """Whether the rails carried the data, each its part, and what troubled them."""
 
-from railup.explain import Proof
+from railup.explain import TransportEvidence
 from railup.findings import Severity
 from railup.launch import environment
 from railup.launch.job import Job, JobNode
@@ -32,7 +32,9 @@ def least_sent(job: Job, nodes: list[JobNode]) -> int:
     return int(MARGIN * share * 2 * job.iterations * sum(job.sizes))  # each size runs in place and out of place
 
 
-def check(verdict: Verdict, job: Job, nodes: list[JobNode], observed: Observed, proofs: dict[str, Proof]) -> None:
+def check(
+    verdict: Verdict, job: Job, nodes: list[JobNode], observed: Observed, proofs: dict[str, TransportEvidence]
+) -> None:
     least, seen, total = least_sent(job, nodes), [], []
     for node in nodes:
         rails = counters.traffic(node, observed.rises.get(node.name, {}))
@@ -71,7 +73,7 @@ def _describe(node: JobNode, rails: list[Traffic], least: int) -> str:
 
 
 def _check_spread(
-    verdict: Verdict, job: Job, node: JobNode, nodes: list[JobNode], rails: list[Traffic], proof: Proof
+    verdict: Verdict, job: Job, node: JobNode, nodes: list[JobNode], rails: list[Traffic], proof: TransportEvidence
 ) -> None:
     """One dead rail of eight leaves 87% of the bandwidth, which no threshold would notice."""
     if len(rails) == 1:

@@ -20,7 +20,7 @@ def engines() -> list[str]:
 
 
 @dataclass(frozen=True)
-class Request:
+class BenchRequest:
     """None stands for what suits the hosts."""
 
     engine: str = "auto"

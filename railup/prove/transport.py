@@ -2,7 +2,7 @@
 
 import re
 
-from railup.explain import Proof, Reading
+from railup.explain import LogReading, TransportEvidence
 from railup.explain.paths import RDMA
 from railup.launch.job import Job, JobNode, over_rdma
 from railup.prove import counters, fixes, gpus, rail_use
@@ -16,12 +16,12 @@ def spans_nvlink(observed: Observed) -> bool:
     return " via P2P/MNNVL" in observed.logs
 
 
-def check(verdict: Verdict, job: Job, nodes: list[JobNode], observed: Observed, reading: Reading) -> None:
+def check(verdict: Verdict, job: Job, nodes: list[JobNode], observed: Observed, reading: LogReading) -> None:
     if len(nodes) == 1:
         evidence = "One host took part, so this run says nothing about the network."
         verdict.note("single-host", "info", evidence, "Run it on two hosts or more.")
         return
-    proofs = {node.name: reading.hosts.get(node.hostname, Proof()) for node in nodes} if job.on_gpus else {}
+    proofs = {node.name: reading.hosts.get(node.hostname, TransportEvidence()) for node in nodes} if job.on_gpus else {}
     if job.on_gpus:
         _check_logs(verdict, job, nodes, observed, proofs)
     if verdict.word == "fail":
@@ -40,7 +40,9 @@ def check(verdict: Verdict, job: Job, nodes: list[JobNode], observed: Observed, 
         _check_tcp(verdict, job, nodes, observed)
 
 
-def _check_logs(verdict: Verdict, job: Job, nodes: list[JobNode], observed: Observed, proofs: dict[str, Proof]) -> None:
+def _check_logs(
+    verdict: Verdict, job: Job, nodes: list[JobNode], observed: Observed, proofs: dict[str, TransportEvidence]
+) -> None:
     """A rank inside a ring may have no channel to another host, but each host has, and each rank has a log."""
     speakers = [host for host, _ in set(_SPEAKER.findall(f"{observed.output}\n{observed.logs}"))]
     over_tcp = [name for name, proof in proofs.items() if proof.transport == "socket"]
@@ -78,7 +80,7 @@ def kind_of_rdma(nodes: list[JobNode]) -> str:
     return (kinds.pop() if len(kinds) == 1 else None) or "rdma"
 
 
-def _check_gpudirect(verdict: Verdict, nodes: list[JobNode], proofs: dict[str, Proof]) -> None:
+def _check_gpudirect(verdict: Verdict, nodes: list[JobNode], proofs: dict[str, TransportEvidence]) -> None:
     without = [node for node in nodes if proofs[node.name].gpudirect is False]
     if able := [node for node in without if not gpus.share_host_memory(node)]:
         lacking, fix = [node.name for node in able], fixes.for_no_gpudirect(able)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from railup.explain import Reading, read_text
+from railup.explain import LogReading, read_text
 from railup.explain.table import Table
 from railup.findings import Finding, error, errors_in
 from railup.launch.job import Job, JobNode
@@ -22,7 +22,7 @@ class Measurement:
     job: Job
     nodes: list[JobNode]
     observed: Observed
-    reading: Reading
+    reading: LogReading
     verdict: Verdict
     commands: dict[str, list[str]] = field(default_factory=dict)
 

@@ -11,7 +11,7 @@ from railup.errors import InputError
 from railup.findings import Finding
 from railup.inputs.text import nearest
 from railup.report import doubts
-from railup.report.runs import BENCH, FABRIC, SURVEY, TASKS, Doubt, Report, Run, doubt, plain
+from railup.report.runs import BENCH, FABRIC, SURVEY, TASKS, Doubt, Report, ReportedRun, doubt, plain
 from railup.report.stored import Changes, Stored, Unread, read
 from railup.state import starts
 from railup.state.history import RECORD
@@ -24,10 +24,10 @@ MOST_EARLIER = {BENCH: 10, FABRIC: 10, SURVEY: 0}
 class _Newest:
     """A task's newest run on the hosts, and those around it."""
 
-    run: Run | None = None
-    later: list[Run] = field(default_factory=list)
+    run: ReportedRun | None = None
+    later: list[ReportedRun] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)  # later too
-    earlier: list[Run] = field(default_factory=list)
+    earlier: list[ReportedRun] = field(default_factory=list)
 
 
 def of_newest(cluster: str, hosts: set[str] | None) -> Report:
@@ -56,7 +56,7 @@ def of_newest(cluster: str, hosts: set[str] | None) -> Report:
             held.get(entry.task, of_all).append(entry.finding)
     surveys = takewhile(lambda entry: stored.age(entry) < stored.age(newest), stored.of(SURVEY, cluster))
     tested = {host for run in judged for host in run.hosts}
-    of_all += doubts.of_later_surveys(tested, (run for run in surveys if isinstance(run, Run)))
+    of_all += doubts.of_later_surveys(tested, (run for run in surveys if isinstance(run, ReportedRun)))
     runs = [replace(run, doubts=held[run.task] + of_all) if run.task in held else run for run in near]
     notes = [] if known or of_all else _torn_down(newest, stored.changes_since(newest))
     return Report(runs, _history(runs + earlier, stored), notes)
@@ -75,11 +75,11 @@ def of_named(words: list[str]) -> Report:
         named.sort(key=stored.age)
         known, of_all = _known(named[0].cluster)
     members = doubts.members_now(known, [run for run in named if run.task != SURVEY])
-    runs, earlier = [], list[Run]()
+    runs, earlier = [], list[ReportedRun]()
     for own in named:
         held = [*_against(own, stored, members, None), *doubts.of_date(own, datetime.now(timezone.utc)), *of_all]
         runs.append(own if own.task == SURVEY else replace(own, doubts=held))
-        others = (run for run in stored.of(own.task, own.cluster) if isinstance(run, Run) and run.is_verdict)
+        others = (run for run in stored.of(own.task, own.cluster) if isinstance(run, ReportedRun) and run.is_verdict)
         before = (
             run
             for run in others
@@ -99,16 +99,18 @@ def _newest(stored: Stored, task: str, cluster: str, hosts: set[str] | None) -> 
             break
         else:
             found.later.append(entry)
-    found.earlier += islice((run for run in entries if isinstance(run, Run) and run.is_verdict), MOST_EARLIER[task])
+    found.earlier += islice(
+        (run for run in entries if isinstance(run, ReportedRun) and run.is_verdict), MOST_EARLIER[task]
+    )
     return found
 
 
-def _history(runs: list[Run], stored: Stored) -> list[Run]:
+def _history(runs: list[ReportedRun], stored: Stored) -> list[ReportedRun]:
     judged = (run for run in runs if run.task != SURVEY)
     return sorted(judged, key=lambda run: stored.age(run) if stored.has(run) else -1)
 
 
-def _against(run: Run, stored: Stored, members: doubts.Members, hosts: Collection[str] | None) -> list[Doubt]:
+def _against(run: ReportedRun, stored: Stored, members: doubts.Members, hosts: Collection[str] | None) -> list[Doubt]:
     changes = stored.changes_since(run) if stored.has(run) and members.is_known else Changes({}, 0)
     return list(doubts.of_members(run, members, hosts, changes))
 
@@ -121,19 +123,19 @@ def _known(cluster: str) -> tuple[state.KnownCluster | None, list[Doubt]]:
         return None, [doubt("state-damaged", None, None, evidence, refusal.finding.fix)]
 
 
-def _torn_down(run: Run, changes: Changes) -> list[Finding]:
+def _torn_down(run: ReportedRun, changes: Changes) -> list[Finding]:
     evidence = f"The cluster {run.cluster} has been torn down. This report tells of it as it was."
     is_gone = run.hosts and changes.left.keys() >= set(run.hosts)
     return [Finding("cluster-removed", "info", None, evidence, "Nothing needs doing.")] if is_gone else []
 
 
-def _is_near(entry: Unread, newest: Run) -> bool:
+def _is_near(entry: Unread, newest: ReportedRun) -> bool:
     """Whether its verdict would have been part of the report."""
     return entry.task != SURVEY and starts.stamp_of(Path(entry.id)) >= f"{newest.started - TOGETHER:%Y%m%dT%H%M%SZ}"
 
 
 def _none_found(stored: Stored, cluster: str, hosts: set[str] | None, unread: list[Unread]) -> InputError:
-    runs = (run for task in (BENCH, FABRIC) for run in stored.of(task, None) if isinstance(run, Run))
+    runs = (run for task in (BENCH, FABRIC) for run in stored.of(task, None) if isinstance(run, ReportedRun))
     others = sorted({run.cluster for run in runs if run.is_verdict} - {cluster})
     where = f"the cluster {cluster}" + (f" on just {', '.join(sorted(hosts))}" if hosts else "")
     hint = f"There are runs of {', '.join(others)}, for --cluster. " if others else ""
@@ -141,7 +143,7 @@ def _none_found(stored: Stored, cluster: str, hosts: set[str] | None, unread: li
     return InputError(cause, f"{hint}Run `bench-allreduce` or `check-fabric` first.")
 
 
-def _named(word: str, stored: Stored) -> Run:
+def _named(word: str, stored: Stored) -> ReportedRun:
     """By its id, or by the path of its folder, its record or its log."""
     path, known = paths.typed(word), {folder.name: folder / RECORD for folder in stored.folders(*TASKS)}
     file = known.get(word) or (

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from railup.findings import errors_in
 from railup.plan.members.member_names import member_name
-from railup.report.runs import Doubt, Run, doubt
+from railup.report.runs import Doubt, ReportedRun, doubt
 from railup.report.stored import Changes
 from railup.report.units import moment
 from railup.state import KnownCluster
@@ -25,7 +25,7 @@ class Members:
     is_known: bool = False  # the controller has the cluster's file
 
 
-def members_now(known: KnownCluster | None, runs: list[Run]) -> Members:
+def members_now(known: KnownCluster | None, runs: list[ReportedRun]) -> Members:
     """By the controller's file, unless a run has found a later record on the hosts. `runs` has the newest first."""
     heard = [Members(run.cluster_id, run.generation, run.in_service) for run in runs if run.cluster_id or run.hosts]
     if known and known.id:
@@ -37,7 +37,7 @@ def members_now(known: KnownCluster | None, runs: list[Run]) -> Members:
     return replace(latest, is_known=bool(known))
 
 
-def of_members(run: Run, now: Members, selected: Collection[str] | None, changes: Changes) -> Iterator[Doubt]:
+def of_members(run: ReportedRun, now: Members, selected: Collection[str] | None, changes: Changes) -> Iterator[Doubt]:
     """`selected` has the hosts that the report is to be about, if not all."""
     again = f"Run `{run.task}` again."
     if not run.hosts:  # it failed before it measured anything
@@ -76,14 +76,14 @@ def of_members(run: Run, now: Members, selected: Collection[str] | None, changes
         yield doubt("members-changed", run.id, None, evidence, again)
 
 
-def of_date(run: Run, now: datetime) -> Iterator[Doubt]:
+def of_date(run: ReportedRun, now: datetime) -> Iterator[Doubt]:
     if run.started > now + CLOCK_SLACK:
         evidence = f"The run {run.id} is dated {moment(run.started)}, which is in the future."
         fix = "Set the controller's clock. If it is right now, remove that run's folder and repeat the run."
         yield doubt("record-in-future", run.id, None, evidence, fix)
 
 
-def of_later_runs(run: Run, later: Iterable[Run]) -> Iterator[Doubt]:
+def of_later_runs(run: ReportedRun, later: Iterable[ReportedRun]) -> Iterator[Doubt]:
     """Those of its task that were passed over, as they were refused or had other hosts."""
     for other in later:
         errors = errors_in(other.findings)
@@ -98,7 +98,7 @@ def of_later_runs(run: Run, later: Iterable[Run]) -> Iterator[Doubt]:
                 yield doubt("other-cluster", other.id, finding.host, evidence, finding.fix)
 
 
-def of_later_surveys(hosts: Collection[str], surveys: Iterable[Run]) -> Iterator[Doubt]:
+def of_later_surveys(hosts: Collection[str], surveys: Iterable[ReportedRun]) -> Iterator[Doubt]:
     """Each host's newest counts."""
     unseen = set(hosts)
     for survey in surveys:

@@ -21,7 +21,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Row:
+class HeatRow:
     host: str
     cells: list[Cell]
     status: str = ""
@@ -34,14 +34,14 @@ class Row:
 @dataclass(frozen=True)
 class HeatMap:
     columns: list[str]
-    shown: list[Row]
-    folded: list[Row]
+    shown: list[HeatRow]
+    folded: list[HeatRow]
     footer: dict[str, list[str]]
 
 
 def of_fabric(run: Fabric) -> HeatMap | None:
     rows = [
-        Row(host, [_bandwidth(path, figures[path.name]) for path in run.paths], run.status[host])
+        HeatRow(host, [_bandwidth(path, figures[path.name]) for path in run.paths], run.status[host])
         for host, figures in run.figures.items()
     ]
     footer = {key: [figure(getattr(path, key) or None) for path in run.paths] for key in ("typical", "expected")}
@@ -76,7 +76,7 @@ def of_bench(run: Bench) -> HeatMap | None:
             column: _traffic(rail, most, "" if by_name else rail.name, (host, rail.device) in blame)
             for column, rail in zip(names[host] if by_name else columns, rails, strict=False)
         }
-        rows.append(Row(host, [cells.get(column, Cell("-", hint="no such rail")) for column in columns]))
+        rows.append(HeatRow(host, [cells.get(column, Cell("-", hint="no such rail")) for column in columns]))
     return _map(columns, rows, {})
 
 
@@ -92,7 +92,7 @@ def _traffic(rail: RailUse, most: int, device: str, is_blamed: bool) -> Cell:
     return Cell(text, "poor" if is_blamed else shade, device, hint, is_blamed)
 
 
-def _map(columns: list[str], rows: list[Row], footer: dict[str, list[str]]) -> HeatMap | None:
+def _map(columns: list[str], rows: list[HeatRow], footer: dict[str, list[str]]) -> HeatMap | None:
     """In a large cluster the hosts that stand out come first, and most of the rest are folded away."""
     if len(rows) > IN_SIGHT:
         rows = sorted(rows, key=lambda row: row.is_usual)

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from railup.findings import Finding, errors_in
-from railup.report.runs import Bench, Fabric, Report, Run
+from railup.report.runs import Bench, Fabric, Report, ReportedRun
 from railup.report.units import figure
 
 
@@ -16,7 +16,7 @@ def render(report: Report) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
 
-def _suite(run: Run) -> Element:
+def _suite(run: ReportedRun) -> Element:
     name = f"{run.cluster}.{run.task}"
     suite = Element("testsuite", name=name, timestamp=run.started.strftime("%Y-%m-%dT%H:%M:%S"))
     properties = SubElement(suite, "properties")

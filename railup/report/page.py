@@ -11,7 +11,7 @@ from railup.findings import Finding
 from railup.prove import ceiling
 from railup.prove.evidence import listed
 from railup.report import changes, chart, heat, units
-from railup.report.runs import BENCH, COMPONENTS, FABRIC, SURVEY, Bench, Fabric, Report, Run, Survey
+from railup.report.runs import BENCH, COMPONENTS, FABRIC, SURVEY, Bench, Fabric, Report, ReportedRun, SurveyRun
 
 TITLES = {BENCH: "Benchmark", FABRIC: "Fabric check", SURVEY: "Survey"}
 TRANSPORTS = {"ib": "InfiniBand", "roce": "RoCE", "efa": "EFA", "rdma": "RDMA", "socket": "TCP"}
@@ -47,7 +47,7 @@ def render(report: Report, log: str) -> str:
     )
     environment.filters.update(figure=units.figure, size=units.size, moment=units.moment, listed=listed)
     environment.filters.update(transport=lambda word: TRANSPORTS.get(word, word))
-    bench, fabric, survey = report.of(Bench), report.of(Fabric), report.of(Survey)
+    bench, fabric, survey = report.of(Bench), report.of(Fabric), report.of(SurveyRun)
     return environment.get_template("page.html").render(
         report=report,
         bench=bench,
@@ -78,12 +78,12 @@ def _findings(report: Report) -> list[Told]:
     return sorted(found.values(), key=lambda told: SEVERITIES.index(told.finding.severity))
 
 
-def _compared(run: changes.R | None, report: Report) -> list[tuple[Run, list[changes.Change]]]:
+def _compared(run: changes.R | None, report: Report) -> list[tuple[ReportedRun, list[changes.ChangeRow]]]:
     old = changes.baseline(run, report.earlier) if run else None
     return [(old, changes.between(old, run))] if run and old else []
 
 
-def _versions(runs: list[Run]) -> dict[str, list[tuple[str, list[str]]]]:
+def _versions(runs: list[ReportedRun]) -> dict[str, list[tuple[str, list[str]]]]:
     """Each component's versions with their hosts, the usual one first. Where runs differ, the newest counts."""
     newest = {
         (name, host): text for run in runs[::-1] for host, own in run.versions.items() for name, text in own.items()
@@ -98,7 +98,7 @@ def _versions(runs: list[Run]) -> dict[str, list[tuple[str, list[str]]]]:
     }
 
 
-def _hardware(survey: Survey) -> dict[tuple[tuple[object, ...], ...], list[str]]:
+def _hardware(survey: SurveyRun) -> dict[tuple[tuple[object, ...], ...], list[str]]:
     """The hosts that have each set of rails."""
     hosts: dict[tuple[tuple[object, ...], ...], list[str]] = defaultdict(list)
     for host, rails in survey.rails.items():

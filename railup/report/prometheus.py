@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from railup.report.runs import VERDICTS, Bench, Fabric, Report, Run
+from railup.report.runs import VERDICTS, Bench, Fabric, Report, ReportedRun
 
 GB = 1e9
 METRICS = {
@@ -48,7 +48,7 @@ def _of_report(report: Report) -> Iterator[Sample]:
     return (("report_verdict", {"verdict": word}, word == report.verdict) for word in VERDICTS)
 
 
-def _samples(run: Run) -> Iterator[Sample]:
+def _samples(run: ReportedRun) -> Iterator[Sample]:
     task, severities = {"task": run.task}, Counter[str](finding.severity for finding in [*run.findings, *run.doubts])
     yield from (("run_verdict", task | {"verdict": word}, word == run.verdict_now) for word in VERDICTS)
     for doubt in run.doubts:

@@ -13,7 +13,7 @@ from railup.model.described import FindingJson, RailJson
 from railup.model.measurements import BenchResult, CeilingPart, FabricLink, FabricResult, StoredResult, TableRow
 from railup.model.results import FleetSurvey
 from railup.prove import record, refusal
-from railup.prove.evidence import Check
+from railup.prove.evidence import EvidenceCheck
 from railup.report import older_records
 from railup.state import SavedRun
 
@@ -91,7 +91,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Run:
+class ReportedRun:
     id: str
     task: str
     started: datetime
@@ -116,14 +116,14 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Bench(Run):
+class Bench(ReportedRun):
     engine: str
     launcher: str
     collective: str
     algorithm: str | None
     ranks: int
     rows: list[Point]
-    checks: list[Check]
+    checks: list[EvidenceCheck]
     gpudirect: bool | None
     busbw: float | None  # of the largest message
     ceiling_busbw: float | None
@@ -142,7 +142,7 @@ class Bench(Run):
 
 
 @dataclass(frozen=True)
-class Fabric(Run):
+class Fabric(ReportedRun):
     paths: list[PathSummary]
     status: dict[str, str]
     figures: dict[str, dict[str, Figure]]  # by host, and then by path
@@ -156,22 +156,22 @@ class Fabric(Run):
 
 
 @dataclass(frozen=True)
-class Survey(Run):
+class SurveyRun(ReportedRun):
     rails: dict[str, list[RailJson]]
 
 
 @dataclass(frozen=True)
 class Report:
-    runs: list[Run]  # at most one of each task, newest first
-    history: list[Run]  # those with a verdict, and the ones before them, newest first
+    runs: list[ReportedRun]  # at most one of each task, newest first
+    history: list[ReportedRun]  # those with a verdict, and the ones before them, newest first
     notes: list[Finding]  # about the report itself
 
     @property
-    def judged(self) -> list[Run]:
+    def judged(self) -> list[ReportedRun]:
         return [run for run in self.runs if run.task != SURVEY]
 
     @property
-    def earlier(self) -> list[Run]:
+    def earlier(self) -> list[ReportedRun]:
         return [run for run in self.history if all(run.id != own.id for own in self.runs)]
 
     @property
@@ -191,7 +191,7 @@ def plain(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", secrecy.recorded("", text))
 
 
-def read(saved: SavedRun) -> Run:
+def read(saved: SavedRun) -> ReportedRun:
     stored = _plain(saved.result)
     if saved.task == BENCH:
         older_records.complete(stored)
@@ -206,7 +206,7 @@ def read(saved: SavedRun) -> Run:
     aside = {finding.host for finding in findings if finding.id == "set-aside"}
     in_service = result.get("in_service") or (hosts if hosts and len(hosts) + len(aside) >= members else None)
     generation = result.get("generation")
-    run = Run(
+    run = ReportedRun(
         id=plain(saved.id),
         task=saved.task,
         started=started,
@@ -232,8 +232,8 @@ def read(saved: SavedRun) -> Run:
     return _bench(stored, run) if saved.task == BENCH else _fabric(stored, run)
 
 
-def _bench(result: BenchResult, run: Run) -> Run:
-    checks = [_made(Check, check) for check in result.get("evidence", [])]
+def _bench(result: BenchResult, run: ReportedRun) -> ReportedRun:
+    checks = [_made(EvidenceCheck, check) for check in result.get("evidence", [])]
     is_held = any(check.name == "bandwidth" for check in checks)
     rails = {host: [_made(RailUse, rail) for rail in rails] for host, rails in result.get("rails", {}).items()}
     if not any(rails.values()):
@@ -262,7 +262,7 @@ def _point(row: TableRow) -> Point:
     return Point(int(row["bytes"]), time, algbw, busbw, in_place, row["wrong"] and int(row["wrong"]))
 
 
-def _fabric(result: FabricResult, run: Run) -> Run:
+def _fabric(result: FabricResult, run: ReportedRun) -> ReportedRun:
     paths, hosts = [_made(PathSummary, path) for path in result["rails"]], result["hosts"]
     return Fabric(
         **vars(run),
@@ -277,10 +277,10 @@ def _fabric(result: FabricResult, run: Run) -> Run:
     )
 
 
-def _survey(result: FleetSurvey, run: Run) -> Run:
+def _survey(result: FleetSurvey, run: ReportedRun) -> ReportedRun:
     hosts = {name: host for name, host in result["hosts"].items() if host["status"] == "ok"}
     run = replace(run, versions={name: host["versions"] for name, host in hosts.items()})
-    return Survey(**vars(run), rails={name: host["rails"] for name, host in hosts.items()})
+    return SurveyRun(**vars(run), rails={name: host["rails"] for name, host in hosts.items()})
 
 
 def _share(value: float | None) -> float:

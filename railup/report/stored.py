@@ -11,7 +11,7 @@ from typing import cast
 from railup.errors import InputError
 from railup.model.results import MemberChange
 from railup.report import runs
-from railup.report.runs import TASKS, Doubt, Run, doubt
+from railup.report.runs import TASKS, Doubt, ReportedRun, doubt
 from railup.state import history, starts
 from railup.state.history import LOG, RECORD
 
@@ -38,17 +38,17 @@ class Stored:
         self._folders = history.run_folders(*TASKS, TEARDOWN, SET_ASIDE, ROTATE_KEYS)
         self._ages = {runs.plain(folder.name): age for age, folder in enumerate(self._folders)}
 
-    def age(self, run: Run | Unread) -> int:
+    def age(self, run: ReportedRun | Unread) -> int:
         """How many runs came after it."""
         return self._ages[run.id]
 
-    def has(self, run: Run) -> bool:
+    def has(self, run: ReportedRun) -> bool:
         return run.id in self._ages
 
     def folders(self, *tasks: str) -> list[Path]:
         return [folder for folder in self._folders if any(f"-{task}-" in folder.name for task in tasks)]
 
-    def of(self, task: str, cluster: str | None) -> Iterator[Run | Unread]:
+    def of(self, task: str, cluster: str | None) -> Iterator[ReportedRun | Unread]:
         """Newest first, and refused ones too. An unreadable run that does not say its cluster may be of any."""
         for folder in self.folders(task):
             if (start := starts.read(folder)) and cluster not in (None, start.cluster):
@@ -63,7 +63,7 @@ class Stored:
                 if run and cluster in (None, run.cluster):
                     yield run
 
-    def changes_since(self, run: Run) -> Changes:
+    def changes_since(self, run: ReportedRun) -> Changes:
         """A change whose record cannot be read still shows in the generation."""
         left, rotations = dict[str, str](), 0
         folders = {runs.plain(folder.name): folder for folder in self.folders(TEARDOWN, SET_ASIDE, ROTATE_KEYS)}
@@ -79,7 +79,7 @@ class Stored:
         return Changes(left, rotations)
 
 
-def read(file: Path) -> Run | None:
+def read(file: Path) -> ReportedRun | None:
     saved = history.load_run(file)
     try:
         return runs.read(saved) if saved.task in TASKS else None

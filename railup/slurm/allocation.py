@@ -11,7 +11,7 @@ from railup.model.settings import Settings
 from railup.remote.outcome import Outcome
 from railup.slurm import batch, container, jobs
 from railup.slurm.client import Slurm
-from railup.slurm.container import Container
+from railup.slurm.container import SlurmContainer
 
 Hear = Callable[[str], None]
 USUAL_NODES = 2
@@ -67,12 +67,14 @@ class Allocation:
             layout = ["--distribution=arbitrary", f"--nodelist={each}"]
         return [*self._step, f"--ntasks={sum(tasks.values())}", *layout, "--overcommit", "--kill-on-bad-exit=1"]
 
-    def in_container(self, box: Container, options: list[str], command: list[str], bash_words: str = "") -> list[str]:
+    def in_container(
+        self, box: SlurmContainer, options: list[str], command: list[str], bash_words: str = ""
+    ) -> list[str]:
         """The command for the login host. `bash_words` are further options, for bash to expand there."""
         script = f'{_prelude(box)}\nsrun_container {bash_words} "$@"'
         return ["bash", "-c", script, "bash", *options, "--", *command]
 
-    def prepare(self, box: Container, on_line: Hear) -> Container:
+    def prepare(self, box: SlurmContainer, on_line: Hear) -> SlurmContainer:
         """The container with its image converted, and in every node's reach."""
         script = f'{_prelude(box)}\nprepare_image && echo "{IMAGE_IS}$image"'
         job = [f"SLURM_JOB_ID={self.id}", f"SLURM_JOB_NUM_NODES={len(self.nodes)}"]
@@ -126,7 +128,7 @@ def whole_nodes(slurm: Slurm, settings: Settings, name: str, seconds: float) -> 
     )
 
 
-def _prelude(box: Container) -> str:
+def _prelude(box: SlurmContainer) -> str:
     """It goes on a command line. The login has run railup_slurm_setup already, and that may hold a password."""
     return container.prelude(box, with_setup=False)
 

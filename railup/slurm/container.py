@@ -22,7 +22,7 @@ SCRIPTS = Path(__file__).parent / "scripts"
 
 
 @dataclass(frozen=True)
-class Container:
+class SlurmContainer:
     image: str  # a name as Docker takes it, a URI of the runtime's, or an absolute path on the nodes
     settings: HostOrRunSettings
     mounts: Sequence[Mount] = ()
@@ -42,7 +42,7 @@ class Container:
         return mounts_with(self.settings, self.mounts)
 
 
-def prelude(container: Container, with_setup: bool = True) -> str:
+def prelude(container: SlurmContainer, with_setup: bool = True) -> str:
     """Bash that defines `prepare_image`, to be called once, and `srun_container SRUN_OPTION... -- COMMAND...`."""
     own = _apptainer(container) if container.runtime == "apptainer" else _pyxis(container)
     setup = container.settings["railup_slurm_setup"] if with_setup else None
@@ -80,7 +80,7 @@ def _entry(variables: Mapping[str, str]) -> str:
     return f"{assign(name, lines)}export {name}\nentry=({entry})\n"
 
 
-def _apptainer(container: Container) -> str:
+def _apptainer(container: SlurmContainer) -> str:
     settings = container.settings
     flags = [word for mount in container.all_mounts for word in ("--mount", _csv(mount))]
     flags += ["--pwd", container.workdir] if container.workdir else []
@@ -99,7 +99,7 @@ def _apptainer(container: Container) -> str:
     )
 
 
-def _pyxis(container: Container) -> str:
+def _pyxis(container: SlurmContainer) -> str:
     for mount in container.all_mounts:
         if re.search(r"[,\s]", str(mount)):
             raise InputError(f"Pyxis cannot mount {str(mount)!r}.", "Use paths with no comma and no space.")
@@ -120,7 +120,7 @@ def enroot_name(image: str) -> str:
     return rest.removeprefix("library/") if registry == DOCKER_HUB else f"{registry}#{rest}"
 
 
-def _image(container: Container, source: str, suffix: str) -> str:
+def _image(container: SlurmContainer, source: str, suffix: str) -> str:
     if container.image.startswith("/"):
         return f"image_source=\nimage={quote(container.image)}\n"
     folder = container.settings["railup_slurm_image_folder"]

@@ -45,20 +45,20 @@ class JobState:
 
 
 @dataclass(frozen=True)
-class Queue:
+class QueueOptions:
     nodes: int = 0
     gpus: int = 0  # the most on a node
     seconds: int | None = None  # a job's longest time
 
 
-def from_sinfo(text: str, partition: str | None) -> Queue:
+def from_sinfo(text: str, partition: str | None) -> QueueOptions:
     """A partition has a row for each kind of node; the default one's name ends in a star."""
     rows = [row for row in (line.split("|", 3) for line in text.splitlines()) if len(row) == 4 and row[1].isdecimal()]
     wanted = partition.split(",") if partition else []
     rows = [row for row in rows if (row[0].rstrip("*") in wanted if wanted else row[0].endswith("*"))]
     limits = [seconds for row in rows if (seconds := _seconds(row[2]))]
     gpus = max((gpus_in(row[3]) for row in rows), default=0)
-    return Queue(sum(int(row[1]) for row in rows), gpus, min(limits, default=None))
+    return QueueOptions(sum(int(row[1]) for row in rows), gpus, min(limits, default=None))
 
 
 def gpus_in(resources: str) -> int:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from railup.launch import environment, network_plugin, private_variables, ranks, torchrun
 from railup.launch.job import Job, JobNode
-from railup.launch.launcher import ConnectedNode, Hear, Launcher, Need, Start, program_need
+from railup.launch.launcher import ConnectedNode, Hear, Launcher, Need, StartCommand, program_need
 from railup.remote.outcome import Outcome
 from railup.slurm import mpi
 from railup.slurm.allocation import Allocation
-from railup.slurm.container import Container
+from railup.slurm.container import SlurmContainer
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class NodeShell:
 
     allocation: Allocation
     node: str
-    box: Container | None = None
+    box: SlurmContainer | None = None
 
     def run(self, command: list[str], seconds: float, on_line: Hear | None = None, sent: str = "") -> Outcome:
         assert not sent, "srun passes variables on itself"
@@ -33,7 +33,7 @@ class NodeShell:
 @dataclass
 class Srun(Launcher):
     allocation: Allocation
-    box: Container
+    box: SlurmContainer
     name = "slurm"
 
     def connect(self, node: JobNode, contained: bool = False) -> ConnectedNode:
@@ -53,7 +53,7 @@ class Srun(Launcher):
         }
         return {nodes[0].name: self._line(job, nodes, mark, variables)}
 
-    def starts(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, Start]:
+    def starts(self, job: Job, nodes: list[JobNode], mark: str) -> dict[str, StartCommand]:
         variables, told = {}, {}
         for node in nodes:
             own = environment.for_benchmark(job, node, nodes, mark)
@@ -61,9 +61,9 @@ class Srun(Launcher):
             variables[node.hostname] = {name: value for name, value in own.items() if name not in told[node.hostname]}
         script = ranks.by_host(told)
         line = self._line(job, nodes, mark, variables, private_variables.APPLY if script else [])
-        return {nodes[0].name: Start(line, script)}
+        return {nodes[0].name: StartCommand(line, script)}
 
-    def launch(self, connected: ConnectedNode, start: Start, job: Job, mark: str, on_line: Hear) -> Outcome:
+    def launch(self, connected: ConnectedNode, start: StartCommand, job: Job, mark: str, on_line: Hear) -> Outcome:
         variables = {private_variables.VARIABLE: start.private} if start.private else None
         with self.allocation.runs:
             return self.allocation.run(start.command, job.seconds, on_line, variables=variables)

@@ -15,7 +15,7 @@ FILE = "start.json"
 
 
 @dataclass(frozen=True)
-class Start:
+class RunStart:
     cluster: str
     follows: list[str]  # the runs that were there already, though their ids say that they are no older
 
@@ -50,11 +50,11 @@ def stamp_of(folder: Path) -> str:
     return folder.name.partition("-")[0]
 
 
-def read(folder: Path) -> Start | None:
+def read(folder: Path) -> RunStart | None:
     """None for a run of an earlier release, or a note that is damaged."""
     try:
         stored = json.loads((folder / FILE).read_bytes())
-        return Start(str(stored["cluster"]), list(map(str, stored.get("follows", []))))
+        return RunStart(str(stored["cluster"]), list(map(str, stored.get("follows", []))))
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
         return None
 

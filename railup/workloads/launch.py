@@ -7,7 +7,7 @@ from railup.errors import InputError
 from railup.hardware.site.files import SiteFile, uncovered
 from railup.model.workloads import LaunchJson
 from railup.plan.members import trust
-from railup.workloads.order import OWN_FOLDER, Order
+from railup.workloads.order import OWN_FOLDER, WorkloadOrder
 
 INSIDE = Path(__file__).with_name("inside")
 HOME = f"{OWN_FOLDER}/home"
@@ -50,7 +50,7 @@ class Launch:
     addresses: dict[str, str] = field(default_factory=dict)  # for /etc/hosts
     site_files: list[SiteFile] = field(default_factory=list)
 
-    def as_json(self, order: Order, id: str, work_top: str) -> LaunchJson:
+    def as_json(self, order: WorkloadOrder, id: str, work_top: str) -> LaunchJson:
         return {
             "command": ["sh", f"{OWN_FOLDER}/entry.sh", *self.program],
             "env": self.env | variables(order, id),
@@ -77,11 +77,11 @@ class Peer:
     public_key: str
 
 
-def scripts(order: Order) -> dict[str, str]:
+def scripts(order: WorkloadOrder) -> dict[str, str]:
     return {file.name: file.read_text() for file in INSIDE.glob("*.sh")} | {"command": order.command or ""}
 
 
-def variables(order: Order, id: str) -> dict[str, str]:
+def variables(order: WorkloadOrder, id: str) -> dict[str, str]:
     """Python would keep its output back, as that goes to no terminal."""
     told = {"RAILUP_WORKLOAD": id, "RAILUP_NAME": order.name, "RAILUP_TEAM": order.team, "PYTHONUNBUFFERED": "1"}
     return {name: value for name, value in told.items() if value is not None} | order.env

@@ -11,11 +11,11 @@ from railup.model.workloads import GpuHolder, HostOffer
 from railup.plan.outline import set_aside
 from railup.workloads import catalogue
 from railup.workloads.catalogue import App
-from railup.workloads.order import Order
+from railup.workloads.order import WorkloadOrder
 
 
 @dataclass(frozen=True)
-class Offer:
+class CandidateHost:
     host: str
     member: str
     address: str
@@ -32,7 +32,7 @@ class Offer:
     aside: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, host: str, found: HostOffer, settings: Settings) -> "Offer":
+    def of(cls, host: str, found: HostOffer, settings: Settings) -> "CandidateHost":
         return cls(
             host,
             settings=settings,
@@ -53,18 +53,18 @@ class Offer:
     def free(self) -> int:
         return self.holders.count(None)
 
-    def app(self, order: Order) -> App:
+    def app(self, order: WorkloadOrder) -> App:
         if order.image:
             return App(order.image, None, order.image)
         name = order.app or (catalogue.DEFAULT if self.vendor and order.kind != "run" else catalogue.CLUSTER)
         return catalogue.choose(name, catalogue.load(self.settings["railup_apps"]), self.vendor, self.image)
 
 
-def newest(offers: list[Offer]) -> Offer:
+def newest(offers: list[CandidateHost]) -> CandidateHost:
     return max(offers, key=lambda offer: offer.generation)
 
 
-def in_service(offers: list[Offer]) -> tuple[list[Offer], list[Finding]]:
+def in_service(offers: list[CandidateHost]) -> tuple[list[CandidateHost], list[Finding]]:
     """Without the hosts that any controller has set aside. Such a host may itself have missed that."""
     aside = newest(offers).aside
     left_out = [set_aside(offer.host, aside[offer.member]) for offer in offers if offer.member in aside]
@@ -73,7 +73,7 @@ def in_service(offers: list[Offer]) -> tuple[list[Offer], list[Finding]]:
     return [offer for offer in offers if offer.member not in aside], left_out
 
 
-def clear_of_slurm(gpus: int, offers: list[Offer]) -> list[Offer]:
+def clear_of_slurm(gpus: int, offers: list[CandidateHost]) -> list[CandidateHost]:
     """Slurm does not know of a claim on GPUs, so one on its nodes takes consent."""
     clear = [offer for offer in offers if not (gpus and offer.runs_slurm) or offer.settings["railup_allow_busy"]]
     if not clear:
@@ -82,11 +82,11 @@ def clear_of_slurm(gpus: int, offers: list[Offer]) -> list[Offer]:
     return clear
 
 
-def gpus_wanted(order: Order, offers: list[Offer]) -> int:
+def gpus_wanted(order: WorkloadOrder, offers: list[CandidateHost]) -> int:
     return order.gpus if order.gpus is not None else int(any(offer.holders for offer in offers))
 
 
-def able(order: Order, gpus: int, offers: list[Offer]) -> list[Offer]:
+def able(order: WorkloadOrder, gpus: int, offers: list[CandidateHost]) -> list[CandidateHost]:
     """The hosts that could run it if they were idle."""
     large = [offer for offer in offers if len(offer.holders) >= gpus]
     if not large:
@@ -108,7 +108,7 @@ def able(order: Order, gpus: int, offers: list[Offer]) -> list[Offer]:
     return suited
 
 
-def ranked(gpus: int, offers: list[Offer]) -> list[Offer]:
+def ranked(gpus: int, offers: list[CandidateHost]) -> list[CandidateHost]:
     """Those with enough free GPUs. The fullest comes first, which keeps whole hosts free for large workloads."""
     roomy = [offer for offer in offers if offer.free >= gpus]
     if not roomy:
@@ -116,13 +116,13 @@ def ranked(gpus: int, offers: list[Offer]) -> list[Offer]:
     return sorted(roomy, key=lambda offer: (offer.is_locked, offer.free if gpus else 0, offer.load))
 
 
-def none_free(cause: str, offers: list[Offer]) -> RailupError:
+def none_free(cause: str, offers: list[CandidateHost]) -> RailupError:
     held = [line for offer in offers for line in who_holds(offer)]
     fix = "Wait, or end a workload with `workload-finish`. With --queue, Slurm holds a workload until GPUs are free."
     return RailupError("no-free-gpus", "\n".join([cause, *held]), fix)
 
 
-def who_holds(offer: Offer) -> list[str]:
+def who_holds(offer: CandidateHost) -> list[str]:
     numbers = grouped((str(number), _describe(holder)) for number, holder in enumerate(offer.holders) if holder)
     return [f"{offer.host}: GPU {', '.join(held)}: {who}." for who, held in numbers.items()]
 

@@ -21,7 +21,7 @@ ID = r"(?:job|wl)-[\da-f]{8}"
 
 
 @dataclass(frozen=True)
-class Order:
+class WorkloadOrder:
     kind: str  # `workload` on one host, or `run` across the cluster
     command: str | None = None  # None starts JupyterLab
     app: str | None = None
@@ -81,7 +81,7 @@ class Order:
         }
 
 
-def new_id(order: Order) -> str:
+def new_id(order: WorkloadOrder) -> str:
     return f"{'job' if order.kind == 'run' else 'wl'}-{secrets.token_hex(4)}"
 
 

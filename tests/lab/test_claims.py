@@ -15,7 +15,7 @@ from railup.errors import RailupError
 from railup.flows.workloads import hosts
 from railup.remote import host_code
 from railup.workloads.host import admission
-from railup.workloads.order import Order
+from railup.workloads.order import WorkloadOrder
 
 GATE = """#!/bin/sh
 echo launch >>/tmp/launches
@@ -53,7 +53,7 @@ def agent(cluster, monkeypatch):
 
 
 def claim(agent, kind="workload"):
-    about = Order(kind, "true").about("wl-claimed", "default", ["n2"], image="none")
+    about = WorkloadOrder(kind, "true").about("wl-claimed", "default", ["n2"], image="none")
     return agent.ask("claim", about=about, user=None, gpus=1, port=False)
 
 

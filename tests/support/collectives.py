@@ -11,7 +11,7 @@ from railup.launch.job import JobNode
 from railup.launch.launcher import ConnectedNode
 from railup.prove import counters
 from railup.prove.evidence import Observed
-from railup.prove.request import Request
+from railup.prove.request import BenchRequest
 from railup.prove.verdict import judge
 from railup.settings import checked, effective
 from railup.stacks.base import Gpu, Rail
@@ -146,7 +146,7 @@ class Replay(BenchmarkRunner):
 def bench(nodes, *figures, alone=None, spoil=None, cluster="id", **request):
     """A whole benchmark, saved as a run. `spoil` changes the first run, and a figure may be a pair with its own."""
     runner = Replay(nodes, figures, alone or {}, spoil)
-    data, findings = prove(runner, Request(**request), cluster)
+    data, findings = prove(runner, BenchRequest(**request), cluster)
     data["findings"] = [finding.as_json() for finding in findings]
     runner.run.save(data)
     answer = Answer(0, data, "")

@@ -30,7 +30,7 @@ def self_printed(output):
 
 
 def planned(surveyed=None, cluster_image=None, under_slurm=False, **order):
-    return work.plan(work.Order(**order), surveyed or hosts(), cluster_image, under_slurm)
+    return work.plan(work.ExportRequest(**order), surveyed or hosts(), cluster_image, under_slurm)
 
 
 def manifests(surveyed=None, **order):

@@ -8,7 +8,7 @@ from railup import paths
 from railup.findings import error
 from railup.prove.evidence import verdict_of
 from railup.prove.fabric import record
-from railup.prove.fabric.check import Check
+from railup.prove.fabric.check import FabricCheck
 from railup.prove.fabric.options import NOTHING_CHECKED, Options
 from railup.prove.fabric.readings import Reading, failed
 from railup.prove.fabric.verdict import Standards
@@ -60,7 +60,7 @@ def fabric(nodes, shares=None, gpus=False):
         noise = sum(map(ord, path.name + min(group))) % 4 / 200
         return Reading(group, share * (0.96 + noise) * path.expected) if share else failed(group, DEAD)
 
-    check = Check([node.name for node in nodes], nodes, [], Options(gpus=gpus), Standards())
+    check = FabricCheck([node.name for node in nodes], nodes, [], Options(gpus=gpus), Standards())
     check.run(lambda path: lambda groups, step: [read(path, group) for group in groups])
     findings = [finding.as_json() for finding in check.findings]
     versions = {node.name: node.hardware.versions for node in nodes}

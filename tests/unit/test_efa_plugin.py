@@ -19,8 +19,8 @@ from railup import settings
 from railup.launch import environment, mpirun, network_plugin, torchrun
 from railup.launch.job import JobNode
 from railup.plan.image.context import text_of
-from railup.prove.request import Request
-from railup.slurm.container import Container
+from railup.prove.request import BenchRequest
+from railup.slurm.container import SlurmContainer
 from railup.slurm.launcher import Srun
 from railup.stacks import efa
 from railup.workloads.spread import Seat, Spread
@@ -175,8 +175,8 @@ def test_the_benchmark_under_each_launcher(image):
         in_container = staticmethod(lambda box, step, rank, options: rank)
 
     nodes = hosts(nic="efa")
-    for launcher in (mpirun.LAUNCHER, torchrun.LAUNCHER, Srun(Allocation, Container("a", nodes[0].settings))):
-        words = launcher.commands(Request(launcher=launcher.name).job_for(nodes), nodes, "mark")["a"]
+    for launcher in (mpirun.LAUNCHER, torchrun.LAUNCHER, Srun(Allocation, SlurmContainer("a", nodes[0].settings))):
+        words = launcher.commands(BenchRequest(launcher=launcher.name).job_for(nodes), nodes, "mark")["a"]
         words = words[words.index("-H") + 2 if launcher is mpirun.LAUNCHER else words.index("env") :]
         assert image(words) == [NGC, *FORCED], launcher.name
     assert environment.forces_rdma(nodes[0])

@@ -168,7 +168,7 @@ def test_a_queued_workload_finds_the_sites_files_on_its_node(submit, tmp_path, v
     for file, text in {conf: "\n".join(f"NCCL_{line}" for line in lines), topology: "", covered: ""}.items():
         write(file, text)
     given = hosts(slurm_runtime="pyxis", env={"NCCL_CONF_FILE": str(conf)})[0].settings
-    box = container.Container("/a.sqsh", given, [Mount("/mine", str(covered.parent))])
+    box = container.SlurmContainer("/a.sqsh", given, [Mount("/mine", str(covered.parent))])
     start = container.srun(["sh", "-c", 'echo "$NCCL_CONF_FILE|$NCCL_NET|$HSA_NO_SCRATCH_RECLAIM"'])
     said, calls = submit("\n".join([site.FUNCTIONS.read_text(), site.prelude(box, vendor), start]))
     assert said == f"{conf}|Socket|{reclaim}\n"

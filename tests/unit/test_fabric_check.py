@@ -10,7 +10,7 @@ from railup.hardware.host_hardware import HostHardware
 from railup.launch.job import JobNode
 from railup.prove.evidence import verdict_of
 from railup.prove.fabric import paths, record
-from railup.prove.fabric.check import Check
+from railup.prove.fabric.check import FabricCheck
 from railup.prove.fabric.options import Options
 from railup.prove.fabric.readings import Reading, failed
 from railup.prove.fabric.verdict import Standards
@@ -49,7 +49,7 @@ def check(nodes, shares=None, findings=(), hosts=None, options=None, **standards
         return failed(group, fault) if fault else Reading(group, 0.96 * (path.expected or 1) * min([1, *parts]))
 
     names = hosts or [node.name for node in nodes]
-    whole = Check(names, nodes, list(findings), options or Options(), Standards(**standards))
+    whole = FabricCheck(names, nodes, list(findings), options or Options(), Standards(**standards))
     whole.run(lambda path: lambda groups, step: [read(path, group) for group in groups])
     return record.of(whole) | {
         "named": whole.suspects,
@@ -73,7 +73,7 @@ def test_a_healthy_fleet_passes_with_a_figure_for_each_host_and_rail():
 
 def test_rails_well_above_their_rate_are_no_plain_pass():
     nodes = fleet(4, rails=[rail(0)])
-    whole = Check([node.name for node in nodes], nodes, [], Options(), Standards())
+    whole = FabricCheck([node.name for node in nodes], nodes, [], Options(), Standards())
     whole.run(lambda path: lambda groups, step: [Reading(group, 2 * path.expected) for group in groups])
     assert [(finding.id, finding.severity) for finding in whole.findings] == [("ceiling-wrong", "warning")]
 

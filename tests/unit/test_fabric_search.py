@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from railup.prove.fabric.readings import Reading
-from railup.prove.fabric.search import Limits, search_pairs, search_singles
+from railup.prove.fabric.search import SearchLimits, search_pairs, search_singles
 
 
 class Fabric:
@@ -29,7 +29,7 @@ class Fabric:
         return min(parts) * self.random.gauss(1, self.noise)
 
     def search(self, all_pairs=False, **limits):
-        found = search_pairs(self.hosts, self.measure, Limits(**limits), all_pairs)
+        found = search_pairs(self.hosts, self.measure, SearchLimits(**limits), all_pairs)
         assert sorted(found.good + found.suspects + found.unproven) == sorted(self.hosts)
         if not all_pairs:
             partners = {host: {r.hosts for r in found.readings.of_host[host]} for host in found.suspects}
@@ -139,14 +139,14 @@ def test_all_pairs_name_a_slow_host_and_not_its_links():
 
 def test_a_host_that_is_slow_alone_is_retested_and_named_even_of_two():
     fabric = Fabric(2, {"n2": 0.5})
-    assert search_singles(fabric.hosts, fabric.measure, Limits()).suspects == ["n2"]
+    assert search_singles(fabric.hosts, fabric.measure, SearchLimits()).suspects == ["n2"]
     assert fabric.calls[-1] == ("retest", [("n2",)])
 
 
 def test_the_typical_figure_lies_within_the_hosts_own_though_a_control_fell_short():
     figures = iter([0.611, 0.468, 0.3, *[0.35] * 20])
     found = search_pairs(
-        ["a", "b", "c"], lambda groups, step: [Reading(pair, next(figures)) for pair in groups], Limits()
+        ["a", "b", "c"], lambda groups, step: [Reading(pair, next(figures)) for pair in groups], SearchLimits()
     )
     assert (found.suspects, found.repeated, found.typical) == ([], 0.35, 0.468)
     assert sorted(found.readings.of_working_hosts()) == [0.468, 0.611, 0.611]

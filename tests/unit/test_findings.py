@@ -13,7 +13,7 @@ from support.trees import Tree, nics
 
 from railup.findings import Finding, error
 from railup.prove import expected
-from railup.prove.fabric.check import Check
+from railup.prove.fabric.check import FabricCheck
 from railup.prove.fabric.options import Options
 from railup.prove.fabric.readings import Reading
 from railup.prove.fabric.verdict import Standards
@@ -160,7 +160,7 @@ def test_the_fabric_check_blames_a_rail_and_no_gpu_whatever_the_words(reworded):
         error("rail-down", "gpu02", "", "").about("mlx5_8"),
         error("gpu-xid", "gpu03", "", "").about("0000:1b:00.0"),
     ]
-    check = Check([node.name for node in nodes], nodes, faults, Options(gpus=False), Standards())
+    check = FabricCheck([node.name for node in nodes], nodes, faults, Options(gpus=False), Standards())
     check.run(lambda path: lambda groups, step: [Reading(group, path.expected) for group in groups])
     assert check.suspects == [("gpu01", "mlx5_0"), ("gpu02", "mlx5_8"), ("gpu03", None)]
 

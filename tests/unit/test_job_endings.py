@@ -16,7 +16,7 @@ from railup.flows.workloads import ending, job, prepare
 from railup.interrupts import HangUp
 from railup.remote.outcome import Outcome
 from railup.slurm.client import Slurm
-from railup.workloads.order import Order
+from railup.workloads.order import WorkloadOrder
 
 ID, NAMES = "job-1", ("n1", "n2")
 MISHAPS = {
@@ -103,7 +103,9 @@ def run(hosts, terminal, detach=False):
     cluster_run = SimpleNamespace(
         selection=selection, run=state.Run("run"), progress=terminal, findings=[], interrupted=False
     )
-    one = job.Job(Order("run", "true"), spread, {host.name: host for host in hosts}, [node] * 2, cluster_run, ID, [])
+    one = job.ClusterJob(
+        WorkloadOrder("run", "true"), spread, {host.name: host for host in hosts}, [node] * 2, cluster_run, ID, []
+    )
     result = Result(job._see_through(one, detach), cluster_run.findings, cluster_run.interrupted)
     if running(hosts) and not detach:
         [notice] = [finding for finding in result.findings if finding.id == "job-goes-on"]

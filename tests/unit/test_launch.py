@@ -13,7 +13,7 @@ from railup.inputs.quantities import parse_bandwidth
 from railup.launch import environment, mpirun
 from railup.prove import counters, expected
 from railup.prove.bandwidth import Limits
-from railup.prove.request import Request
+from railup.prove.request import BenchRequest
 from railup.report import excerpt
 from railup.secrecy import known
 from railup.settings import checked
@@ -22,7 +22,7 @@ G = 1 << 30
 
 
 def line(nodes, **request):
-    (words,) = mpirun.LAUNCHER.commands(Request(**request).job_for(nodes), nodes, "mark").values()
+    (words,) = mpirun.LAUNCHER.commands(BenchRequest(**request).job_for(nodes), nodes, "mark").values()
     return shlex.join(words)
 
 
@@ -45,7 +45,7 @@ def variables(nodes, **request):
     ],
 )
 def test_the_engine_and_the_sizes_suit_the_hosts(hardware, launcher, engine, most):
-    job = Request(launcher=launcher).job_for(hosts(**hardware))
+    job = BenchRequest(launcher=launcher).job_for(hosts(**hardware))
     assert (job.engine, job.min_bytes, job.max_bytes) == (engine, 8, most)
 
 
@@ -55,7 +55,7 @@ def test_the_largest_message_fits_the_smallest_gpu(memory, most):
     small = replace(
         small, hardware=replace(small.hardware, gpus=[replace(small.hardware.gpus[0], memory_bytes=memory * G)])
     )
-    assert Request().job_for([host("a"), small]).max_bytes == most * G
+    assert BenchRequest().job_for([host("a"), small]).max_bytes == most * G
 
 
 def test_each_host_gets_its_own_rails_and_a_rank_for_each_gpu():
@@ -128,7 +128,7 @@ def test_a_training_job_gets_no_benchmark_setting():
 )
 def test_what_the_hosts_cannot_run_is_refused(nodes, asked, id):
     with pytest.raises(RailupError) as refusal:
-        Request(**asked).job_for(nodes)
+        BenchRequest(**asked).job_for(nodes)
     assert refusal.value.finding.id == id
 
 

@@ -18,7 +18,7 @@ from railup.flows.run.cluster_run import ClusterRun
 from railup.flows.run.selection import Flags, resolve
 from railup.plan.host import folder_of
 from railup.plan.members import identity
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 from railup.state import KnownCluster, KnownHost
 
 THREE = ("birch", "cedar", "larch")
@@ -144,7 +144,9 @@ def test_a_killed_first_run_knows_its_id_before_any_host_does(tmp_path):
 
 def direct_plan(hosts, verb="provision"):
     learnt = {host.name: {"given": host.given, "surveyed": host.surveyed} for host in hosts}
-    return planning.decide(verb, "preflight", {host.name: host.contact for host in hosts}, learnt, Request()).as_json()
+    return planning.decide(
+        verb, "preflight", {host.name: host.contact for host in hosts}, learnt, PlaybookRequest()
+    ).as_json()
 
 
 @pytest.mark.parametrize("verb", ["provision", "teardown", "use", "image.verify"])

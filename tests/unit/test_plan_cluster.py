@@ -9,7 +9,7 @@ from railup.flows.run import planning
 from railup.plan import teardown
 from railup.plan.members import member_names, record
 from railup.plan.outline import Context
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 
 
 def test_a_fresh_host_needs_every_role_and_a_provisioned_one_none():
@@ -89,7 +89,7 @@ def test_a_doubt_about_who_leaves_is_refused(given, said):
     learnt = {host.name: {"given": host.given, "surveyed": host.surveyed} for host in hosts}
     with pytest.raises(InputError, match=said):
         planning.decide(
-            "teardown", "preflight", {host.name: host.contact for host in hosts}, learnt, Request()
+            "teardown", "preflight", {host.name: host.contact for host in hosts}, learnt, PlaybookRequest()
         ).as_json()
 
 

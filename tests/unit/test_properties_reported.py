@@ -166,7 +166,7 @@ def test_slurms_two_accounts_of_a_job_agree_whatever_its_name(word, status, name
 @given(st.integers(1, 999), st.integers(1, 16), st.integers(0, 30), st.sampled_from(["gpu:{}", "gpu:h100:{}(S:0-1)"]))
 def test_a_partition_reads_back(nodes, gpus, days, gres):
     said = f"cpu|9|infinite|(null)\ntrain*|{nodes}|{days}-02:00:00|{gres.format(gpus)}\n"
-    assert jobs.from_sinfo(said, None) == jobs.Queue(nodes, gpus, days * 86400 + 7200)
+    assert jobs.from_sinfo(said, None) == jobs.QueueOptions(nodes, gpus, days * 86400 + 7200)
 
 
 @given(damaged(SCONTROL.format("x", "FAILED", 1), "TIMEOUT|0:15|n1\n", "a*|2|1-00:00:00|gpu:8\n", "41;west\n"))

@@ -12,7 +12,7 @@ from railup.errors import InputError
 from railup.flows.run import planning
 from railup.plan import run_wide
 from railup.prove.bandwidth import Limits
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 from railup.settings.given import given_to
 
 NAMES = ("h1", "h2", "h3")
@@ -51,7 +51,7 @@ def planned(verb, variables, hosts=None, **request):
         for host in hosts
     }
     return planning.decide(
-        verb, "preflight", {host.name: host.contact for host in hosts}, learnt, Request(**request)
+        verb, "preflight", {host.name: host.contact for host in hosts}, learnt, PlaybookRequest(**request)
     ).as_json()
 
 

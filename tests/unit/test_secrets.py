@@ -20,7 +20,7 @@ from railup import paths, secrecy
 from railup.findings import error
 from railup.secrecy import hidden, known, redact, stream
 from railup.state import Run
-from railup.workloads.order import Order
+from railup.workloads.order import WorkloadOrder
 
 REPORTED = {
     "HF_TOKEN": "hf_CANARYone",
@@ -102,7 +102,7 @@ def test_data_keeps_its_shape():
 
 @pytest.mark.parametrize("name", ["HF_TOKEN", "MINE"])
 def test_a_given_value_is_hidden_however_it_is_quoted(name):
-    Order("run", env={name: HARD})
+    WorkloadOrder("run", env={name: HARD})
     shells = 'printf "%q\\n" "$V"; declare -p V; set | grep ^V=; dash -c "export -p"'
     printed = subprocess.check_output(["bash", "-c", shells], env={"V": HARD, "LC_ALL": "C.UTF-8"}, text=True)
     texts = [HARD, shlex.quote(shlex.quote(HARD)), json.dumps(shlex.quote(HARD)), repr(HARD), quote(HARD), printed]
@@ -195,7 +195,7 @@ def test_each_line_of_a_value_is_hidden():
 
 
 def test_the_hosts_record_has_no_secret_of_the_command():
-    order = Order("run", "train --password=CANARY --steps 5 CANARY-value", env={"HF_TOKEN": "CANARY-value"})
+    order = WorkloadOrder("run", "train --password=CANARY --steps 5 CANARY-value", env={"HF_TOKEN": "CANARY-value"})
     assert order.about("job-1", "default", ["a"])["command"] == "train --password=*** --steps 5 ***"
 
 

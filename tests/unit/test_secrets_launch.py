@@ -10,10 +10,10 @@ from support.collectives import host, hosts
 
 from railup.launch import mpirun, private_variables, torchrun
 from railup.launch.launcher import ConnectedNode
-from railup.prove.request import Request
+from railup.prove.request import BenchRequest
 from railup.remote.outcome import Outcome
 from railup.slurm.allocation import Allocation
-from railup.slurm.container import Container, prelude
+from railup.slurm.container import SlurmContainer, prelude
 from railup.slurm.launcher import Srun
 
 HARD = """CANARY it's "$HOME" $$;; `x` \\ é\""""
@@ -39,7 +39,7 @@ WANTED = [(OWN["a"], "a"), (OWN["b"], "b"), (None, "c")]
 
 def test_under_mpirun():
     fleet = nodes()
-    [start] = mpirun.LAUNCHER.starts(Request().job_for(fleet), fleet, "mark").values()
+    [start] = mpirun.LAUNCHER.starts(BenchRequest().job_for(fleet), fleet, "mark").values()
     words = start.command
     assert "CANARY" not in shlex.join(words)
     assert words[words.index("-x") + 1] == private_variables.VARIABLE
@@ -50,13 +50,13 @@ def test_under_mpirun():
 
 def test_they_join_a_list_of_variables_that_the_user_gives_mpirun():
     fleet = hosts(env={"A": "b"}, mpirun_args="--mca mca_base_env_list C=d")
-    [start] = mpirun.LAUNCHER.starts(Request().job_for(fleet), fleet, "mark").values()
+    [start] = mpirun.LAUNCHER.starts(BenchRequest().job_for(fleet), fleet, "mark").values()
     assert ("C=d;RAILUP_ENV" in start.command, "-x" in start.command) == (True, False)
 
 
 def test_under_torchrun():
     fleet = nodes()
-    starts = torchrun.LAUNCHER.starts(Request(launcher="torchrun").job_for(fleet), fleet, "mark").values()
+    starts = torchrun.LAUNCHER.starts(BenchRequest(launcher="torchrun").job_for(fleet), fleet, "mark").values()
     assert "CANARY" not in shlex.join(word for start in starts for word in start.command)
     given = [{"RAILUP_ENV": start.private} if start.private else {} for start in starts]
     lines = [start.command[: start.command.index("python3")] for start in starts]
@@ -71,8 +71,8 @@ def test_under_srun(here):
 
     fleet, login = nodes(), Login()
     fleet[here] = replace(fleet[here], hostname=os.uname()[1].partition(".")[0])
-    launcher = Srun(Allocation(login, "7", ["a", "b", "c"], 60), Container("/a.sif", fleet[0].settings))
-    job = Request(launcher="slurm").job_for(fleet)
+    launcher = Srun(Allocation(login, "7", ["a", "b", "c"], 60), SlurmContainer("/a.sif", fleet[0].settings))
+    job = BenchRequest(launcher="slurm").job_for(fleet)
     launcher.launch(None, launcher.starts(job, fleet, "mark")["a"], job, "mark", print)
     assert "CANARY" not in shlex.join(login.command)
     rank = login.command[login.command.index("env") :]
@@ -81,7 +81,7 @@ def test_under_srun(here):
 
 
 def test_an_exported_job_keeps_its_variables_off_sruns_line():
-    box = Container("/a.sif", host("a").settings, env={"HF_TOKEN": f"{HARD}\n", "NCCL_IB_HCA": "=a_0:1"})
+    box = SlurmContainer("/a.sif", host("a").settings, env={"HF_TOKEN": f"{HARD}\n", "NCCL_IB_HCA": "=a_0:1"})
     script = f'{prelude(box)}\necho "${{entry[@]}}" >&2; "${{entry[@]}}" printenv HF_TOKEN NCCL_IB_HCA'
     done = subprocess.run(["bash"], input=script, capture_output=True, text=True)
     assert (done.stdout, "CANARY" in done.stderr) == (f"{HARD}\n\n=a_0:1\n", False)
@@ -97,7 +97,7 @@ def test_they_come_on_standard_input_even_after_a_password():
                 return Outcome(process.wait(), process.stdout.read())
 
     fleet = nodes()
-    job = Request(launcher="torchrun").job_for(fleet)
+    job = BenchRequest(launcher="torchrun").job_for(fleet)
     start = torchrun.LAUNCHER.starts(job, fleet, "mark")["b"]
     start = replace(start, command=[*start.command[: start.command.index("python3")], "printenv", "HF_TOKEN"])
     connected = ConnectedNode(fleet[1], Shell(), lambda *words: list(words))
@@ -114,6 +114,6 @@ def test_a_rank_does_not_start_without_them():
 @pytest.mark.parametrize("launcher", [mpirun.LAUNCHER, torchrun.LAUNCHER])
 def test_without_railup_env_the_line_that_is_shown_is_the_one_that_runs(launcher):
     fleet = hosts()
-    job = Request(launcher=launcher.name).job_for(fleet)
+    job = BenchRequest(launcher=launcher.name).job_for(fleet)
     starts = launcher.starts(job, fleet, "mark")
     assert {name: start.command for name, start in starts.items()} == launcher.commands(job, fleet, "mark")

@@ -12,7 +12,7 @@ from railup import settings
 from railup.flows.bench.slurm import _container
 from railup.flows.run.slurm_nodes import node_of
 from railup.hardware import host_hardware
-from railup.prove.fabric.check import Check
+from railup.prove.fabric.check import FabricCheck
 from railup.prove.fabric.options import Options
 from railup.prove.fabric.readings import Reading
 from railup.prove.fabric.verdict import Standards
@@ -68,7 +68,7 @@ def test_a_broken_gpu_fails_every_task_and_no_waiver_covers_it(gpu_host, fault):
         answer = bench(nodes, 1, max_bytes=1024, **asked)
         assert (answer["verdict"], answer.errors, answer["evidence"][0]["ok"]) == ("fail", {("h1", id)}, False)
 
-    check = Check(["h1", "h2", "h3"], nodes, [], Options(), Standards())
+    check = FabricCheck(["h1", "h2", "h3"], nodes, [], Options(), Standards())
     check.run(lambda path: lambda groups, step: [Reading(group, 1) for group in groups])
     assert (check.suspects, check.good_hosts()) == ([("h1", None)], ["h2", "h3"])
 

@@ -13,7 +13,7 @@ from railup.errors import InputError
 from railup.flows.run import slurm_login
 from railup.flows.run.selection import Flags
 from railup.slurm import batch, client, jobs
-from railup.slurm.jobs import JobState, Queue
+from railup.slurm.jobs import JobState, QueueOptions
 
 SINFO = """\
 gpu*|12|1-00:00:00|gpu:h100:8(S:0-1)
@@ -25,7 +25,12 @@ cpu|3|infinite|(null)
 
 @pytest.mark.parametrize(
     ("partition", "queue"),
-    [(None, Queue(14, 8, 86400)), ("short", Queue(14, 8, 1800)), ("cpu", Queue(3, 0, None)), ("other", Queue())],
+    [
+        (None, QueueOptions(14, 8, 86400)),
+        ("short", QueueOptions(14, 8, 1800)),
+        ("cpu", QueueOptions(3, 0, None)),
+        ("other", QueueOptions()),
+    ],
 )
 def test_a_partitions_nodes_gpus_and_limit(partition, queue):
     assert jobs.from_sinfo(SINFO, partition) == queue

@@ -11,11 +11,11 @@ from railup.errors import InputError
 from railup.launch import torchrun
 from railup.prove import counters
 from railup.prove.evidence import Observed
-from railup.prove.request import Request
+from railup.prove.request import BenchRequest
 from railup.prove.verdict import judge
 
 LOG = (ROOT / "tests/support/torch_nccl_h200.log").read_text()
-REQUEST = Request(launcher="torchrun", max_bytes=16 << 20, iterations=3, warmups=1)
+REQUEST = BenchRequest(launcher="torchrun", max_bytes=16 << 20, iterations=3, warmups=1)
 
 
 def judged(rails, log=LOG):
@@ -52,4 +52,4 @@ def test_each_host_has_its_number_and_its_own_rails():
 
 def test_a_collective_that_it_lacks_is_refused():
     with pytest.raises(InputError, match="no hypercube"):
-        torchrun.program(Request(launcher="torchrun", collective="hypercube").job_for(hosts()))
+        torchrun.program(BenchRequest(launcher="torchrun", collective="hypercube").job_for(hosts()))

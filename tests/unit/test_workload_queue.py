@@ -9,7 +9,7 @@ from railup import settings
 from railup.errors import InputError, RailupError
 from railup.slurm.jobs import JobState
 from railup.workloads import catalogue
-from railup.workloads.order import Order
+from railup.workloads.order import WorkloadOrder
 from railup.workloads.queued import facts
 from railup.workloads.queued.script import Submission
 
@@ -20,7 +20,7 @@ OOM = "slurmstepd: error: Detected 1 oom_kill event in StepId=7.0. Some of the s
 
 
 def submission(app="pytorch", **given):
-    order = Order("workload", "true", gpus=8, seconds=90, team="vision", queue="gpu", env={"KEY": "secret"})
+    order = WorkloadOrder("workload", "true", gpus=8, seconds=90, team="vision", queue="gpu", env={"KEY": "secret"})
     apps = catalogue.choose_for_each(app, catalogue.load(None), ["nvidia", "amd"], None)
     return Submission(order, "wl-1", "/home/100%", "/work", apps, settings.effective({}, given))
 
@@ -43,7 +43,7 @@ def test_a_version_for_one_vendor_is_refused_on_the_others_gpus():
 
 def test_slurm_runs_it_as_the_login():
     with pytest.raises(InputError, match="as the login"):
-        Order("workload", queue="gpu", user="root")
+        WorkloadOrder("workload", queue="gpu", user="root")
 
 
 @pytest.mark.parametrize(

@@ -11,19 +11,19 @@ from support.workload_records import workload_record
 from railup import settings, state
 from railup.errors import InputError, RailupError
 from railup.flows.run.selection import Flags, resolve
-from railup.flows.workloads.find import Found
+from railup.flows.workloads.find import FoundWorkloads
 from railup.inputs.job import Mount, parse_env, parse_mounts
 from railup.inputs.quantities import parse_duration
 from railup.workloads import catalogue, launch, offers, records
 from railup.workloads.logs import Cursor
-from railup.workloads.offers import Offer
-from railup.workloads.order import Order, in_words
+from railup.workloads.offers import CandidateHost
+from railup.workloads.order import WorkloadOrder, in_words
 
 HELD = {"workload": {"id": "wl-1", "submitted_by": "a@b", "team": "t", "deadline": "12:00", "max_runtime": 60}}
 
 
 def offer(host, vendor, *holders, load=0, **given):
-    return Offer(host, host, "10.0.0.1", settings.effective({}, given), "own:1", vendor, list(holders), load)
+    return CandidateHost(host, host, "10.0.0.1", settings.effective({}, given), "own:1", vendor, list(holders), load)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_bad_input_is_refused_before_any_host_is_asked(tmp_path, arguments, said
 )
 def test_an_order_that_cannot_be_kept_is_refused(given):
     with pytest.raises(InputError):
-        Order("workload", **given)
+        WorkloadOrder("workload", **given)
 
 
 def test_mounts_and_variables():
@@ -115,7 +115,7 @@ def test_a_bad_application_is_refused(app):
 def test_the_fullest_host_that_has_room_comes_first():
     hosts = [offer("idle", "amd", None, None, None), offer("half", "amd", HELD, None, None), offer("full", "amd", HELD)]
     assert [one.host for one in offers.ranked(2, hosts)] == ["half", "idle"]
-    assert offers.gpus_wanted(Order("workload"), hosts) == 1
+    assert offers.gpus_wanted(WorkloadOrder("workload"), hosts) == 1
     assert offers.ranked(0, [offer("a", None, load=2), offer("b", None, load=1)])[0].host == "b"
 
 
@@ -130,11 +130,11 @@ def test_with_no_free_gpu_it_says_who_has_them_and_until_when():
 
 def test_only_hosts_that_suit_the_order_are_considered():
     hosts = [offer("a", "amd", None, None), offer("n", "nvidia", None)]
-    assert [one.host for one in offers.able(Order("workload", app="pytorch-cuda"), 1, hosts)] == ["n"]
+    assert [one.host for one in offers.able(WorkloadOrder("workload", app="pytorch-cuda"), 1, hosts)] == ["n"]
     with pytest.raises(InputError, match="built for nvidia"):
-        offers.able(Order("workload", app="pytorch-cuda"), 2, hosts)
+        offers.able(WorkloadOrder("workload", app="pytorch-cuda"), 2, hosts)
     with pytest.raises(InputError, match="no host has more than 2"):
-        offers.able(Order("workload"), 3, hosts)
+        offers.able(WorkloadOrder("workload"), 3, hosts)
 
 
 @pytest.mark.parametrize(
@@ -185,9 +185,9 @@ def test_a_slurm_node_is_passed_over_for_gpus_unless_there_is_consent():
 
 def test_a_part_on_a_member_that_was_not_asked_is_an_error():
     jobs = {"job-1": [SimpleNamespace(record={"members": ["a", "b", "c"], "rank": 0})]}
-    [missing] = Found("c", jobs, [], unheard={"b", "d"}).missing_from("job-1")
+    [missing] = FoundWorkloads("c", jobs, [], unheard={"b", "d"}).missing_from("job-1")
     assert (missing.severity, "a part on b, which" in missing.evidence) == ("error", True)
-    assert Found("c", jobs, [], unheard={"d"}).missing_from("job-1") == []
+    assert FoundWorkloads("c", jobs, [], unheard={"d"}).missing_from("job-1") == []
 
 
 def test_workloads_are_watched_on_a_host_that_is_set_aside(tmp_path, monkeypatch):
@@ -198,7 +198,7 @@ def test_workloads_are_watched_on_a_host_that_is_set_aside(tmp_path, monkeypatch
 
 
 def test_the_scripts_around_a_command_leave_its_variables_alone(tmp_path):
-    for name, text in launch.scripts(Order("workload", 'echo "$command $stopping"')).items():
+    for name, text in launch.scripts(WorkloadOrder("workload", 'echo "$command $stopping"')).items():
         (tmp_path / name).write_text(text)
     command, env = ["sh", "entry.sh", "sh", "./command.sh"], os.environ | {"command": "a", "stopping": "b"}
     assert subprocess.check_output(command, cwd=tmp_path, env=env) == b"a b\n"

@@ -4,7 +4,7 @@ import pytest
 from support.labs import attached, running_lab
 
 from railup.lab import lifecycle
-from railup.lab.access import Access
+from railup.lab.access import LabAccess
 
 LAB_NAME = pytest.StashKey[str]()
 CONSOLE_CHARACTERS = 12_000
@@ -41,4 +41,4 @@ def guests(running_guests):
 
 
 def _attach(name, folder):
-    return attached(Access(["n1", "n2"], lifecycle.folder_of(name), "vm"), folder)
+    return attached(LabAccess(["n1", "n2"], lifecycle.folder_of(name), "vm"), folder)

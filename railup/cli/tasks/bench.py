@@ -13,7 +13,7 @@ from railup.launch.job import COLLECTIVES
 from railup.model.measurements import BenchResult
 from railup.prove.record import NOTHING_MEASURED
 from railup.prove.refusal import status_of
-from railup.prove.request import ALGORITHMS, LAUNCHERS, Request, engines
+from railup.prove.request import ALGORITHMS, LAUNCHERS, BenchRequest, engines
 
 if TYPE_CHECKING:
     from railup.flows.run.selection import Flags
@@ -88,7 +88,7 @@ def bench_allreduce(
     """
     engine = parse_choice(engine, "--engine", engines())
     usual_launcher = "torchrun" if engine in ("torch", "gloo") else "mpirun"
-    request = Request(
+    request = BenchRequest(
         engine=engine,
         launcher=usual_launcher if launcher is None else parse_choice(launcher, "--launcher", LAUNCHERS),
         collective=parse_choice(collective.strip().lower().removesuffix("_perf"), "--collective", COLLECTIVES),

@@ -77,7 +77,7 @@ def export(
 
     Exit status: 0 written, 1 a host could not be surveyed or has a rail down, 2 input refused.
     """
-    from railup.exports.work import Order
+    from railup.exports.work import ExportRequest
     from railup.flows.export.job_files import export as flow
 
     if to is None or not (out or "").strip():
@@ -112,7 +112,7 @@ def export(
     flags = slurm_flags.with_slurm(flags, None if is_slurm or allocate else "Slurm", queue=queue, team=team)
     flags = slurm_flags.with_slurm(flags, None if allocate else "--allocate", nodelist=nodelist)
     flags = slurm_flags.with_slurm(flags, None, image=image if is_slurm else None)
-    order = Order(
+    order = ExportRequest(
         command=None if command is None else parse_command(command),
         max_bytes=None if max_bytes is None else parse_size(max_bytes, "--max-bytes"),
         name=name,

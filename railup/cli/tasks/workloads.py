@@ -20,7 +20,7 @@ from railup.model.workloads import (
     WorkloadTunnel,
 )
 from railup.workloads.logs import STREAMS
-from railup.workloads.order import MOST_GPUS, Order, parse_id
+from railup.workloads.order import MOST_GPUS, WorkloadOrder, parse_id
 
 if TYPE_CHECKING:
     from railup.flows.run.selection import Flags
@@ -83,7 +83,7 @@ def run(
     from railup.flows.workloads.job import run_job
     from railup.workloads.spread import Spread
 
-    order = Order(
+    order = WorkloadOrder(
         "run",
         parse_command(command),
         image=None if image is None else parse_image(image),
@@ -143,7 +143,7 @@ def workload_run(
 
     Exit status: 0 started, 1 no free GPUs or a host failed, 2 input refused, 3 not confirmed, or a Slurm node.
     """
-    order = Order(
+    order = WorkloadOrder(
         "workload",
         None if command is None else parse_command(command),
         app=app,

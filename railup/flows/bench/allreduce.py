@@ -17,18 +17,18 @@ from railup.plan import proof
 from railup.prove import expected, refusal
 from railup.prove.evidence import verdict_of
 from railup.prove.record import NOTHING_MEASURED
-from railup.prove.request import Request
+from railup.prove.request import BenchRequest
 from railup.remote import parallel
 from railup.state import starts
 
 
-def bench_allreduce(flags: Flags, request: Request, progress: Progress) -> Result[BenchResult]:
+def bench_allreduce(flags: Flags, request: BenchRequest, progress: Progress) -> Result[BenchResult]:
     selection = resolve(flags, "use")
     with starts.begin(proving.TASK, selection.cluster.name) as run:
         return _bench(ClusterRun(selection, run, progress), flags, request)
 
 
-def _bench(cluster_run: ClusterRun, flags: Flags, request: Request) -> Result[BenchResult]:
+def _bench(cluster_run: ClusterRun, flags: Flags, request: BenchRequest) -> Result[BenchResult]:
     data = NOTHING_MEASURED.copy()
     with locked_members(cluster_run, flags.hosts is not None, partial(_review, cluster_run, request)) as members:
         if members and flags.hosts is None and flags.exclude is None:
@@ -49,7 +49,7 @@ def _bench(cluster_run: ClusterRun, flags: Flags, request: Request) -> Result[Be
     return cluster_run.result(data | {"took_part": len(data["hosts"]), "check": request.check})
 
 
-def _review(cluster_run: ClusterRun, request: Request, findings: list[Finding]) -> list[Finding]:
+def _review(cluster_run: ClusterRun, request: BenchRequest, findings: list[Finding]) -> list[Finding]:
     """Rates are judged later, against the whole fleet's. Busy GPUs do not stand in the way of showing a command."""
     passed_over = ("rail-slow", "gpus-busy") if request.check else ("rail-slow",)
     return [
@@ -67,7 +67,7 @@ def _absent_members(cluster_run: ClusterRun, members: list[Member]) -> list[Find
     return [Finding("members-absent", "warning", None, evidence, fix)] if absent else []
 
 
-def _prove(cluster_run: ClusterRun, members: list[Member], request: Request) -> BenchResult:
+def _prove(cluster_run: ClusterRun, members: list[Member], request: BenchRequest) -> BenchResult:
     launcher = importlib.import_module(f"railup.launch.{request.launcher}").LAUNCHER
     runner = BenchmarkRunner(
         [connect_member(member) for member in members], launcher, cluster_run.run, cluster_run.progress, watches=True

@@ -17,13 +17,13 @@ from railup.prove import bandwidth, ceiling, expected, record, untested
 from railup.prove.bandwidth import Limits, Series
 from railup.prove.ceiling import Ceiling
 from railup.prove.evidence import Verdict, listed
-from railup.prove.request import GPU_ITERATIONS, GPU_WARMUPS, Request, largest_for_gpus
+from railup.prove.request import GPU_ITERATIONS, GPU_WARMUPS, BenchRequest, largest_for_gpus
 from railup.prove.verdict import Measurement
 
 TASK = "bench-allreduce"
 
 
-def prove(runner: BenchmarkRunner, request: Request, cluster_id: str) -> tuple[BenchResult, list[Finding]]:
+def prove(runner: BenchmarkRunner, request: BenchRequest, cluster_id: str) -> tuple[BenchResult, list[Finding]]:
     """The result's own keys, and its findings. On Ctrl-C the last finding is INTERRUPTED."""
     proving = _Proving(runner, record.NOTHING_MEASURED | {"cluster_id": cluster_id})
     verdict = proving.verdict
@@ -45,7 +45,7 @@ class _Proving:
     data: BenchResult
     verdict: Verdict = field(default_factory=Verdict)
 
-    def run(self, request: Request, held_to: dict[str, ExpectedJson]) -> None:
+    def run(self, request: BenchRequest, held_to: dict[str, ExpectedJson]) -> None:
         runner, nodes = self.runner, self.runner.nodes
         limits, due = Limits.of(nodes), expected.of(nodes, held_to)
         self._take(expected.check(nodes, due, request.wants_gpus))

@@ -17,7 +17,7 @@ from railup.flows.bench.members import Member
 from railup.flows.result import Progress
 from railup.launch import environment, job_cleanup
 from railup.launch.job import Job, JobNode
-from railup.launch.launcher import ConnectedNode, Hear, Launcher, Start
+from railup.launch.launcher import ConnectedNode, Hear, Launcher, StartCommand
 from railup.prove import counters, verdict
 from railup.prove.evidence import Observed
 from railup.prove.verdict import Measurement
@@ -121,7 +121,7 @@ class BenchmarkRunner:
     def _observe(
         self,
         connected_nodes: list[ConnectedNode],
-        commands: dict[str, Start],
+        commands: dict[str, StartCommand],
         job: Job,
         mark: str,
         hear: Hear,
@@ -149,7 +149,7 @@ class BenchmarkRunner:
     def _launch(
         self,
         connected_nodes: list[ConnectedNode],
-        commands: dict[str, Start],
+        commands: dict[str, StartCommand],
         job: Job,
         mark: str,
         hear: Hear,

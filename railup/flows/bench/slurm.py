@@ -21,10 +21,10 @@ from railup.model.settings import Settings
 from railup.prove import expected, refusal
 from railup.prove.evidence import verdict_of
 from railup.prove.record import NOTHING_MEASURED
-from railup.prove.request import Request
+from railup.prove.request import BenchRequest
 from railup.slurm.allocation import allocate, script_of
 from railup.slurm.batch import Batch
-from railup.slurm.container import Container
+from railup.slurm.container import SlurmContainer
 from railup.slurm.launcher import Srun
 from railup.state import starts
 
@@ -43,7 +43,7 @@ class _SlurmRunner(BenchmarkRunner):
         return BenchmarkRunner(contained, self.launcher, self.run, self.progress, tools=self.tools).lacks(job)
 
 
-def bench_allreduce(flags: Flags, request: Request, progress: Progress) -> Result[BenchResult]:
+def bench_allreduce(flags: Flags, request: BenchRequest, progress: Progress) -> Result[BenchResult]:
     result = Result(NOTHING_MEASURED | {"launcher": "slurm", "members": 0, "took_part": 0, "job_id": None})
     with open_login(flags) as login:
         seconds = SPARE_SECONDS + RUNS * (request.seconds or Job.seconds)
@@ -82,7 +82,7 @@ def _try_out(login: Login, wanted: Batch, result: Result[BenchResult]) -> Result
 
 
 def _prove(
-    login: Login, wanted: Batch, request: Request, run: state.Run, progress: Progress, result: Result[BenchResult]
+    login: Login, wanted: Batch, request: BenchRequest, run: state.Run, progress: Progress, result: Result[BenchResult]
 ) -> None:
     def say(text: str) -> None:
         run.log(text)
@@ -111,9 +111,9 @@ def _prove(
         result.findings += findings
 
 
-def _container(nodes: list[JobNode], settings: Settings) -> Container:
+def _container(nodes: list[JobNode], settings: Settings) -> SlurmContainer:
     gpu = next((node.hardware.gpu for node in nodes if node.gpus), None)
-    return Container(
+    return SlurmContainer(
         image=settings["railup_slurm_image"] or settings["railup_image"] or torchrun.image_for(gpu),
         settings=settings,
         # The ranks' logs outlast their container there. Apptainer mounts it by itself.
@@ -123,7 +123,7 @@ def _container(nodes: list[JobNode], settings: Settings) -> Container:
     )
 
 
-def _with_engine(request: Request, connected: ConnectedNode) -> Request:
+def _with_engine(request: BenchRequest, connected: ConnectedNode) -> BenchRequest:
     """Unless an engine is named: the MPI program where the image has it, else PyTorch."""
     program = f"{request.collective}_perf" if connected.node.gpus else "railup-allreduce"
     found = connected.shell.run(["sh", "-c", _HAS_MPI, "sh", program], Job.seconds)

@@ -8,7 +8,7 @@ from pathlib import Path
 from railup import secrecy, state
 from railup.errors import RailupError
 from railup.exports import folder, kubernetes, pods, sbatch, work
-from railup.exports.work import Image, Order, Work
+from railup.exports.work import ExportRequest, Image, Work
 from railup.findings import Finding, errors_in
 from railup.flows import survey
 from railup.flows.result import Progress, Result
@@ -41,7 +41,9 @@ class _Surveyed:
     layout: Layout | None = None  # Slurm's, if the job is for its GPU nodes and it told
 
 
-def export(flags: Flags, to: str, out: Path, order: Order, allocate: bool, progress: Progress) -> Result[JobExport]:
+def export(
+    flags: Flags, to: str, out: Path, order: ExportRequest, allocate: bool, progress: Progress
+) -> Result[JobExport]:
     allocate = allocate or _knows_only_a_login(flags)
     found = _in_allocation(flags, progress) if allocate else _over_ssh(flags, progress, to != "kubernetes")
     if errors_in(found.findings):

@@ -20,7 +20,7 @@ from railup.prove import expected, refusal, untested
 from railup.prove.bandwidth import Limits
 from railup.prove.evidence import verdict_of
 from railup.prove.fabric import record
-from railup.prove.fabric.check import Check
+from railup.prove.fabric.check import FabricCheck
 from railup.prove.fabric.options import NOTHING_CHECKED, Options
 from railup.prove.fabric.verdict import Standards
 from railup.state import starts
@@ -71,7 +71,7 @@ def _check(cluster_run: ClusterRun, members: list[Member], options: Options, loo
         last_pass=_last_pass(id),
         last_hardware=proving.last_passes(id, {member.name for member in members}),
     )
-    check = Check(
+    check = FabricCheck(
         [host for host in cluster_run.hosts if host in known], runner.nodes, cluster_run.findings, options, standards
     )
     tester = Tester(runner, {name: cluster_run.contacts[name]["python"] for name in check.reached}, options)
@@ -98,7 +98,7 @@ def _last_pass(cluster_id: str) -> dict[str, float]:
     return {}
 
 
-def _write_good_hosts(run: state.Run, check: Check, chosen: Path | None) -> Path:
+def _write_good_hosts(run: state.Run, check: FabricCheck, chosen: Path | None) -> Path:
     good = check.good_hosts()
     text = "".join(f"{line}\n" for line in [f"# {len(good)} of {len(check.hosts)} hosts are good: {run.id}", *good])
     kept = run.keep("good-hosts.txt", text)

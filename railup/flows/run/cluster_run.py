@@ -25,7 +25,7 @@ from railup.model.results import RunResult
 from railup.plan import checks
 from railup.remote import lock
 from railup.remote.ansible.playbook import Event, run_playbook
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 from railup.state import Run
 
 # The plan accounts for what goes wrong in these roles, unless a task fails with a finding of its own.
@@ -65,7 +65,7 @@ class ClusterRun:
         """With `keep_lock`, the hosts stay locked until `unlock`."""
         selection, cluster, status = self.selection, self.selection.cluster, 0
         with tempfile.TemporaryDirectory(prefix="railup-", ignore_cleanup_errors=True) as folder:
-            request = Request(
+            request = PlaybookRequest(
                 folder,
                 selection.settings,
                 cluster.ssh_config,
@@ -170,7 +170,7 @@ class ClusterRun:
         result = Result(data, self.selection.findings + self.findings, self.interrupted)
         return result.recorded(self.run.save)
 
-    def _connect(self, request: Request, hear: Callable[[Event], None]) -> Direct:
+    def _connect(self, request: PlaybookRequest, hear: Callable[[Event], None]) -> Direct:
         members = self.selection.cluster.members  # of two names of one machine, the first is believed
         hosts = reach(self.selection)
         self.progress.note(f"Connecting to {len(hosts)} host{'s' * (len(hosts) > 1)}")
@@ -183,11 +183,11 @@ class ClusterRun:
         self.run.log(text)
         self.progress.raw(text)
 
-    def _read_plan(self, request: Request) -> None:
+    def _read_plan(self, request: PlaybookRequest) -> None:
         self.plans = {stage: plan for stage in STAGES if (plan := request.get(stage))}
         self.outcome = request.get("outcome") or NO_PLAN
 
-    def _hear(self, request: Request, event: Event) -> None:
+    def _hear(self, request: PlaybookRequest, event: Event) -> None:
         """What a task has achieved is in its result. The names of tasks and modules are only shown."""
         result, is_done = event.result, event.state in ("ok", "changed")
         if is_done and result.get("reported") and not self.plans:

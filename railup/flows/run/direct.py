@@ -19,7 +19,7 @@ from railup.plan.members import newcomers
 from railup.plan.outline import Plan
 from railup.remote import lock, parallel
 from railup.remote.ansible.playbook import Event, State
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 from railup.settings import cluster_named
 
 SURVEY_SECONDS = 300
@@ -29,7 +29,7 @@ class Direct:
     def __init__(
         self,
         hosts: list[ResolvedHost],
-        request: Request,
+        request: PlaybookRequest,
         hear: Callable[[Event], None],
         log: Callable[[str], None],
         first: Collection[str] = (),

@@ -20,7 +20,7 @@ from railup.plan.members import identity
 from railup.plan.outline import Context, Plan
 from railup.plan.planners import planner_of
 from railup.plan.preflight import ansibles
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 OLDEST_PYTHON = ansibles.oldest_python(ansible_version)
@@ -29,7 +29,7 @@ RESULTS = ("surveyed", "probed", "keys")
 
 
 def decide(
-    verb: PlanVerb, stage: PlanStage, contacts: dict[str, Contact], learnt: dict[str, Learnt], request: Request
+    verb: PlanVerb, stage: PlanStage, contacts: dict[str, Contact], learnt: dict[str, Learnt], request: PlaybookRequest
 ) -> Plan:
     boot_id = BOOT_ID.read_text().strip() if BOOT_ID.exists() else ""
     hosts = [_host(name, contacts[name], own) for name, own in learnt.items()]
@@ -61,16 +61,16 @@ def with_results(learnt: Learnt, results: Mapping[str, checks.Answer]) -> Learnt
     return cast(Learnt, {**learnt, **results})
 
 
-def _as_known_here(hosts: list[Host]) -> Request:
+def _as_known_here(hosts: list[Host]) -> PlaybookRequest:
     """A playbook that is run directly means the cluster that the controller knows, unless it is given an id."""
     known = None
     with suppress(InputError):  # a playbook needs no such file, and `remember` reports one that cannot be read
         known = state.load_cluster(hosts[0].cluster)
     if not known or not known.id or any(host.given.get(identity.SETTING) not in (None, known.id) for host in hosts):
-        return Request()
+        return PlaybookRequest()
     names = {host.name for host in hosts}  # its inventory may have other names for the rest
     members = {name: member for name, member in known.members.items() if name in names}
-    return Request(known=members, id=known.id, leaving=known.leaving)
+    return PlaybookRequest(known=members, id=known.id, leaving=known.leaving)
 
 
 def _host(name: str, contact: Contact, learnt: Learnt) -> Host:

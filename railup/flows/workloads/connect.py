@@ -7,7 +7,7 @@ from railup.errors import InputError, RailupError
 from railup.flows.result import Progress, Result
 from railup.flows.run.selection import Flags
 from railup.flows.workloads.find import workloads_of
-from railup.flows.workloads.parts import Part
+from railup.flows.workloads.parts import WorkloadPart
 from railup.model.workloads import WorkloadTunnel
 from railup.remote.tunnel import LOOPBACK, Tunnel
 from railup.workloads.records import ACTIVE
@@ -43,7 +43,7 @@ def workload_connect(
     return Result()
 
 
-def _open(part: Part, port: int | None, progress: Progress) -> Tunnel:
+def _open(part: WorkloadPart, port: int | None, progress: Progress) -> Tunnel:
     _check_active(part)
     if not part.server():
         progress.note(f"Waiting for Slurm to start {part.record['id']}")
@@ -62,20 +62,20 @@ def _open(part: Part, port: int | None, progress: Progress) -> Tunnel:
     return tunnel
 
 
-def _wait(part: Part) -> None:
+def _wait(part: WorkloadPart) -> None:
     time.sleep(max(part.pause, 0.5))
     part.poll({})
     _check_active(part)
 
 
-def _check_active(part: Part) -> None:
+def _check_active(part: WorkloadPart) -> None:
     id, status = part.record["id"], part.record["status"]
     if status not in ACTIVE:
         fix = f"Start another with `workload-run`. `workload-logs --id {id} --stream stderr` shows what it said."
         raise RailupError("workload-ended", f"{id} has ended as {status}. {part.record['reason']}", fix, part.host)
 
 
-def _broken(part: Part, tunnel: Tunnel) -> RailupError:
+def _broken(part: WorkloadPart, tunnel: Tunnel) -> RailupError:
     said = " ".join(tunnel.said.splitlines()[-1:])
     fix = "Run this again. The host's sshd must allow TCP forwarding; `workload-logs --stream stderr` shows JupyterLab."
     return RailupError("tunnel-failed", f"The tunnel does not reach JupyterLab. {said}", fix, part.host)

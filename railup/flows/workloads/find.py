@@ -11,8 +11,8 @@ from railup.flows.run.reach import reach
 from railup.flows.run.selection import Flags, resolve
 from railup.flows.run.slurm_login import open_login, remembered
 from railup.flows.workloads.hosts import WorkloadHost, connected, each
-from railup.flows.workloads.parts import DockerPart, Part
-from railup.flows.workloads.queue import Queue, SlurmPart
+from railup.flows.workloads.parts import DockerPart, WorkloadPart
+from railup.flows.workloads.queue import SlurmPart, SlurmQueue
 from railup.inputs.ranges import folded
 from railup.inputs.text import nearest
 from railup.plan.members import identity
@@ -21,9 +21,9 @@ from railup.slurm.client import Slurm
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundWorkloads:
     cluster: str
-    workloads: dict[str, list[Part]]  # by id; the parts by rank
+    workloads: dict[str, list[WorkloadPart]]  # by id; the parts by rank
     failures: list[Finding]  # of hosts, or of records
     unheard: set[str] = field(default_factory=set)  # the members that were not asked, or did not answer
     aside: set[str] = field(default_factory=set)  # the hosts that are set aside
@@ -33,7 +33,7 @@ class Found:
         """A host that is set aside may well be down."""
         return [replace(one, severity="warning") if one.host in self.aside else one for one in self.failures]
 
-    def parts_of(self, id: str) -> list[Part]:
+    def parts_of(self, id: str) -> list[WorkloadPart]:
         """Empty if it may be on a host that failed."""
         if id not in self.workloads and not self.failures:
             fix = f"{nearest(id, self.workloads)}`workload-list` shows them."
@@ -64,7 +64,7 @@ class _Answer:
 
 
 @contextmanager
-def workloads_of(flags: Flags, only: str | None = None) -> Iterator[Found]:
+def workloads_of(flags: Flags, only: str | None = None) -> Iterator[FoundWorkloads]:
     """With `only`, Slurm is asked about no other workload."""
     login = remembered(flags)
     login = login if login and not flags.inventory and flags.hosts in (None, *login.hosts) else None
@@ -81,7 +81,7 @@ def workloads_of(flags: Flags, only: str | None = None) -> Iterator[Found]:
         answers, failures = each(hosts, _in_docker)
         # As in a wider inventory, or on a Slurm site, where none is provisioned.
         failures = [failure for failure in failures if failure.id != "not-provisioned"]
-        parts: list[Part] = [part for answer in answers for part in answer.parts]
+        parts: list[WorkloadPart] = [part for answer in answers for part in answer.parts]
         failures += [fault for answer in answers for fault in answer.faults]
         unheard = {member for answer in answers for member in answer.members}
         unheard -= {answer.member for answer in answers if answer.member}
@@ -94,10 +94,10 @@ def workloads_of(flags: Flags, only: str | None = None) -> Iterator[Found]:
                 parts, failures = [*parts, *queued], failures + faults
         except RailupError as failure:
             failures.append(failure.finding)
-        workloads: dict[str, list[Part]] = {}
+        workloads: dict[str, list[WorkloadPart]] = {}
         for part in sorted(parts, key=lambda part: (part.record["rank"], part.record["created"])):
             workloads.setdefault(part.record["id"], []).append(part)
-        yield Found(cluster, workloads, list(dict.fromkeys(failures)), unheard, aside)
+        yield FoundWorkloads(cluster, workloads, list(dict.fromkeys(failures)), unheard, aside)
 
 
 def _refuse_another_clusters(hosts: list[WorkloadHost], cluster: str) -> None:
@@ -120,22 +120,22 @@ def _in_docker(host: WorkloadHost) -> _Answer:
     return _Answer([DockerPart(host, record) for record in found["records"]], faults, found["member"], found["members"])
 
 
-def _last_queue(flags: Flags, stack: ExitStack) -> Queue:
+def _last_queue(flags: Flags, stack: ExitStack) -> SlurmQueue:
     login = stack.enter_context(open_login(flags))
-    return Queue(login.slurm, login.target, login.cluster)
+    return SlurmQueue(login.slurm, login.target, login.cluster)
 
 
-def _queue_among(hosts: list[WorkloadHost], stack: ExitStack) -> Queue | None:
+def _queue_among(hosts: list[WorkloadHost], stack: ExitStack) -> SlurmQueue | None:
     """One host will do, as a Slurm cluster shares its homes."""
     for host in (host for host in hosts if host.has_queued):
         target, setup = host.reached.target, settings.effective({}, host.reached.settings)["railup_slurm_setup"]
-        return Queue(
+        return SlurmQueue(
             Slurm(host.name, stack.enter_context(closing(LoginShell(target, setup or "")))), target, host.cluster
         )
     return None
 
 
-def _in_slurm(queue: Queue, only: str | None) -> tuple[list[SlurmPart], list[Finding]]:
+def _in_slurm(queue: SlurmQueue, only: str | None) -> tuple[list[SlurmPart], list[Finding]]:
     parts, faults = queue.workloads()
     _, failures = each([part for part in parts if only in (None, part.record["id"])], lambda part: part.poll({}))
     return parts, faults + failures + [part.fault for part in parts if part.fault]

@@ -16,7 +16,7 @@ from railup.remote import parallel
 from railup.remote.agent import Agent, CallFailed
 from railup.remote.connection import Connection
 from railup.remote.session import ANSWER_SECONDS, Lost
-from railup.workloads.offers import Offer
+from railup.workloads.offers import CandidateHost
 from railup.workloads.queued import facts
 
 T = TypeVar("T")
@@ -78,11 +78,11 @@ class WorkloadHost:
         except RailupError as error:
             raise RailupError(error.finding.id, error.finding.evidence, error.finding.fix, self.name) from None
 
-    def offer(self, count_gpus: bool = True) -> Offer:
+    def offer(self, count_gpus: bool = True) -> CandidateHost:
         found = self.ask("offer", cluster=self.cluster, count_gpus=count_gpus)
         own = settings.effective(settings.from_host(found["stored"]), self.reached.settings)
         stacks.require(own["railup_required_stacks"], self.name)
-        return Offer.of(self.name, found, own)
+        return CandidateHost.of(self.name, found, own)
 
     def anew(self) -> "WorkloadHost":
         """Over a login of its own."""

@@ -23,8 +23,8 @@ from railup.model.workloads import Attempted, NotStarted, StartedJob
 from railup.plan import site_copies
 from railup.settings import as_given
 from railup.workloads import offers
-from railup.workloads.offers import Offer
-from railup.workloads.order import Order, new_id
+from railup.workloads.offers import CandidateHost
+from railup.workloads.order import WorkloadOrder, new_id
 from railup.workloads.records import ACTIVE
 from railup.workloads.spread import Seat, Spread
 
@@ -33,8 +33,8 @@ R = TypeVar("R")
 
 
 @dataclass
-class Job:
-    order: Order
+class ClusterJob:
+    order: WorkloadOrder
     spread: Spread
     hosts: dict[str, WorkloadHost]
     nodes: list[JobNode]  # the first has rank 0
@@ -80,7 +80,7 @@ class Job:
         seats = [claim(0), *_everywhere(list(range(1, len(hosts))), claim)]
         launches = self.spread.launches(seats, self.id, self.order.env)
 
-        def start(offer: Offer) -> None:
+        def start(offer: CandidateHost) -> None:
             inside = launches[offer.host].as_json(self.order, self.id, offer.settings["railup_work_folder"])
             host = self.hosts[offer.host]
             self.asked.append(host.name)
@@ -163,10 +163,10 @@ class Job:
                 Finding("job-ending", "warning", None, evidence, "`workload-list` shows it.")
             )
 
-    def _image(self, offer: Offer) -> str:
+    def _image(self, offer: CandidateHost) -> str:
         return offer.app(self.order).image
 
-    def _claim(self, rank: int, offered: list[Offer], allow_busy: bool) -> Seat:
+    def _claim(self, rank: int, offered: list[CandidateHost], allow_busy: bool) -> Seat:
         offer, members = offered[rank], [other.member for other in offered]
         host = self.hosts[offer.host]
         about = self.order.about(self.id, host.cluster, members, rank=rank, image=self._image(offer))
@@ -184,7 +184,7 @@ class Job:
 
 
 def run_job(
-    flags: Flags, order: Order, spread: Spread, detach: bool, progress: Progress
+    flags: Flags, order: WorkloadOrder, spread: Spread, detach: bool, progress: Progress
 ) -> Result[StartedJob | NotStarted]:
     selection = resolve(flags, "use")
     cluster_run = ClusterRun(selection, state.Run("run"), progress)
@@ -193,7 +193,7 @@ def run_job(
     reached = [replace(cluster_run.reached[node.name], settings=as_given(node.settings)) for node in nodes]
     data: StartedJob | NotStarted = NotStarted()
     with connected(reached, selection.cluster.name) as hosts:
-        job = Job(order, spread, {host.name: host for host in hosts}, nodes, cluster_run, new_id(order), [])
+        job = ClusterJob(order, spread, {host.name: host for host in hosts}, nodes, cluster_run, new_id(order), [])
         if hosts:
             data = _see_through(job, detach)
     cluster_run.findings += [INTERRUPTED] if cluster_run.interrupted and INTERRUPTED not in cluster_run.findings else []
@@ -207,7 +207,7 @@ def _review(findings: list[Finding]) -> list[Finding]:
     return [replace(finding, severity="warning") if finding.id == "rail-slow" else finding for finding in kept]
 
 
-def _see_through(job: Job, detach: bool) -> StartedJob | NotStarted:
+def _see_through(job: ClusterJob, detach: bool) -> StartedJob | NotStarted:
     with suppress(RailupError), job.cluster_run.run.output() as job.keep:  # the log's last line is not worth the result
         try:
             job.start()
@@ -230,7 +230,7 @@ def _see_through(job: Job, detach: bool) -> StartedJob | NotStarted:
     return {**data, **Attempted(), "launcher": job.spread.launcher, "detached": job.output_from is None}
 
 
-def _unless_busy(offer: Offer, allow_busy: bool) -> Offer:
+def _unless_busy(offer: CandidateHost, allow_busy: bool) -> CandidateHost:
     if any(holder and "workload" in holder for holder in offer.holders):
         cause, fix = (
             "A job takes all of a host's GPUs.",

@@ -19,7 +19,7 @@ CHUNK_BYTES = 1 << 20
 Sink = Callable[[str, bytes], None]  # takes a stream's name, and more of it
 
 
-class Part(Protocol):
+class WorkloadPart(Protocol):
     record: WorkloadRecord
     pause: float  # between two polls
 
@@ -68,7 +68,7 @@ class DockerPart:
 class Tail:
     """Passes on the parts' logs from their start, and keeps their records fresh."""
 
-    def __init__(self, parts: Sequence[Part], streams: Sequence[str], sink: Sink) -> None:
+    def __init__(self, parts: Sequence[WorkloadPart], streams: Sequence[str], sink: Sink) -> None:
         self._parts, self._sink = list(parts), sink
         tokens = {part.host: part.token().encode() if streams else b"" for part in parts}
         self._cursors = {
@@ -100,10 +100,10 @@ class Tail:
     def leave_out(self, hosts: Sequence[str | None]) -> None:
         self._parts = [part for part in self._parts if part.host not in hosts]
 
-    def _poll(self, part: Part) -> dict[str, bytes]:
+    def _poll(self, part: WorkloadPart) -> dict[str, bytes]:
         return part.poll({stream: cursor.offset for stream, cursor in self._cursors[part.host].items()})
 
-    def _pass_on(self, part: Part, chunks: dict[str, bytes], ends: bool) -> bool:
+    def _pass_on(self, part: WorkloadPart, chunks: dict[str, bytes], ends: bool) -> bool:
         """Returns whether more is waiting."""
         for stream, data in chunks.items():
             if text := self._cursors[part.host][stream].advance(data, ends and len(data) < CHUNK_BYTES):
@@ -111,5 +111,5 @@ class Tail:
         return any(len(data) == CHUNK_BYTES for data in chunks.values())
 
 
-def summary(parts: Sequence[Part]) -> WorkloadSummary:
+def summary(parts: Sequence[WorkloadPart]) -> WorkloadSummary:
     return records.summary({part.host: part.record for part in parts})

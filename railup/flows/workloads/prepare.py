@@ -12,21 +12,21 @@ from railup.remote import probes
 from railup.remote.agent import CallFailed
 from railup.remote.session import Lost
 from railup.workloads import launch
-from railup.workloads.offers import Offer
-from railup.workloads.order import Order
+from railup.workloads.offers import CandidateHost
+from railup.workloads.order import WorkloadOrder
 
 PULL_SECONDS = 4 * 3600 + 60
 START_SECONDS = 1500
 
 
-def check_mounts(host: WorkloadHost, order: Order) -> WorkloadHost:
+def check_mounts(host: WorkloadHost, order: WorkloadOrder) -> WorkloadHost:
     if order.mounts and (absent := host.ask("missing", paths=[mount.source for mount in order.mounts])):
         cause = f"--mount names {', '.join(absent)}, which the host does not have."
         raise InputError(cause, "Put it there, or leave the host out with --exclude.", host.name)
     return host
 
 
-def survey(host: WorkloadHost, offer: Offer) -> HostHardware:
+def survey(host: WorkloadHost, offer: CandidateHost) -> HostHardware:
     """For the site's files, as they are now."""
     try:
         found = probes.read_host(host.connection, "", offer.settings)

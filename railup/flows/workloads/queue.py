@@ -19,7 +19,7 @@ STORE = Path(facts.__file__).with_name("store.sh")
 
 
 @dataclass(frozen=True)
-class Queue:
+class SlurmQueue:
     slurm: Slurm
     target: Target
     cluster: str
@@ -47,7 +47,7 @@ class Queue:
 
 @dataclass
 class SlurmPart:
-    queue: Queue
+    queue: SlurmQueue
     record: WorkloadRecord
     pause: float = 2  # each poll is a request to Slurm's controller, which a whole site shares
     fault: Finding | None = None  # why Slurm did not answer the last time

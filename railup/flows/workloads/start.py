@@ -10,17 +10,17 @@ from railup.flows.run.reach import reach
 from railup.flows.run.selection import Flags, resolve
 from railup.flows.workloads import ending, prepare
 from railup.flows.workloads.hosts import WorkloadHost, connected, each
-from railup.flows.workloads.parts import DockerPart, Part, summary
+from railup.flows.workloads.parts import DockerPart, WorkloadPart, summary
 from railup.model.workloads import Attempted, Started
 from railup.secrecy import redact
 from railup.workloads import launch, offers
 from railup.workloads.catalogue import App
 from railup.workloads.launch import Launch
-from railup.workloads.offers import Offer
-from railup.workloads.order import Order, in_words, new_id
+from railup.workloads.offers import CandidateHost
+from railup.workloads.order import WorkloadOrder, in_words, new_id
 
 
-def workload_run(flags: Flags, order: Order, progress: Progress, yes: bool) -> Result[Started]:
+def workload_run(flags: Flags, order: WorkloadOrder, progress: Progress, yes: bool) -> Result[Started]:
     selection = resolve(flags, "use")
     with connected(reach(selection), selection.cluster.name) as listed:
         hosts = {host.name: host for host in listed}
@@ -51,7 +51,7 @@ def workload_run(flags: Flags, order: Order, progress: Progress, yes: bool) -> R
     return started(part, warnings, members, len(offered))
 
 
-def review(order: Order, apps: list[App], where: str, progress: Progress, yes: bool) -> None:
+def review(order: WorkloadOrder, apps: list[App], where: str, progress: Progress, yes: bool) -> None:
     """Of several applications, the node's GPUs decide which runs."""
     rows = {
         "Name": order.name,
@@ -71,7 +71,7 @@ def review(order: Order, apps: list[App], where: str, progress: Progress, yes: b
         raise RailupError("run-needs-consent", "The workload was not confirmed.", "Answer yes, or give --yes.")
 
 
-def started(part: Part, findings: list[Finding], members: int = 0, took_part: int = 0) -> Result[Started]:
+def started(part: WorkloadPart, findings: list[Finding], members: int = 0, took_part: int = 0) -> Result[Started]:
     """What the workload does once it has started is not this task's outcome."""
     data: Started = {
         **summary([part]),
@@ -89,7 +89,7 @@ def as_warnings(failures: list[Finding]) -> list[Finding]:
 
 
 def _start_somewhere(
-    order: Order, app: App, able: list[Offer], hosts: dict[str, WorkloadHost], progress: Progress
+    order: WorkloadOrder, app: App, able: list[CandidateHost], hosts: dict[str, WorkloadHost], progress: Progress
 ) -> DockerPart:
     """Someone else may have taken the GPUs since the offer, and then the next host is tried."""
     gpus, locked = order.gpus or 0, None
@@ -111,7 +111,7 @@ def _start_somewhere(
     raise offers.none_free(f"No host has {gpus} free GPU{'s' * (gpus > 1)} any more.", fresh)
 
 
-def _start(order: Order, app: App, offer: Offer, host: WorkloadHost, progress: Progress) -> DockerPart:
+def _start(order: WorkloadOrder, app: App, offer: CandidateHost, host: WorkloadHost, progress: Progress) -> DockerPart:
     id, is_jupyter = new_id(order), order.command is None
     about = order.about(id, host.cluster, [offer.member], app=None if order.image else str(app), image=app.image)
     beside_slurm = offer.settings["railup_allow_busy"]

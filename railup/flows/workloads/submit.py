@@ -12,19 +12,19 @@ from railup.flows.run.selection import Flags, resolve
 from railup.flows.run.slurm_login import Login, open_login
 from railup.flows.workloads import ending
 from railup.flows.workloads.hosts import connected
-from railup.flows.workloads.queue import Queue, SlurmPart
+from railup.flows.workloads.queue import SlurmPart, SlurmQueue
 from railup.flows.workloads.start import review, started
 from railup.inputs.text import nearest
 from railup.model.workloads import InDocker, Started, WorkloadApp, WorkloadRecord
 from railup.slurm import batch, jobs
 from railup.workloads import catalogue
 from railup.workloads.catalogue import App
-from railup.workloads.order import Order, in_words, new_id
+from railup.workloads.order import WorkloadOrder, in_words, new_id
 from railup.workloads.queued import facts
 from railup.workloads.queued.script import Submission
 
 
-def workload_submit(flags: Flags, order: Order, progress: Progress, yes: bool) -> Result[Started]:
+def workload_submit(flags: Flags, order: WorkloadOrder, progress: Progress, yes: bool) -> Result[Started]:
     with open_login(flags) as login:
         order = _fitted(replace(order, team=order.team or login.settings["railup_slurm_account"]), login)
         home, user = login.slurm.output("sh", "-c", 'echo "$HOME"; id -un').splitlines()[-2:]
@@ -48,11 +48,11 @@ def workload_submit(flags: Flags, order: Order, progress: Progress, yes: bool) -
                 raise RailupError("unreachable", "sbatch's answer never came.", "Check the connection.", login.name)
         if outcome.status != 0 or not (job := jobs.job_id(outcome.output)):
             raise jobs.refusal(outcome.output, login.name)
-        part = SlurmPart(Queue(login.slurm, login.target, login.cluster), record | {"slurm_job": job})
+        part = SlurmPart(SlurmQueue(login.slurm, login.target, login.cluster), record | {"slurm_job": job})
         return started(part, _first_look(part))
 
 
-def _fitted(order: Order, login: Login) -> Order:
+def _fitted(order: WorkloadOrder, login: Login) -> WorkloadOrder:
     """Slurm may keep a job waiting for ever that its partition can never run."""
     listing = login.slurm.output("sinfo", "--noheader", "--all", "--exact", f"--format={jobs.SINFO_FIELDS}")
     names = dict.fromkeys(line.partition("|")[0].rstrip("*") for line in listing.splitlines() if "|" in line)
@@ -78,7 +78,7 @@ def _may_hide_gpus(login: Login, partition: str) -> bool:
     return bool(layout and layout.may_hide_gpus(partition))
 
 
-def _apps(order: Order, login: Login, flags: Flags) -> tuple[dict[str, App], bool]:
+def _apps(order: WorkloadOrder, login: Login, flags: Flags) -> tuple[dict[str, App], bool]:
     """What to run on each vendor's GPUs, and whether the image is to be had only from the node's Docker."""
     settings = login.settings
     chosen, usual = settings["railup_gpu"], stacks.usual_gpu().name

@@ -13,7 +13,7 @@ from railup.flows.run.reach import reach
 from railup.flows.run.selection import Flags, resolve
 from railup.flows.workloads.find import workloads_of
 from railup.flows.workloads.hosts import connected, each
-from railup.flows.workloads.parts import Part, Sink, Tail, summary
+from railup.flows.workloads.parts import Sink, Tail, WorkloadPart, summary
 from railup.flows.workloads.start import as_warnings
 from railup.inputs.vars_file import read_vars
 from railup.model.workloads import AppJson, AppList, WorkloadList, WorkloadLogs, WorkloadSummary
@@ -95,7 +95,7 @@ def workload_apps(flags: Flags) -> Result[AppList]:
     return Result({"apps": apps}, findings)
 
 
-def _stop(part: Part, reason: str) -> Part:
+def _stop(part: WorkloadPart, reason: str) -> WorkloadPart:
     part.stop("finished", reason)
     return part
 

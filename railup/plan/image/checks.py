@@ -20,7 +20,7 @@ NO_RDMA, NO_GPU = "The host has no RDMA NIC.", "The host has no GPU."
 
 
 @dataclass(frozen=True)
-class Check:
+class ImageCheckResult:
     name: str
     ok: bool | None  # None if it was skipped
     detail: str
@@ -84,18 +84,18 @@ def calls(host: Host, rails: list[Rail]) -> dict[str, list[str]]:
     }
 
 
-def judge(host: Host, image: str, rails: list[Rail], rail_faults: list[Finding]) -> list[Check]:
+def judge(host: Host, image: str, rails: list[Rail], rail_faults: list[Finding]) -> list[ImageCheckResult]:
     """Each failed check also becomes a fault of the host's."""
     case, checks = Case(host, image, rails, rail_faults), []
     for name, check in CHECKS.items():
         try:
             if name != "start" and host.probed.get("refusal"):
                 raise Skipped("No container starts from the image.")
-            checks.append(Check(name, True, check(case)))
+            checks.append(ImageCheckResult(name, True, check(case)))
         except Skipped as why:
-            checks.append(Check(name, None, f"Skipped. {why}"))
+            checks.append(ImageCheckResult(name, None, f"Skipped. {why}"))
         except Unsupported as failure:
-            checks.append(Check(name, False, failure.finding.evidence, failure.finding.fix))
+            checks.append(ImageCheckResult(name, False, failure.finding.evidence, failure.finding.fix))
             host.findings.append(replace(failure.finding, host=host.name))
     return checks
 

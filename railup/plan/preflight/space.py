@@ -23,7 +23,7 @@ PACKAGES_BYTES = MODULE_BUILD_BYTES = GB
 VENDOR_FILE_BYTES = 2 * GB
 
 
-class Need(NamedTuple):
+class SpaceNeed(NamedTuple):
     folder: str
     size: int
     purpose: str
@@ -52,12 +52,12 @@ def check(host: Host, seen: Layers, is_ahead: bool = True) -> None:
     disks = {folder: Disk(free=free, device=folder) for folder, free in surveyed.items()}
     spare = LEAST_FREE_BYTES if override is None else min(override * GB, LEAST_FREE_BYTES)
     if not needs:
-        needs = [Need(min(surveyed, key=surveyed.__getitem__), 0, "")]
+        needs = [SpaceNeed(min(surveyed, key=surveyed.__getitem__), 0, "")]
     else:
         disks |= host.fetched.get("disks", {})
         if override is not None:
-            needs, spare = [Need(_store(host).folder, override * GB, "")], 0
-    by_device: dict[int | str, list[Need]] = {}
+            needs, spare = [SpaceNeed(_store(host).folder, override * GB, "")], 0
+    by_device: dict[int | str, list[SpaceNeed]] = {}
     for need in needs:
         if need.folder in disks:
             by_device.setdefault(disks[need.folder]["device"], []).append(need)
@@ -82,26 +82,26 @@ def _gb(size: int) -> str:
     return f"{size / GB:.1f} GB" if size >= GB // 10 else f"{size / GB:.2g} GB"
 
 
-def _needs(host: Host, seen: Layers) -> list[Need]:
+def _needs(host: Host, seen: Layers) -> list[SpaceNeed]:
     needs = _package_needs(host) + _image_needs(host, seen)
     # With nothing else, the store is named all the same: railup_min_free_gb applies to it.
-    return [*needs, Need(_store(host).folder, 0, "")] if needs else []
+    return [*needs, SpaceNeed(_store(host).folder, 0, "")] if needs else []
 
 
-def _package_needs(host: Host) -> list[Need]:
+def _package_needs(host: Host) -> list[SpaceNeed]:
     jobs = [job for role in INSTALL_ROLES if (step := host.steps.get(role)) and (job := step["job"])]
     if not jobs:
         return []
     sizes = host.fetched.get("packages") or {"download": PACKAGES_BYTES // UNPACKING, "installed": PACKAGES_BYTES}
-    needs = [Need(DOWNLOADS, sizes["download"], "downloads"), Need(PROGRAMS, sizes["installed"], "packages")]
+    needs = [SpaceNeed(DOWNLOADS, sizes["download"], "downloads"), SpaceNeed(PROGRAMS, sizes["installed"], "packages")]
     if any(job["dkms"] for job in jobs):
-        needs.append(Need(MODULE_BUILDS, MODULE_BUILD_BYTES, "building modules"))
+        needs.append(SpaceNeed(MODULE_BUILDS, MODULE_BUILD_BYTES, "building modules"))
     if any(job["file"] and job["file"]["installer"] for job in jobs):
-        needs.append(Need(VENDOR_FILES, VENDOR_FILE_BYTES, "the vendor's installer"))
+        needs.append(SpaceNeed(VENDOR_FILES, VENDOR_FILE_BYTES, "the vendor's installer"))
     return needs
 
 
-def _image_needs(host: Host, seen: Layers) -> list[Need]:
+def _image_needs(host: Host, seen: Layers) -> list[SpaceNeed]:
     step = host.steps.get("image")
     if not step or not any(step[way] for way in ("build", "pull", "load", "receive")):
         return []
@@ -117,12 +117,14 @@ def _image_needs(host: Host, seen: Layers) -> list[Need]:
         # The classic store holds a packed layer only until it is unpacked.
         packed = (sum if store.keeps_packed else max)(layer["size"] for layer in layers)
         how = " packed and unpacked" if store.keeps_packed else ""
-        needs.append(Need(store.folder, packed + unpacked, name + how, (likely.base - figures.base) * (UNPACKING + 1)))
+        needs.append(
+            SpaceNeed(store.folder, packed + unpacked, name + how, (likely.base - figures.base) * (UNPACKING + 1))
+        )
         if step["load"] and (step["load"]["is_upload"] or "://" in step["load"]["source"]):
-            needs.append(Need(DOWNLOADS, packed, "the image's archive"))
+            needs.append(SpaceNeed(DOWNLOADS, packed, "the image's archive"))
     if step["base"]:
         size = figures.build + (figures.build // UNPACKING if store.keeps_packed else 0)
-        needs.append(Need(store.folder, size, "the build"))
+        needs.append(SpaceNeed(store.folder, size, "the build"))
     return needs
 
 

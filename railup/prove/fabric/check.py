@@ -10,8 +10,8 @@ from railup.prove.evidence import listed
 from railup.prove.fabric import paths
 from railup.prove.fabric.options import Options
 from railup.prove.fabric.paths import FabricPath
-from railup.prove.fabric.readings import Found
-from railup.prove.fabric.search import Limits, Measure, search_pairs, search_singles
+from railup.prove.fabric.readings import SearchResult
+from railup.prove.fabric.search import Measure, SearchLimits, search_pairs, search_singles
 from railup.prove.fabric.verdict import Judged, Standards, judge
 
 # What the survey sees of a host that needs no test to be named.
@@ -25,7 +25,7 @@ RAIL_FAULTS = ("rail-slow", "rail-down", "no-routable-gid", "no-subnet-manager",
 
 
 @dataclass
-class Check:
+class FabricCheck:
     hosts: list[str]  # with those that are out of reach
     nodes: list[JobNode]
     findings: list[Finding]  # at first, the survey's
@@ -77,17 +77,17 @@ class Check:
                 fix = "Test it with --hosts, among the hosts that have it."
                 self.findings.append(Finding("rails-unproven", "warning", node.name, evidence, fix).about(*spare))
 
-    def _search(self, path: FabricPath, measure_on: Callable[[FabricPath], Measure]) -> Found:
+    def _search(self, path: FabricPath, measure_on: Callable[[FabricPath], Measure]) -> SearchResult:
         hosts, standards = list(path.nodes), self.standards
         # A host alone is held to the benchmark's standard, or one of the good hosts could go on to fail that.
         share = self.options.share if path.in_pairs else standards.peer_share
-        limits = Limits(share, standards.least if path.rails else 0, standards.pass_share * (path.expected or 0))
+        limits = SearchLimits(share, standards.least if path.rails else 0, standards.pass_share * (path.expected or 0))
         if not path.in_pairs:
             found = search_singles(hosts, measure_on(path), limits)
         elif len(hosts) > 1:
             found = search_pairs(hosts, measure_on(path), limits, self.options.all_pairs)
         else:
-            found = Found(unproven=hosts)
+            found = SearchResult(unproven=hosts)
         self.judged.append(judge(path, found, standards))
         self.findings += self.judged[-1].findings
         return found

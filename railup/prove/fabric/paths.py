@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 
 from railup.launch.job import Job, JobNode
 from railup.prove import ceiling, expected, gpus
-from railup.prove.ceiling import Ceiling, Part
+from railup.prove.ceiling import Bottleneck, Ceiling
 from railup.prove.expected import Expected
-from railup.prove.request import Request
+from railup.prove.request import BenchRequest
 from railup.stacks.base import Rail
 
 GPU_BYTES, GPU_TCP_BYTES = 4 << 30, 256 << 20
@@ -92,7 +92,7 @@ def _reach(rail: Rail, wire: float) -> float:
 def _wire(path: FabricPath, due: Mapping[str, Expected]) -> Ceiling | None:
     rates = {host: max(due[host].rate_gbps[0], path.rails[host].wire_gbps) / 8 for host in _with_true_rates(path)}
     fastest = max(rates, key=rates.__getitem__, default=None)
-    return Ceiling([Part("rails", rates[fastest], fastest)]) if fastest and rates[fastest] else None
+    return Ceiling([Bottleneck("rails", rates[fastest], fastest)]) if fastest and rates[fastest] else None
 
 
 def _with_true_rates(path: FabricPath) -> list[str]:
@@ -131,7 +131,7 @@ def of_gpu_pairs(nodes: list[JobNode], suffix: str, due: Mapping[str, Expected],
 
 
 def _gpu_job(nodes: list[JobNode], size: int) -> Job:
-    job = Request(iterations=10, warmups=2, seconds=GPU_SECONDS, algorithm="Ring").job_for(nodes)
+    job = BenchRequest(iterations=10, warmups=2, seconds=GPU_SECONDS, algorithm="Ring").job_for(nodes)
     return job.at(min(size, job.max_bytes))
 
 

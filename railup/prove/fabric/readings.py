@@ -59,7 +59,7 @@ class Readings:
 
 
 @dataclass
-class Found:
+class SearchResult:
     readings: Readings = field(default_factory=Readings)
     rounds: int = 0
     typical: float = 0.0  # a healthy test's figure

@@ -1,12 +1,12 @@
 """The check's result as JSON. docs/fabric.md describes the keys."""
 
 from railup.model.measurements import FabricFigure, FabricRail, FabricResult
-from railup.prove.fabric.check import Check
+from railup.prove.fabric.check import FabricCheck
 from railup.prove.fabric.verdict import Judged
 from railup.prove.transport import kind_of_rdma
 
 
-def of(check: Check) -> FabricResult:
+def of(check: FabricCheck) -> FabricResult:
     return {
         "transport": _transport(check),
         "suspects": [{"host": host, "rail": rail} for host, rail in check.suspects],
@@ -25,7 +25,7 @@ def of(check: Check) -> FabricResult:
     }
 
 
-def _transport(check: Check) -> str:
+def _transport(check: FabricCheck) -> str:
     path = next((item.path for item in check.judged if item.path.rails and item.found.typical), None)
     return "unknown" if not path else "socket" if path.test == "mpi" else kind_of_rdma(list(path.nodes.values()))
 

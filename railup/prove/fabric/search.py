@@ -10,7 +10,7 @@ from itertools import cycle
 
 from railup.prove.fabric import pairing
 from railup.prove.fabric.pairing import Group
-from railup.prove.fabric.readings import Found, Reading
+from railup.prove.fabric.readings import Reading, SearchResult
 
 Measure = Callable[[list[Group], str], list[Reading]]  # the tests, and the name of the step
 
@@ -22,13 +22,13 @@ MOST_RETESTS_PER_PARTNER = 4
 
 
 @dataclass(frozen=True)
-class Limits:
+class SearchLimits:
     share: float = 0.8  # of the typical figure, below which a test is slow
     least: float = 0.0  # the user's minimum
     expected: float = 0.0  # a typical figure below this is retested
 
 
-def search_pairs(hosts: list[str], measure: Measure, limits: Limits, all_pairs: bool = False) -> Found:
+def search_pairs(hosts: list[str], measure: Measure, limits: SearchLimits, all_pairs: bool = False) -> SearchResult:
     search = _Search(hosts, measure, limits)
     if all_pairs:
         for pairs in pairing.round_robin(hosts):
@@ -45,7 +45,7 @@ def search_pairs(hosts: list[str], measure: Measure, limits: Limits, all_pairs: 
     return search.conclude(retested, links)
 
 
-def search_singles(hosts: list[str], measure: Measure, limits: Limits) -> Found:
+def search_singles(hosts: list[str], measure: Measure, limits: SearchLimits) -> SearchResult:
     """For a test that each host runs alone."""
     search = _Search(hosts, measure, limits)
     search.readings.add(measure([(host,) for host in hosts], "each host"))
@@ -57,9 +57,9 @@ def search_singles(hosts: list[str], measure: Measure, limits: Limits) -> Found:
 
 
 class _Search:
-    def __init__(self, hosts: list[str], measure: Measure, limits: Limits) -> None:
+    def __init__(self, hosts: list[str], measure: Measure, limits: SearchLimits) -> None:
         self.hosts, self.measure, self.limits = hosts, measure, limits
-        self.found = Found()
+        self.found = SearchResult()
         self.readings = self.found.readings
 
     def passes(self, figure: float) -> bool:
@@ -147,7 +147,7 @@ class _Search:
             if again and not self.passes(again):
                 self.found.typical = self.found.repeated = again
 
-    def conclude(self, retested: list[str], repeated: list[Group]) -> Found:
+    def conclude(self, retested: list[str], repeated: list[Group]) -> SearchResult:
         found, doubted = self.found, self.in_doubt()
         blamed = [host for host in retested if host in set(doubted)]
         found.widespread |= 2 * len(blamed) > len(self.hosts)

@@ -8,7 +8,7 @@ from railup.model.measurements import ExpectedJson
 from railup.prove import fixes
 from railup.prove.evidence import listed
 from railup.prove.fabric.paths import FabricPath
-from railup.prove.fabric.readings import Found, Reading
+from railup.prove.fabric.readings import Reading, SearchResult
 
 
 @dataclass(frozen=True)
@@ -24,12 +24,12 @@ class Standards:
 @dataclass
 class Judged:
     path: FabricPath
-    found: Found
+    found: SearchResult
     findings: list[Finding]
     status: dict[str, str]  # good, suspect or unproven
 
 
-def judge(path: FabricPath, found: Found, standards: Standards) -> Judged:
+def judge(path: FabricPath, found: SearchResult, standards: Standards) -> Judged:
     findings = [_suspect(path, found, host) for host in found.suspects] + [_link(path, found, r) for r in found.links]
     status = dict.fromkeys(path.nodes, "unproven") | dict.fromkeys(found.good, "good")
     if found.widespread:
@@ -61,7 +61,7 @@ def _devices(path: FabricPath, host: str | None) -> list[str]:
     return [rail.device for name, rail in path.rails.items() if host in (name, None)]
 
 
-def _suspect(path: FabricPath, found: Found, host: str) -> Finding:
+def _suspect(path: FabricPath, found: SearchResult, host: str) -> Finding:
     readings, name = found.readings.of_host[host], path.name_on(host)
     best = max(reversed(readings), key=lambda reading: reading.bandwidth)
     partners = list(dict.fromkeys(other for reading in readings for other in reading.hosts if other != host))
@@ -75,14 +75,14 @@ def _suspect(path: FabricPath, found: Found, host: str) -> Finding:
     return error(id, host, evidence.strip(), _fix_for_host(path, host))
 
 
-def _link(path: FabricPath, found: Found, best: Reading) -> Finding:
+def _link(path: FabricPath, found: SearchResult, best: Reading) -> Finding:
     outcome = "failed" if best.fault else f"reached only {_share(best, found)}"
     evidence = f"{_test(path, best)} {outcome}, also on a quiet fabric. Each does well with others. {best.detail}"
     fix = f"{path.nodes[best.hosts[0]].hardware.advice.path} --all-pairs shows which other pairs suffer."
     return error("link-failed" if best.fault else "link-slow", None, evidence.strip(), fix)
 
 
-def _widespread(path: FabricPath, found: Found) -> Finding:
+def _widespread(path: FabricPath, found: SearchResult) -> Finding:
     bests = [max(found.readings.of_host[host], key=lambda reading: reading.bandwidth) for host in found.unproven]
     count, faults = f"{len(bests)} of {len(path.nodes)} hosts", [best.fault for best in bests if best.fault]
     if 2 * len(faults) > len(bests):
@@ -97,7 +97,7 @@ def _widespread(path: FabricPath, found: Found) -> Finding:
     return error("fabric-slow", None, evidence, _fix_for_all(path))
 
 
-def _shortfall(path: FabricPath, found: Found, standards: Standards) -> Finding | None:
+def _shortfall(path: FabricPath, found: SearchResult, standards: Standards) -> Finding | None:
     """Hosts that are all alike may all be slow, which only an outside figure can show."""
     typical, before = found.repeated or found.typical, standards.last_pass.get(path.name, 0)
     said = f"{path.name} typically reaches {found.typical:.3g} GB/s"
@@ -136,14 +136,14 @@ def _fix_for_all(path: FabricPath) -> str:
     return " ".join([*([] if path.rails else fixes.known_causes(nodes)), nodes[0].hardware.advice.fabric])
 
 
-def _corrupted(found: Found) -> list[Reading]:
+def _corrupted(found: SearchResult) -> list[Reading]:
     """A retest can clear a host of slowness, but not of this."""
     blamed = {*found.suspects, *found.unproven}
     wrong = [reading for reading in found.readings.all if reading.fault and reading.fault.id == "wrong-values"]
     return [reading for reading in wrong if not blamed & set(reading.hosts)]
 
 
-def _unsteady(path: FabricPath, found: Found) -> list[Finding]:
+def _unsteady(path: FabricPath, found: SearchResult) -> list[Finding]:
     if not found.recovered:
         return []
     worst = min(found.recovered, key=_figure)
@@ -159,7 +159,7 @@ def _figure(reading: Reading) -> float:
     return reading.bandwidth
 
 
-def _share(reading: Reading, found: Found) -> str:
+def _share(reading: Reading, found: SearchResult) -> str:
     return f"{reading.bandwidth:.3g} GB/s, {reading.bandwidth / found.typical:.0%} of the typical {found.typical:.3g}"
 
 

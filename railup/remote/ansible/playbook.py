@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from railup import paths, secrecy
 from railup.remote.ansible import programs
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 
 # Tasks that only steer the play or think on the controller; they are no steps of a host's.
 STEERING = (
@@ -60,7 +60,7 @@ def run_playbook(
     name: str,
     inventory: list[str],
     hosts: list[str],
-    request: Request,
+    request: PlaybookRequest,
     on_event: Callable[[Event], None],
     on_output: Callable[[str], None],
     check: bool = False,

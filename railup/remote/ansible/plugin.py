@@ -7,7 +7,7 @@ from ansible.plugins.action import ActionBase
 
 from railup.errors import RailupError
 from railup.remote import host_code
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 from railup.remote.ansible.values import plain
 
 STEPS = "ansible_collections.railup.cluster.plugins.module_utils.steps"
@@ -19,14 +19,14 @@ class Action(ActionBase):
     _requires_connection = False
 
     def run(self, tmp: Any = None, task_vars: Any = None) -> dict[str, Any]:
-        request = Request.current()
+        request = PlaybookRequest.current()
         try:
             return {"changed": False} | self.act(plain(self._task.args), task_vars, request)
         except RailupError as error:
             request.put("error", error.finding.as_json())
             return {"failed": True, "msg": str(error)}
 
-    def act(self, args: dict[str, Any], variables: Any, request: Request) -> dict[str, Any]:
+    def act(self, args: dict[str, Any], variables: Any, request: PlaybookRequest) -> dict[str, Any]:
         raise NotImplementedError
 
 

@@ -15,7 +15,7 @@ VARIABLE = "RAILUP_REQUEST"
 
 
 @dataclass(frozen=True)
-class Request:
+class PlaybookRequest:
     """Empty when the playbook is run directly."""
 
     folder: str | None = None
@@ -33,7 +33,7 @@ class Request:
     leaving: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def current(cls) -> "Request":
+    def current(cls) -> "PlaybookRequest":
         path = os.environ.get(VARIABLE)
         return cls(**json.loads(Path(path).read_text())) if path else cls()
 

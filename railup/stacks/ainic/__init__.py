@@ -86,7 +86,7 @@ def _kernel_has_driver(facts: HardwareFacts) -> bool:
     return numbers_in(facts.system["kernel"])[:2] >= tables.UPSTREAM.kernel
 
 
-def _offer(facts: Facts) -> tables.Offer:
+def _offer(facts: Facts) -> tables.AinicOffer:
     """A user who names the repository knows better than the table."""
     offer = next(offer for offer in tables.OFFERS if offer.os == facts.os)
     if facts.release in offer.releases or "ainic" in facts.settings["railup_repositories"]:

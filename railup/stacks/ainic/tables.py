@@ -11,7 +11,7 @@ MODULES = ("ionic-dkms", "pds-dkms", "tawk-ipc-dkms")
 PROVIDER = ("libionic1", "ionic-common")
 
 
-class Offer(NamedTuple):
+class AinicOffer(NamedTuple):
     os: str
     releases: tuple[str, ...]
     folder: str  # under /amdainic/pensando/
@@ -21,14 +21,14 @@ class Offer(NamedTuple):
 
 _OPERATOR = "ROCm/network-operator internal/kmmmodule/dockerfiles/"
 OFFERS = (
-    Offer(
+    AinicOffer(
         "ubuntu",
         ("22.04", "24.04"),
         "ubuntu",
         (*MODULES, "nicctl", *PROVIDER),
         Source(f"{_OPERATOR}DockerfileTemplate.ubuntu; ROCm/mori .claude/skills/deploy-mori/SKILL.md", READ),
     ),
-    Offer("rhel", ("9",), "el9", MODULES, Source(f"{_OPERATOR}DockerfileTemplate.rpm.ionic.coreos", READ)),
+    AinicOffer("rhel", ("9",), "el9", MODULES, Source(f"{_OPERATOR}DockerfileTemplate.rpm.ionic.coreos", READ)),
 )
 
 

@@ -75,7 +75,7 @@ def _newest_kernel(version: str) -> str:
     return max(earlier, key=_series, default=tables.NEWEST_KERNEL_OF_OLDER_DRIVERS)
 
 
-def _pair_that_works(suiting: tables.Driver | None, offered: list[tables.Driver]) -> str:
+def _pair_that_works(suiting: tables.AmdgpuRelease | None, offered: list[tables.AmdgpuRelease]) -> str:
     settings = "railup_amd_driver_version and railup_amd_newest_kernel"
     if suiting:
         return (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from railup import stacks
 from railup.stacks.amd import tables
 from railup.stacks.amd.driver import find_gpus
-from railup.stacks.amd.tables import Base, Version
+from railup.stacks.amd.tables import RocmBase, Version
 from railup.stacks.facts import Facts, numbers_in
 from railup.stacks.image import GB, GpuImage, ImageFacts, ImageSizes
 from railup.stacks.stage import Advice, Stage, tests_source
@@ -74,11 +74,11 @@ def _driver(facts: Facts) -> Version:
     return tuple(numbers_in(stated)[:2])
 
 
-def _serves(row: Base, driver: Version) -> bool:
+def _serves(row: RocmBase, driver: Version) -> bool:
     return row.oldest_driver <= driver <= (row.newest_driver or driver)
 
 
-def _release(row: Base) -> Version:
+def _release(row: RocmBase) -> Version:
     return tuple(numbers_in(row.release))
 
 

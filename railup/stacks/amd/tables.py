@@ -35,7 +35,7 @@ MODELS = (
 )
 
 
-class Driver(NamedTuple):
+class AmdgpuRelease(NamedTuple):
     version: str  # its folder under /amdgpu/ on AMD's site
     newest_kernel: str
     systems: dict[str, tuple[str, ...]]
@@ -44,13 +44,13 @@ class Driver(NamedTuple):
 
 # The first that suits a host is installed.
 DRIVERS = (
-    Driver(
+    AmdgpuRelease(
         "30.30.3",
         "6.17",
         {"ubuntu": ("22.04", "24.04"), "debian": ("12", "13"), "rhel": ("8.10", "9.4", "9.6", "9.7", "10.0", "10.1")},
         Source("ROCm/amdgpu-docs docs/conf.py, for 30.30.3; the system requirements of ROCm 7.2", READ),
     ),
-    Driver(
+    AmdgpuRelease(
         "31.40.1",
         "7.0",
         {
@@ -65,7 +65,7 @@ DRIVERS = (
 NEWEST_KERNEL_OF_OLDER_DRIVERS = "6.14"
 
 
-class Base(NamedTuple):
+class RocmBase(NamedTuple):
     """A `rocm/dev-ubuntu-*:RELEASE-complete` image. A driver goes by the version that its module states."""
 
     release: str
@@ -77,24 +77,24 @@ class Base(NamedTuple):
 
 # Newest first. The modules: 6.8 is of the driver 6.2, 6.10 of 6.3, 6.12 of 6.4, 6.14 of 30.10, 6.16 of 30.20 and 30.30.
 BASES = (
-    Base("7.2.3", (6, 16), (6, 12), None, _MATRIX),
-    Base("7.0.2", (6, 14), (6, 8), None, _MATRIX),
-    Base("6.4.4", (6, 12), (6, 8), (6, 16), _MATRIX),
-    Base("6.3.4", (6, 10), (6, 8), (6, 16), _MATRIX),
-    Base("6.2.4", (), (), (6, 14), _MATRIX),
+    RocmBase("7.2.3", (6, 16), (6, 12), None, _MATRIX),
+    RocmBase("7.0.2", (6, 14), (6, 8), None, _MATRIX),
+    RocmBase("6.4.4", (6, 12), (6, 8), (6, 16), _MATRIX),
+    RocmBase("6.3.4", (6, 10), (6, 8), (6, 16), _MATRIX),
+    RocmBase("6.2.4", (), (), (6, 14), _MATRIX),
 )
 
 
-class Since(NamedTuple):
+class SinceRocm(NamedTuple):
     """What holds from a ROCm release on."""
 
     release: Version
     source: Source
 
 
-AINIC_TRANSPORT = Since((7, 2, 1), Source("https://github.com/AMD-AGI/Primus/pull/966", READ))
-WHEELS = Since((7, 3), Source("https://github.com/pytorch/pytorch/pull/190572", READ))  # /opt/rocm may be absent
-DMA_BUF_NEEDS_CUMEM = Since((7, 12), Source("ROCm/cvs cvs/input/env_file/rccl/thor2_env_script.sh", READ))
+AINIC_TRANSPORT = SinceRocm((7, 2, 1), Source("https://github.com/AMD-AGI/Primus/pull/966", READ))
+WHEELS = SinceRocm((7, 3), Source("https://github.com/pytorch/pytorch/pull/190572", READ))  # /opt/rocm may be absent
+DMA_BUF_NEEDS_CUMEM = SinceRocm((7, 12), Source("ROCm/cvs cvs/input/env_file/rccl/thor2_env_script.sh", READ))
 
 
 def rocm_in(image: str) -> Version | None:

@@ -16,7 +16,7 @@ class Archive(NamedTuple):
     source: Source
 
 
-class Since(NamedTuple):
+class SinceInstaller(NamedTuple):
     """What holds from an installer's version on."""
 
     version: str
@@ -44,21 +44,21 @@ ARCHIVES = {
 # Newest first. Without these flags the installer takes NVIDIA's CUDA images for NGC's, and leaves out what those
 # have. It stops at a flag that it does not know, and 1.49 dropped --disable-build-ngc.
 NGC_FLAGS = {
-    Since(
+    SinceInstaller(
         "1.49", Source("awslabs/awsome-distributed-ai examples/inference/tensorrt-llm/nccl-ep-efa/Dockerfile", READ)
     ): ("--disable-ngc",),
-    Since("1.48", Source("https://github.com/awslabs/awsome-distributed-ai/pull/1153", READ)): (
+    SinceInstaller("1.48", Source("https://github.com/awslabs/awsome-distributed-ai/pull/1153", READ)): (
         "--disable-ngc",
         "--disable-build-ngc",
     ),
 }
 # It carries aws-ofi-nccl, the plugin through which NCCL drives EFA.
-PLUGIN = Since("1.38", Source("https://github.com/awslabs/awsome-distributed-ai/issues/667", READ))
+PLUGIN = SinceInstaller("1.38", Source("https://github.com/awslabs/awsome-distributed-ai/issues/667", READ))
 # Its plugin uses dma-buf: at first only on the fourth generation of EFA and later, then on all.
-DMA_BUF = Since("1.39", Source("aws/aws-ofi-nccl pull 861, and mosaicml/composer pull 3844", READ))
-DMA_BUF_ON_EARLY_DEVICES = Since("1.49", Source("https://github.com/aws/aws-ofi-nccl/pull/1243", READ))
+DMA_BUF = SinceInstaller("1.39", Source("aws/aws-ofi-nccl pull 861, and mosaicml/composer pull 3844", READ))
+DMA_BUF_ON_EARLY_DEVICES = SinceInstaller("1.49", Source("https://github.com/aws/aws-ofi-nccl/pull/1243", READ))
 EARLY_DEVICES = ("efa0", "efa1", "efa2")
-WITHOUT_UBUNTU_20_04 = Since(
+WITHOUT_UBUNTU_20_04 = SinceInstaller(
     "1.43", Source("https://docs.aws.amazon.com/es_es/AWSEC2/latest/UserGuide/efa-changelog.html", date(2026, 12, 29))
 )
 

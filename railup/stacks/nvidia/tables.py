@@ -141,7 +141,7 @@ CUDA_MAJORS = {
 }
 
 
-class Base(NamedTuple):
+class CudaBase(NamedTuple):
     """A CUDA image. A host gets the newest whose CUDA came with its driver or an earlier one."""
 
     cuda: str
@@ -151,11 +151,11 @@ class Base(NamedTuple):
 
 _IMAGES = Source("https://gitlab.com/nvidia/container-images/cuda", date(2026, 12, 25))
 BASES = (
-    Base("13.0.2", ("24.04", "22.04"), _IMAGES),
-    Base("12.8.1", ("24.04", "22.04", "20.04"), _IMAGES),
-    Base("12.6.3", ("24.04", "22.04", "20.04"), _IMAGES),
-    Base("12.4.1", ("22.04", "20.04"), _IMAGES),
-    Base("12.2.2", ("22.04", "20.04"), _IMAGES),
-    Base("12.0.1", ("22.04", "20.04"), _IMAGES),
-    Base("11.8.0", ("22.04", "20.04"), _IMAGES),
+    CudaBase("13.0.2", ("24.04", "22.04"), _IMAGES),
+    CudaBase("12.8.1", ("24.04", "22.04", "20.04"), _IMAGES),
+    CudaBase("12.6.3", ("24.04", "22.04", "20.04"), _IMAGES),
+    CudaBase("12.4.1", ("22.04", "20.04"), _IMAGES),
+    CudaBase("12.2.2", ("22.04", "20.04"), _IMAGES),
+    CudaBase("12.0.1", ("22.04", "20.04"), _IMAGES),
+    CudaBase("11.8.0", ("22.04", "20.04"), _IMAGES),
 )

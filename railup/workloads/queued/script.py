@@ -13,7 +13,7 @@ from railup.slurm import batch, container
 from railup.slurm.batch import Share, quote
 from railup.workloads import launch
 from railup.workloads.catalogue import App
-from railup.workloads.order import GRACE_SECONDS, OWN_FOLDER, WORK, Order
+from railup.workloads.order import GRACE_SECONDS, OWN_FOLDER, WORK, WorkloadOrder
 from railup.workloads.queued import facts, site
 
 HERE = Path(__file__).parent
@@ -23,7 +23,7 @@ WITH_VARIABLES = ["sh", "-c", f'. {OWN_FOLDER}/environment && exec "$@"', "sh"]
 
 @dataclass(frozen=True)
 class Submission:
-    order: Order
+    order: WorkloadOrder
     id: str
     folder: str
     work_top: str
@@ -99,7 +99,7 @@ class Submission:
         unsuited = f"{app} is built for {app.gpu} GPUs, which this node does not have." if is_unsuited else ""
         mounts = [Mount(f"{self.folder}/inside", OWN_FOLDER), Mount(self.work_folder, WORK)]
         mounts += [mount for mount in self.order.mounts if mount.target != WORK]
-        box = container.Container(
+        box = container.SlurmContainer(
             app.image,
             self.settings | {"railup_slurm_cdi_device": None},  # that is for the NICs, and this is one node
             mounts,

@@ -8,12 +8,12 @@ from railup import stacks
 from railup.hardware.site.files import SiteFile
 from railup.slurm import container
 from railup.slurm.batch import words
-from railup.slurm.container import Container
+from railup.slurm.container import SlurmContainer
 
 FUNCTIONS = Path(__file__).with_name("site.sh")
 
 
-def prelude(box: Container, vendor: str) -> str:
+def prelude(box: SlurmContainer, vendor: str) -> str:
     """As `container.prelude`. It stands after FUNCTIONS."""
     stack = stacks.gpus()[vendor]
     told = box.settings["railup_env"]

@@ -17,7 +17,7 @@ from railup.flows.run import cluster_run, discover, selection
 from railup.plan.host import folder_of
 from railup.remote import connection, lock, lock_holder, ssh
 from railup.remote.ansible import inventory as ansible_inventory
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 from railup.remote.session import Lost
 from railup.settings.given import given_to
 from support.membership import playbooks
@@ -194,7 +194,7 @@ class Site:
                 result.data["hosts"][event.host] = {"ready": True}
 
         hosts = [host for host in command.inventory if host not in command.exclude]
-        self._run_playbook(name, flags.inventory, hosts, Request(settings=given), hear, print, command.check)
+        self._run_playbook(name, flags.inventory, hosts, PlaybookRequest(settings=given), hear, print, command.check)
         result.findings = list(dict.fromkeys(result.findings))
         return result
 

@@ -15,14 +15,14 @@ from railup.flows.run import planning, slurm_nodes
 from railup.hardware import host_hardware
 from railup.launch import mpirun, torchrun
 from railup.prove.fabric import perftest
-from railup.prove.request import Request as Benchmark
+from railup.prove.request import PlaybookRequest as Benchmark
 from railup.remote.ansible import inventory
-from railup.remote.ansible.request import Request
+from railup.remote.ansible.request import PlaybookRequest
 from railup.slurm.allocation import Allocation
-from railup.slurm.container import Container
+from railup.slurm.container import SlurmContainer
 from railup.slurm.launcher import Srun
 from railup.workloads import catalogue
-from railup.workloads.order import Order
+from railup.workloads.order import WorkloadOrder
 from railup.workloads.queued.script import Submission
 from railup.workloads.spread import Seat, Spread
 
@@ -53,7 +53,7 @@ def plan(verb, hosts, stage="preflight", results=None, **given):
         host.name: {"given": host.given | _given(given), "surveyed": host.surveyed, **(results or {})} for host in hosts
     }
     return planning.decide(
-        VERBS[verb], stage, contacts, learnt, Request(folder="unused", new_id="0123456789abcdef")
+        VERBS[verb], stage, contacts, learnt, PlaybookRequest(folder="unused", new_id="0123456789abcdef")
     ).as_json()
 
 
@@ -94,7 +94,7 @@ def benchmark_lines(nodes, launcher):
     job, first = Benchmark(launcher=launcher).job_for(nodes), nodes[0]
     if launcher == "slurm":
         allocation = Allocation(None, "7", [node.name for node in nodes], 600)
-        chosen = Srun(allocation, Container("site/image:1", first.settings, nic=first.hardware.nic_stack))
+        chosen = Srun(allocation, SlurmContainer("site/image:1", first.settings, nic=first.hardware.nic_stack))
     else:
         chosen = {"mpirun": mpirun.LAUNCHER, "torchrun": torchrun.LAUNCHER}[launcher]
     starts = chosen.starts(job, nodes, MARK)
@@ -117,7 +117,7 @@ def perftest_lines(nodes):
 
 def job_containers(nodes, launcher):
     """What `run` sends to each host."""
-    order = Order("run", "python train.py", env={"EPOCHS": "3"})
+    order = WorkloadOrder("run", "python train.py", env={"EPOCHS": "3"})
     seats = [Seat(node, node.gpus, 40000, "ops", f"ssh-ed25519 {node.name}") for node in nodes]
     launches = Spread(launcher).launches(seats, "job-00000001", order.env)
     return {name: launch.as_json(order, "job-00000001", "railup-work") for name, launch in launches.items()}
@@ -125,7 +125,7 @@ def job_containers(nodes, launcher):
 
 def queued_script(runtime):
     """What `workload-run --queue` submits."""
-    order = Order("workload", "python train.py", gpus=2, seconds=3600, team="vision", queue="gpu")
+    order = WorkloadOrder("workload", "python train.py", gpus=2, seconds=3600, team="vision", queue="gpu")
     apps = catalogue.choose_for_each("pytorch", catalogue.load(None), ["nvidia", "amd"], None)
     own = settings.effective({}, _given({"slurm_runtime": runtime}))
     return Submission(order, "wl-00000001", "/home/ops/wl", "/work", apps, own).job()
