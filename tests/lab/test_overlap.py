@@ -18,6 +18,7 @@ REGISTRY = "127.0.0.1:5000"
 # Docker, the toolkit and the build cache stay.
 UNDO = f"""
 rm -f {RELAY}/hold-* {RELAY}/fail-* /etc/modules-load.d/railup-*; : >{RELAY}/events
+while pgrep -x apt-get; do sleep 0.5; done
 rm -rf /sys/module/nvidia*
 dpkg --purge nvidia-open nvidia-kernel-open-dkms
 if command -v docker; then
@@ -71,10 +72,9 @@ class Hosts:
         return self.lab.ssh(host, f"test -e {path}").returncode == 0
 
     def assert_prefetch_ends(self, host):
-        """While its work is still held up. Docker leaves a pull's unanswered request open, so that shows nothing."""
+        """While its work is still held up."""
         assert self.lab.ssh(host, "flock --wait 60 /var/cache/railup-build/prefetch/lock true").returncode == 0
         wait_until(lambda: self.lab.ssh(host, "pgrep -x 'docker|docker-buildx'").returncode == 1, 60)
-        wait_until(lambda: ("build began" in (events := self.events(host))) == ("build cancelled" in events), 60)
 
 
 @pytest.fixture
@@ -129,6 +129,7 @@ def test_a_killed_run_leaves_no_prefetch_running_and_is_taken_up(hosts):
     run.communicate()
     for host in ("n1", "n2"):
         hosts.assert_prefetch_ends(host)
+    wait_until(lambda: "build cancelled" in hosts.events("n2"), 60)
     hosts.release("n1", "n2")
     assert_ready(hosts.provision())
 
