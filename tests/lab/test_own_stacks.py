@@ -66,7 +66,7 @@ def test_a_gpu_that_a_process_has_is_given_to_no_benchmark_and_no_workload(lab):
     clients = f"{TOP}/tree/sys/class/acme/{ADDRESSES[1]}/clients"  # GPU 0 is the second on the bus
     lab.sh("n1", f"echo 1 >{clients}")
     try:
-        assert lab.railup("bench-allreduce", status=1).errors == {("n1", "gpus-busy")}
+        assert lab.railup("bench-allreduce", status=3).errors == {("n1", "gpus-busy")}
         id = workloads.start(lab, "n1", "ls /dev/acme", "--app", "cluster")
         assert workloads.wait_for_end(lab, "n1", id)["gpu_ids"] == ["AC-0"]
         assert workloads.stored(lab, "n1", id, "stdout").split() == ["control", "gpu1"]
