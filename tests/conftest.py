@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 from support.workers import Worker
 
+from railup.remote.ansible import inventory
 from railup.secrecy import known
 
 os.environ.pop("RAILUP_STACKS", None)  # no test sees the user's own stacks
@@ -45,3 +46,12 @@ def own_home(tmp_path, monkeypatch):
 def own_secrets():
     """What one test gave as a secret is not hidden from the next."""
     known.forget()
+
+
+@pytest.fixture(autouse=True)
+def own_resolver():
+    """A task that a test runs in this process may leave Ansible's resolver waiting, with that test's environment."""
+    yield
+    while inventory._waiting:
+        with inventory._waiting.pop() as resolver:
+            resolver.kill()

@@ -7,7 +7,6 @@ import re
 import subprocess
 import textwrap
 import tracemalloc
-from types import SimpleNamespace
 
 import pytest
 from support import logs
@@ -20,6 +19,7 @@ from railup.explain.rules import rulebook
 from railup.flows.explain import explain
 from railup.flows.run import failures
 from railup.prove.fabric import perftest
+from railup.remote.ansible.playbook import Event
 
 RULE = "-" * 74
 ORTE = [RULE, "ORTE was unable to reliably start one or more daemons.", "* lack of authority, or a firewall", RULE]
@@ -478,7 +478,7 @@ def test_what_it_says_when_it_knows_little(tmp_path):
 
 def test_a_container_or_a_perftest_that_fails_is_explained():
     def started(message):
-        event = SimpleNamespace(state="failed", action="container", host="a", step="Start", result={"msg": message})
+        event = Event("a", "container", "Start", "container", "failed", {"msg": message})
         return failures.explain(event).id
 
     assert started(FATAL["container-toolkit-missing"][0]) == "container-toolkit-missing"

@@ -15,7 +15,7 @@ from railup.flows.run import planning, slurm_nodes
 from railup.hardware import host_hardware
 from railup.launch import mpirun, torchrun
 from railup.prove.fabric import perftest
-from railup.prove.request import PlaybookRequest as Benchmark
+from railup.prove.request import BenchRequest
 from railup.remote.ansible import inventory
 from railup.remote.ansible.request import PlaybookRequest
 from railup.slurm.allocation import Allocation
@@ -91,7 +91,7 @@ def export(nodes, **flags):
 
 def benchmark_lines(nodes, launcher):
     """What is shown to the user, and what is started."""
-    job, first = Benchmark(launcher=launcher).job_for(nodes), nodes[0]
+    job, first = BenchRequest(launcher=launcher).job_for(nodes), nodes[0]
     if launcher == "slurm":
         allocation = Allocation(None, "7", [node.name for node in nodes], 600)
         chosen = Srun(allocation, SlurmContainer("site/image:1", first.settings, nic=first.hardware.nic_stack))
