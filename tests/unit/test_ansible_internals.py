@@ -13,6 +13,10 @@ from ansible.plugins.action.reboot import ActionModule as Reboot
 from ansible.plugins.strategy import linear
 from support.controller import PROGRAMS, ROOT
 
+from railup import paths
+from railup.remote.ansible.playbook import run_playbook
+from railup.remote.ansible.request import PlaybookRequest
+
 INVENTORY = """
 all:
   hosts:
@@ -59,6 +63,18 @@ def test_a_play_resolves_a_host_and_runs_a_step(tmp_path):
     resolved = json.loads(out.read_text())
     assert (resolved["settings"]["railup_shm_gb"], resolved["folder"]) == (8, "/var/lib/railup/clusters/blue")
     assert "2200" in json.dumps(resolved["target"])
+
+
+def test_a_result_as_large_as_a_fleets_plan_reaches_the_task(tmp_path, monkeypatch):
+    """If it were dropped, the cluster would not be saved before the first change."""
+    tasks = [{"ansible.builtin.set_fact": {"plan": "{{ 'x' * 2000000 }}"}}]
+    (tmp_path / "playbooks").mkdir()
+    (tmp_path / "playbooks/big.yml").write_text(yaml.safe_dump([{"hosts": "a", "gather_facts": False, "tasks": tasks}]))
+    (tmp_path / "hosts.yml").write_text(INVENTORY)
+    monkeypatch.setattr(paths, "COLLECTION", tmp_path)
+    events, inventory = [], [str(tmp_path / "hosts.yml")]
+    assert run_playbook("big", inventory, ["a"], PlaybookRequest(str(tmp_path)), events.append, print) == 0
+    assert [len(event.result["ansible_facts"]["plan"]) for event in events if event.state == "ok"] == [2000000]
 
 
 def test_the_resolve_plugin_slows_the_polling_that_ansible_does():

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,6 +26,8 @@ STEERING = (
     "newcomers",
     "remember",
 )
+# Left to itself, ansible-runner empties a result of over 700 kB, as the plan for twenty fresh hosts is.
+WHOLE_RESULTS = {"MAX_EVENT_RES": str(sys.maxsize)}
 
 State = Literal["started", "running", "ok", "changed", "skipped", "failed", "unreachable"]
 STATES: dict[str, State] = {
@@ -91,7 +94,7 @@ def run_playbook(
         cmdline=shlex.join([*arguments, *["--check"] * check, str(paths.COLLECTION / "playbooks" / f"{name}.yml")]),
         inventory=inventory,
         limit=f"@{private / 'limit'}",
-        envvars=programs.environment() | request.save(),
+        envvars=programs.environment() | WHOLE_RESULTS | request.save(),
         settings={"pexpect_timeout": 0.2},
         suppress_env_files=True,
         event_handler=handle,
