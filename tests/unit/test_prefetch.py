@@ -166,3 +166,22 @@ def test_nothing_begins_in_check_mode_or_if_preflight_stops_the_run(gpu_host):
     faulty = gpu_host(2)
     faulty.survey["docker"]["config"] = "{oops"
     assert Changes(plan(gpu_host(1), faulty)).steps == []
+
+
+def test_a_later_playbook_of_the_same_ansible_run_pulls_for_itself():
+    """Facts outlast a playbook that is imported, and `pull_image` must renew an image that the host already has."""
+    pulls = []
+
+    class Later(Play):
+        def _plugin(self, action, arguments, host):
+            pulls.extend([arguments["is_prefetched"]] if action == "image_transfer" else [])
+            contact = {"uid": 0, "ssh_args": "", "python": "python3"}
+            return {"hosts": {host: contact}, "done": ["surveyed"], "ssh_args": "", "ssh_common_args": ""}
+
+    own = plan(fresh()).as_json()["hosts"]["h1"]
+    own["image"]["build"] = False
+    play = Later(["h1"], None, None, lambda event: None, False, [])
+    play._facts["h1"] |= {"railup_plan": own, "__railup_prefetch": {"pull": BASE, "image": own["image"]}}
+    for roles in (["image"], ["survey", "image"]):
+        play.run_plays([{"tasks": [{"include_role": {"name": role}} for role in roles]}])
+    assert pulls == [True, False]

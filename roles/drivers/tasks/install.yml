@@ -21,7 +21,7 @@
         name: railup.cluster.image
         tasks_from: prefetch_wait
         rolespec_validate: false
-      when: __railup_prefetch is defined and __railup_round.batch == __railup_round.of
+      when: __railup_prefetch.image is defined and __railup_round.batch == __railup_round.of
 
     - name: Reboot
       ansible.builtin.include_role:
@@ -33,4 +33,4 @@
         name: railup.cluster.image
         tasks_from: prefetch_start
         rolespec_validate: false
-      when: __railup_prefetch is defined and __railup_round.batch < __railup_round.of
+      when: __railup_prefetch.image is defined and __railup_round.batch < __railup_round.of

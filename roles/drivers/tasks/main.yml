@@ -18,4 +18,4 @@
     name: railup.cluster.image
     tasks_from: prefetch_discard
     rolespec_validate: false
-  when: __railup_prefetch is defined and __railup_prefetch.image.base != railup_plan.image.base
+  when: __railup_prefetch.image is defined and __railup_prefetch.image.base != railup_plan.image.base

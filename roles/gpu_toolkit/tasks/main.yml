@@ -21,7 +21,7 @@
     name: railup.cluster.image
     tasks_from: prefetch_wait
     rolespec_validate: false
-  when: __railup_prefetch is defined and railup_plan.gpu_toolkit.job is mapping
+  when: __railup_prefetch.image is defined and railup_plan.gpu_toolkit.job is mapping
 
 # Docker looks for the toolkit only when it starts.
 - name: Restart Docker

@@ -19,7 +19,7 @@
       railup.cluster.image_transfer:
         verb: pull
         image: "{{ __railup_image.pull }}"
-        is_prefetched: "{{ __railup_prefetch is defined }}"
+        is_prefetched: "{{ __railup_prefetch.image is defined }}"
       when: __railup_image.pull is string
 
     - name: Load the image

@@ -24,6 +24,7 @@
         __railup_trusted: {}
         __railup_preflight: {}
         __railup_proof: {}
+        __railup_prefetch: {}
         __railup_newcomers: {named: {}}
         ansible_ssh_timeout: 60 # also the time that sudo may take on a loaded host
 
