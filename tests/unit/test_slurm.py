@@ -3,6 +3,7 @@
 import os
 import subprocess
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from support.controller import Controller
@@ -10,8 +11,9 @@ from support.repositories import write
 
 from railup import state
 from railup.errors import InputError
-from railup.flows.run import slurm_login
+from railup.flows.run import slurm_login, slurm_nodes
 from railup.flows.run.selection import Flags
+from railup.settings import effective
 from railup.slurm import batch, client, jobs
 from railup.slurm.jobs import JobState, QueueOptions
 
@@ -131,3 +133,15 @@ def test_teardown_forgets_the_login_host(tmp_path):
     assert slurm_login.remembered(Flags())
     done = Controller(tmp_path).text("teardown")
     assert (done.returncode, slurm_login.remembered(Flags())) == (0, None), done.stderr
+
+
+def test_hosts_that_slurm_lists_as_nodes_are_the_ones_to_allocate():
+    def output(*command):
+        if command == ("sinfo", "--noheader", "--Node", "--format=%N"):
+            return "gpu1\ngpu2\ngpu3\n"
+        return "gpu1\ngpu3\n" if command[0] == "scontrol" else ""
+
+    slurm, named = SimpleNamespace(output=output), ["login", "gpu1", "gpu3"]
+    login = SimpleNamespace(slurm=slurm, settings=effective({}, {}), named=named, excluded=[])
+    wanted = slurm_nodes.request(login, "bench", 60)
+    assert (wanted.nodelist, wanted.nodes) == ("gpu1,gpu3", 2)

@@ -30,7 +30,7 @@ def request(login: Login, name: str, seconds: float) -> Batch:
     """Where --hosts names several hosts, those of them that are Slurm's nodes are the ones to allocate."""
     settings = login.settings.copy()
     if len(login.named) > 1 and not settings["railup_slurm_nodelist"]:
-        known = login.slurm.output("sinfo", "--noheader", "--HostHardware", "--format=%N").split()
+        known = login.slurm.output("sinfo", "--noheader", "--Node", "--format=%N").split()
         if strangers := [host for host in login.named[1:] if host not in known]:
             raise InputError(
                 f"Slurm has no node named {', '.join(strangers)}.",
