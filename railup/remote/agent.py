@@ -98,6 +98,7 @@ class Agent:
             self._lose(Lost("\n".join(["railup's agent on the host has ended.", *self._session.said[-3:]])))
         except Lost as lost:
             self._lose(lost)
+            self._session.end_input()  # the agent may be alive, and must then end its commands
 
     def _lose(self, lost: Lost) -> None:
         self.lost = self.lost or lost

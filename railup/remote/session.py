@@ -90,7 +90,10 @@ class Session:
                 line = self._unread[:end]
                 del self._unread[: end + 1]
                 if line.startswith(PREFIX.encode()):
-                    message: Message = json.loads(line[len(PREFIX) :])
+                    try:
+                        message: Message = json.loads(line[len(PREFIX) :])
+                    except ValueError:
+                        raise Lost("A message from the host was cut short, or mixed with other output.") from None
                     return message
                 self._note(line)
             if prompt and re.search(prompt, self._unread.decode(errors="replace")):

@@ -103,6 +103,33 @@ def test_an_agent_that_dies_is_noticed_and_replaced(here):
     assert run(connection.open(), "true").status == 0
 
 
+def test_a_message_that_is_cut_short_is_a_lost_connection(here, tmp_path):
+    """So it looks where the agent is killed within a message, and the shell then goes on to say so."""
+    agent = here().open()
+    script = """echo 'railup-says {"number": 0, "outp' >/proc/$PPID/fd/1; cat; touch closed"""
+    assert run(agent, script, 20).status == LOST
+    assert "cut short" in str(agent.lost)
+    wait_until((tmp_path / "closed").exists)
+
+
+SETTING_A_PROXY = """
+import os, time
+def call():
+    os.environ["railup_proxy"] = "set"
+    open("begun", "w").close()
+    while not os.path.exists("asked"):
+        time.sleep(0.05)
+"""
+
+
+def test_a_command_does_not_get_the_environment_of_a_call_beside_it(here, tmp_path):
+    agent = here().open()
+    call = agent.ask(function="setting:call", arguments={}, sources={"setting": SETTING_A_PROXY})
+    wait_until((tmp_path / "begun").exists)
+    assert run(agent, 'touch asked; echo "$railup_proxy$PATH"').output == f"{tmp_path}:{os.defpath}\n"
+    assert "value" in call.replies.get(timeout=60)
+
+
 def test_a_call_that_fails_leaves_the_agent_at_work(here):
     agent = here().open()
     with pytest.raises(CallFailed, match="unexpected keyword argument 'nonsense'"):

@@ -19,6 +19,7 @@ from .messages import say
 
 Request = Dict[str, Any]
 
+_ENVIRONMENT = dict(os.environ)  # a call may set a proxy, which is not meant for the next call or for a command
 _inputs: Dict[int, IO[bytes]] = {}  # of the commands, by their requests' numbers
 
 
@@ -49,7 +50,6 @@ def _listen(calls: "queue.Queue[Optional[Request]]") -> None:
 
 
 def _call(request: Request) -> Dict[str, Any]:
-    environment = dict(os.environ)  # a call may set a proxy, which is not meant for the next
     try:
         loader.add(request["sources"])
         return {"value": loader.call(request["function"], request["arguments"])}
@@ -61,7 +61,7 @@ def _call(request: Request) -> Dict[str, Any]:
         return {"error": traceback.format_exc()}
     finally:
         os.environ.clear()
-        os.environ.update(environment)
+        os.environ.update(_ENVIRONMENT)
 
 
 def _start(request: Request) -> None:
@@ -73,6 +73,7 @@ def _start(request: Request) -> None:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             bufsize=0,
+            env=_ENVIRONMENT,
         )
     except OSError as error:
         say(number=number, output=f"The command could not be started: {error}\n", status=126)
