@@ -12,6 +12,8 @@ import yaml
 from support import workloads
 from support.controller import finish, wait_until
 
+from railup.remote import become
+
 SUDO_LOG = "/var/log/sudo.log"
 COMMON = {
     "WANDB_API_KEY": "CANARYtwo",
@@ -76,7 +78,7 @@ def test_the_benchmark(cluster, flags):
     answer = finish(cluster.railup.start("bench-allreduce", *flags, "--max-bytes", "1K", "--verbose"))
     assert (answer["verdict"], answer["ranks"], "CANARY" in answer.stderr) == ("pass", 3, False)
     assert "HF_TOKEN=***" in answer["command"]
-    assert "railup-allreduce -b 8" in cluster.sh("n1", f"cat {SUDO_LOG}")
+    assert become.BEGUN in cluster.sh("n1", f"cat {SUDO_LOG}")  # so sudo's log, searched below, has railup's commands
     assert cluster.railup("explain", "--log", answer["log"])["rows"] == answer["rows"]
     assert_in_no_record(cluster, answer)
 
