@@ -134,10 +134,8 @@ class BenchmarkRunner:
         outcome = self._launch(connected_nodes, commands, job, mark, hear, troubles)
         if self._stopped.is_set():
             return Observed(-1, outcome.output)
-        connected_nodes, before = (
-            _answering(connected_nodes, troubles),
-            dict(zip((connected.name for connected in connected_nodes), counts, strict=True)),
-        )
+        before = dict(zip((connected.name for connected in connected_nodes), counts, strict=True))
+        connected_nodes = _answering(connected_nodes, troubles)
         logs = "".join(parallel.each(connected_nodes, partial(_take_logs, mark, troubles))) if job.on_gpus else ""
         after = parallel.each(connected_nodes, partial(_read_counters, troubles))
         rises = {
