@@ -10,7 +10,7 @@
   tasks:
     - name: Offer the roles' names to --list-tags
       ansible.builtin.meta: noop
-      tags: [preflight, drivers, nic_driver, gpu_driver, reboot, gpu_services, docker, gpu_toolkit, image, ssh_trust, container, proof]
+      tags: [preflight, drivers, nic_driver, gpu_driver, reboot, rails, gpu_services, docker, gpu_toolkit, image, ssh_trust, container, proof]
 
     - name: Survey the hosts
       ansible.builtin.import_role:

@@ -12,7 +12,7 @@ PAGE = Path(__file__).resolve().parents[1] / "docs/settings.md"
 MARK = "<!-- The rest is generated from roles/*/meta/argument_specs.yml by: python tools/settings_reference.py -->"
 # In the order of a run. Any other role follows these.
 FIRST_ROLES = (
-    *("survey", "preflight", "install", "nic_driver", "gpu_driver", "reboot", "gpu_services"),
+    *("survey", "preflight", "install", "nic_driver", "gpu_driver", "reboot", "rails", "gpu_services"),
     *("docker", "gpu_toolkit", "image", "container", "proof"),
 )
 # Roles that hold the settings of more than they do themselves.

@@ -18,7 +18,7 @@ CHANGING = [*EVERY_RUN, "railup_allow_restart", "railup_batch", "railup_max_fail
 FETCHING = [*CHANGING, "railup_skip_checks", "railup_min_free_gb", "railup_proxy", "railup_no_proxy"]
 INSTALLING = [*FETCHING, "railup_os_like", "install"]
 ADDRESS = ["railup_cluster_address", "railup_cluster_network", "railup_cluster_interface"]
-FOR_NCCL = ["railup_env", "railup_traffic_class", "railup_rail_network"]
+FOR_NCCL = ["railup_env", "railup_traffic_class", "railup_rail_qos", "railup_rail_network"]
 # The other roles' settings that each role takes as parameters. A role's name stands for all of its settings.
 SHARED = {
     "preflight": EVERY_RUN,
@@ -26,6 +26,7 @@ SHARED = {
     "nic_driver": INSTALLING,
     "gpu_driver": INSTALLING,
     "reboot": [*CHANGING, "railup_allow_reboot"],
+    "rails": [*INSTALLING, *ADDRESS, "railup_nic", "railup_rails", "railup_traffic_class"],
     "gpu_services": INSTALLING,
     "docker": INSTALLING,
     "gpu_toolkit": INSTALLING,

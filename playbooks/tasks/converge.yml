@@ -25,13 +25,17 @@
         __railup_batches_done: "{{ 0 if ansible_check_mode else 1 }}"
       when: __railup_planned.driver_rounds | length > 0
 
+    - name: Set the rails up, and plan again with their addresses
+      ansible.builtin.include_tasks: rails.yml
+      when: __railup_planned.rounds | selectattr('role', 'eq', 'rails') | length > 0
+
     # The list is the same for every host: Ansible does not keep the order of includes that differ by host.
     - name: Apply the plan
       ansible.builtin.include_role:
         name: railup.cluster.rollout
         tasks_from: "{{ 'batch' if __railup_round.of > 1 else 'role' }}"
         rolespec_validate: false
-      loop: "{{ __railup_planned.rounds }}"
+      loop: "{{ __railup_planned.rounds | rejectattr('role', 'eq', 'rails') }}"
       loop_control:
         loop_var: __railup_round
 
@@ -49,7 +53,7 @@
     name: railup.cluster.proof
     tasks_from: apply
     rolespec_validate: false
-  when: "'proof' in __railup_resolved.roles and not ansible_check_mode"
+  when: ('proof' in __railup_resolved.roles or 'rails' in __railup_resolved.roles) and not ansible_check_mode
 
 - name: Record the run, and how to reach the cluster
   railup.cluster.remember:

@@ -1,5 +1,6 @@
 """Hold a host back if too many others have failed before its batch."""
 
+from dataclasses import replace
 from typing import Any
 
 from railup.findings import error
@@ -14,7 +15,10 @@ HELD_BACK = error(
     f"Mend the hosts that failed, or `set-aside` them, {AGAIN}",
 )
 
+OF_RAILS = replace(HELD_BACK, evidence="Its rails were left as they are, as another host has failed in this run.")
+
 
 class ActionModule(Action):
     def act(self, args: dict[str, Any], variables: Any, request: PlaybookRequest) -> dict[str, Any]:
-        return {} if args["may_begin"] else {"failed": True, "msg": HELD_BACK.evidence, "finding": HELD_BACK.as_json()}
+        held = OF_RAILS if args["role"] == "rails" else HELD_BACK
+        return {} if args["may_begin"] else {"failed": True, "msg": held.evidence, "finding": held.as_json()}

@@ -89,4 +89,5 @@ def _past(running: play.RunningPlay, host: str, variables: Any) -> play_roles.Pa
         planned=planned if planned.get("play") == running.id else None,
         is_current=is_untouched and is_locked,
         has_new_drivers=last["role"] in DRIVER_ROLES and not running.is_check and bool({*working} & {*DRIVER_ROLES}),
+        has_new_rails=last["role"] == "rails" and not running.is_check and "rails" in working,
     )

@@ -8,6 +8,10 @@ description:
   - The roles call it, and its arguments may change between releases.
 author: railup
 options:
+  role:
+    description: The role whose batch it is.
+    type: str
+    required: true
   may_begin:
     description: Whether enough hosts are left.
     type: bool

@@ -15,7 +15,7 @@ options:
   stage:
     description: How far the run has come.
     type: str
-    choices: [preflight, after drivers, converge, proof, outcome]
+    choices: [preflight, after drivers, after rails, converge, proof, outcome]
   batch:
     description: The number of the drivers' batch that has had its turn.
     type: int

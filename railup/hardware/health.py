@@ -48,19 +48,23 @@ def _memory_errors(facts: HardwareFacts, stack: GpuStack) -> Iterator[Note]:
             yield Note("gpu-memory-errors", "error", evidence, fix).about(address)
 
 
+def redirecting(devices: list[PciDevice]) -> list[str]:
+    """The ports above them that have ACS on. Root ports do not count: traffic there is at the processor already."""
+    ports = (bridge for device in devices for bridge in device["bridges"][1:])
+    return sorted({bridge["address"] for bridge in ports if (bridge["acs"] or 0) & ACS_REDIRECTS})
+
+
 def _acs(facts: HardwareFacts, gpus: list[PciDevice], cards: list[PciDevice]) -> Iterator[Note]:
-    """Root ports do not count: traffic that reaches one is at the processor already."""
-    ports = (bridge for device in gpus + cards for bridge in device["bridges"][1:])
-    redirecting = sorted({bridge["address"] for bridge in ports if (bridge["acs"] or 0) & ACS_REDIRECTS})
-    if gpus and redirecting and not facts.system["virtual"]:
+    ports = redirecting(gpus + cards)
+    if gpus and ports and not facts.system["virtual"]:
         yield Note(
             "acs-enabled",
             "warning",
-            f"ACS is on at the PCIe switch ports {', '.join(redirecting)}, which sends GPUDirect traffic through the"
+            f"ACS is on at the PCIe switch ports {', '.join(ports)}, which sends GPUDirect traffic through the"
             " processor: a job runs slowly, hangs, or fails with a local protection error.",
-            "Unless the host runs virtual machines, turn ACS off in its firmware, or until the next boot with"
-            " `setpci -s ADDRESS ECAP_ACS+0x6.w=0000`. That weakens the isolation between devices.",
-        ).about(*redirecting)
+            "Unless the host runs virtual machines, turn ACS off in its firmware, with railup_disable_acs, or until"
+            " the next boot with `setpci -s ADDRESS ECAP_ACS+0x6.w=0000`. That weakens the isolation between devices.",
+        ).about(*ports)
 
 
 def _links(gpus: list[PciDevice], cards: dict[str, PciDevice], is_hosted: bool) -> Iterator[Note]:

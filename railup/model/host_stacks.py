@@ -12,6 +12,7 @@ class HostStack(TypedDict):
 
     name: str
     probe: str | None  # the module's name
+    tunings: dict[str, str]  # the name of each of its tunings' modules, by kind
     pci_vendor: str
     pci_classes: list[str]  # prefixes, for its devices that are neither GPUs nor NICs by their class
     modules: str  # a pattern for its kernel modules' names

@@ -21,7 +21,7 @@ PlanVerb = Literal[
     "image.push",
     "image.verify",
 ]
-PlanStage = Literal["preflight", "after drivers", "converge", "proof", "outcome"]
+PlanStage = Literal["preflight", "after drivers", "after rails", "converge", "proof", "outcome"]
 HostStatus = Literal["ok", "failed", "unreachable", "blocked"]
 
 

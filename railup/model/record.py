@@ -11,6 +11,7 @@ class MemberKeys(TypedDict):
 class MemberEntry(MemberKeys):
     address: str
     port: int
+    rails: NotRequired[list[str]]  # the addresses that railup has given its rails, with their prefixes
 
 
 class Departure(TypedDict, total=False):

@@ -34,6 +34,7 @@ class ProvisionedHost(HostChanges):
     gpus: NotRequired[ExpectedGpus]  # this and the next two if the host was planned for
     nic_stack: NotRequired[str | None]
     rails: NotRequired[list[RailJson]]
+    diff: NotRequired[str]  # under --check, of the rails' boot files
 
 
 class ProvisionResult(RunResult):

@@ -44,6 +44,7 @@ class Settings(TypedDict):
     railup_container_mounts: list[str]
     railup_cpu_count: int | None
     railup_cpu_model: str | None
+    railup_disable_acs: bool | None
     railup_disk_count: int | None
     railup_disk_gb: int | None
     railup_doca_key_fingerprint: str | None
@@ -127,9 +128,15 @@ class Settings(TypedDict):
     railup_privileged: bool
     railup_proxy: str | None
     railup_purge: bool
+    railup_rail_addresses: list[str]
     railup_rail_count: int | None
     railup_rail_gbps: float | None
+    railup_rail_manager: str | None
+    railup_rail_mtu: int | None
     railup_rail_network: str | None
+    railup_rail_qos: dict[str, object]
+    railup_rail_rollback_seconds: int
+    railup_rail_subnets: list[str]
     railup_rails: list[str]
     railup_readmit: list[str]
     railup_reboot_timeout: int
@@ -162,7 +169,9 @@ class Settings(TypedDict):
     railup_slurm_sbatch_args: list[str]
     railup_slurm_setup: str | None
     railup_softroce_interface: str | None
+    railup_softroce_interfaces: list[str] | None
     railup_ssh_port: int
+    railup_subnet_manager: bool | None
     railup_toolkit_key_fingerprint: str | None
     railup_toolkit_mirror: str
     railup_toolkit_version: str | None
@@ -211,6 +220,7 @@ class GivenSettings(TypedDict, total=False):
     railup_container_mounts: list[str] | None
     railup_cpu_count: int | None
     railup_cpu_model: str | None
+    railup_disable_acs: bool | None
     railup_disk_count: int | None
     railup_disk_gb: int | None
     railup_doca_key_fingerprint: str | None
@@ -294,9 +304,15 @@ class GivenSettings(TypedDict, total=False):
     railup_privileged: bool | None
     railup_proxy: str | None
     railup_purge: bool | None
+    railup_rail_addresses: list[str] | None
     railup_rail_count: int | None
     railup_rail_gbps: float | None
+    railup_rail_manager: str | None
+    railup_rail_mtu: int | None
     railup_rail_network: str | None
+    railup_rail_qos: dict[str, object] | None
+    railup_rail_rollback_seconds: int | None
+    railup_rail_subnets: list[str] | None
     railup_rails: list[str] | None
     railup_readmit: list[str] | None
     railup_reboot_timeout: int | None
@@ -329,7 +345,9 @@ class GivenSettings(TypedDict, total=False):
     railup_slurm_sbatch_args: list[str] | None
     railup_slurm_setup: str | None
     railup_softroce_interface: str | None
+    railup_softroce_interfaces: list[str] | None
     railup_ssh_port: int | None
+    railup_subnet_manager: bool | None
     railup_toolkit_key_fingerprint: str | None
     railup_toolkit_mirror: str | None
     railup_toolkit_version: str | None
@@ -350,8 +368,8 @@ SettingName = Literal[
     "railup_broadcom_key_fingerprint", "railup_broadcom_mirror", "railup_build_packages", "railup_burn_in_duration",
     "railup_burn_in_image", "railup_burn_in_level", "railup_burn_in_max_temp", "railup_cdi_image", "railup_cluster",
     "railup_cluster_address", "railup_cluster_id", "railup_cluster_interface", "railup_cluster_network",
-    "railup_container_flags", "railup_container_mounts", "railup_cpu_count", "railup_cpu_model", "railup_disk_count",
-    "railup_disk_gb", "railup_doca_key_fingerprint", "railup_doca_mirror", "railup_docker_daemon",
+    "railup_container_flags", "railup_container_mounts", "railup_cpu_count", "railup_cpu_model", "railup_disable_acs",
+    "railup_disk_count", "railup_disk_gb", "railup_doca_key_fingerprint", "railup_doca_mirror", "railup_docker_daemon",
     "railup_docker_key_fingerprint", "railup_docker_mirror", "railup_docker_version", "railup_efa_mirror", "railup_env",
     "railup_gpu", "railup_gpu_count", "railup_gpu_model", "railup_gpu_packages", "railup_host_count", "railup_hosts",
     "railup_image", "railup_image_apt_mirror", "railup_image_base", "railup_image_builder", "railup_image_container",
@@ -370,17 +388,18 @@ SettingName = Literal[
     "railup_nvidia_gpudirect", "railup_nvidia_key_fingerprint", "railup_nvidia_last_branch_before_turing",
     "railup_nvidia_last_proprietary_branch", "railup_nvidia_mirror", "railup_nvidia_modules", "railup_nvidia_source",
     "railup_os_like", "railup_package_overrides", "railup_pass_percent", "railup_peer_percent", "railup_privileged",
-    "railup_proxy", "railup_purge", "railup_rail_count", "railup_rail_gbps", "railup_rail_network", "railup_rails",
-    "railup_readmit", "railup_reboot_timeout", "railup_registry_logins", "railup_release", "railup_remove",
-    "railup_repositories", "railup_required_stacks", "railup_retests", "railup_rotate_keys", "railup_set_aside",
-    "railup_shm_gb", "railup_single_host_busbw", "railup_skip_checks", "railup_slurm_account",
-    "railup_slurm_cdi_device", "railup_slurm_cdi_folders", "railup_slurm_constraint", "railup_slurm_container_args",
-    "railup_slurm_cpus", "railup_slurm_image", "railup_slurm_image_folder", "railup_slurm_memory", "railup_slurm_mpi",
-    "railup_slurm_nodelist", "railup_slurm_nodes", "railup_slurm_partition", "railup_slurm_requeue",
-    "railup_slurm_runtime", "railup_slurm_sbatch_args", "railup_slurm_setup", "railup_softroce_interface",
-    "railup_ssh_port", "railup_toolkit_key_fingerprint", "railup_toolkit_mirror", "railup_toolkit_version",
-    "railup_torchrun_port", "railup_traffic_class", "railup_waive", "railup_warn_percent", "railup_work_folder",
-    "railup_xid_hours",
+    "railup_proxy", "railup_purge", "railup_rail_addresses", "railup_rail_count", "railup_rail_gbps",
+    "railup_rail_manager", "railup_rail_mtu", "railup_rail_network", "railup_rail_qos", "railup_rail_rollback_seconds",
+    "railup_rail_subnets", "railup_rails", "railup_readmit", "railup_reboot_timeout", "railup_registry_logins",
+    "railup_release", "railup_remove", "railup_repositories", "railup_required_stacks", "railup_retests",
+    "railup_rotate_keys", "railup_set_aside", "railup_shm_gb", "railup_single_host_busbw", "railup_skip_checks",
+    "railup_slurm_account", "railup_slurm_cdi_device", "railup_slurm_cdi_folders", "railup_slurm_constraint",
+    "railup_slurm_container_args", "railup_slurm_cpus", "railup_slurm_image", "railup_slurm_image_folder",
+    "railup_slurm_memory", "railup_slurm_mpi", "railup_slurm_nodelist", "railup_slurm_nodes", "railup_slurm_partition",
+    "railup_slurm_requeue", "railup_slurm_runtime", "railup_slurm_sbatch_args", "railup_slurm_setup",
+    "railup_softroce_interface", "railup_softroce_interfaces", "railup_ssh_port", "railup_subnet_manager",
+    "railup_toolkit_key_fingerprint", "railup_toolkit_mirror", "railup_toolkit_version", "railup_torchrun_port",
+    "railup_traffic_class", "railup_waive", "railup_warn_percent", "railup_work_folder", "railup_xid_hours",
 ]
 
 
@@ -395,7 +414,11 @@ class RunSettings(Protocol):
     ], /) -> bool: ...
     @overload
     def __getitem__(self, name: Literal[
-        "railup_kubernetes_labels", "railup_kubernetes_node_selector", "railup_kubernetes_requests",
+        "railup_disable_acs", "railup_subnet_manager",
+    ], /) -> bool | None: ...
+    @overload
+    def __getitem__(self, name: Literal[
+        "railup_kubernetes_labels", "railup_kubernetes_node_selector", "railup_kubernetes_requests", "railup_rail_qos",
     ], /) -> dict[str, object]: ...
     @overload
     def __getitem__(self, name: Literal[
@@ -433,23 +456,29 @@ class RunSettings(Protocol):
     def __getitem__(self, name: Literal[
         "railup_burn_in_level", "railup_kubernetes_backoff_limit", "railup_kubernetes_ssh_port", "railup_lock_wait",
         "railup_max_failed", "railup_nvidia_last_branch_before_turing", "railup_nvidia_last_proprietary_branch",
-        "railup_pass_percent", "railup_peer_percent", "railup_reboot_timeout", "railup_retests", "railup_shm_gb",
-        "railup_ssh_port", "railup_warn_percent", "railup_xid_hours",
+        "railup_pass_percent", "railup_peer_percent", "railup_rail_rollback_seconds", "railup_reboot_timeout",
+        "railup_retests", "railup_shm_gb", "railup_ssh_port", "railup_warn_percent", "railup_xid_hours",
     ], /) -> int: ...
     @overload
     def __getitem__(self, name: Literal[
         "railup_burn_in_max_temp", "railup_cpu_count", "railup_disk_count", "railup_disk_gb", "railup_gpu_count",
         "railup_host_count", "railup_kubernetes_rdma_count", "railup_memory_gb", "railup_min_free_gb",
-        "railup_rail_count", "railup_slurm_cpus", "railup_slurm_nodes", "railup_torchrun_port", "railup_traffic_class",
+        "railup_rail_count", "railup_rail_mtu", "railup_slurm_cpus", "railup_slurm_nodes", "railup_torchrun_port",
+        "railup_traffic_class",
     ], /) -> int | None: ...
     @overload
     def __getitem__(self, name: Literal[
         "railup_build_packages", "railup_container_flags", "railup_container_mounts", "railup_gpu_packages",
         "railup_image_gpu_targets", "railup_image_packages", "railup_image_steps", "railup_kubernetes_volume_claims",
-        "railup_nic_packages", "railup_no_proxy", "railup_rails", "railup_readmit", "railup_release", "railup_remove",
-        "railup_required_stacks", "railup_rotate_keys", "railup_skip_checks", "railup_slurm_cdi_folders",
-        "railup_slurm_container_args", "railup_slurm_sbatch_args", "railup_waive",
+        "railup_nic_packages", "railup_no_proxy", "railup_rail_addresses", "railup_rail_subnets", "railup_rails",
+        "railup_readmit", "railup_release", "railup_remove", "railup_required_stacks", "railup_rotate_keys",
+        "railup_skip_checks", "railup_slurm_cdi_folders", "railup_slurm_container_args", "railup_slurm_sbatch_args",
+        "railup_waive",
     ], /) -> list[str]: ...
+    @overload
+    def __getitem__(self, name: Literal[
+        "railup_softroce_interfaces",
+    ], /) -> list[str] | None: ...
     @overload
     def __getitem__(self, name: Literal[
         "railup_accept_out", "railup_ainic_mirror", "railup_amd_mirror", "railup_batch", "railup_broadcom_mirror",
@@ -473,7 +502,7 @@ class RunSettings(Protocol):
         "railup_kubernetes_pull_secret", "railup_kubernetes_queue", "railup_kubernetes_rdma_resource",
         "railup_mpirun_args", "railup_nic_driver", "railup_nic_driver_version", "railup_nic_file",
         "railup_nic_file_sha256", "railup_nvidia_branch", "railup_nvidia_key_fingerprint", "railup_os_like",
-        "railup_proxy", "railup_rail_network", "railup_slurm_account", "railup_slurm_cdi_device",
+        "railup_proxy", "railup_rail_manager", "railup_rail_network", "railup_slurm_account", "railup_slurm_cdi_device",
         "railup_slurm_constraint", "railup_slurm_image", "railup_slurm_memory", "railup_slurm_mpi",
         "railup_slurm_nodelist", "railup_slurm_partition", "railup_slurm_setup", "railup_softroce_interface",
         "railup_toolkit_key_fingerprint", "railup_toolkit_version",

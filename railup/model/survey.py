@@ -6,6 +6,7 @@ from typing_extensions import NotRequired, ReadOnly, TypedDict, TypeVar
 
 from railup.model.checks import TaskResult
 from railup.model.hardware import ClusterFiles, GpuProcess, Gpus, HardwareSurvey, Interfaces, Process, SystemBasics
+from railup.model.rails import RailState
 
 
 class System(SystemBasics):
@@ -126,6 +127,7 @@ class Survey(HardwareSurvey):
     gpu: ReadOnly[GpusAndHolders]
     cluster: ReadOnly[ClusterFolder]
     docker: Docker
+    rails: RailState
 
 
 class GpuUsers(TypedDict):

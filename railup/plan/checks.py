@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from railup.model.plan import PlanStage, PlanVerb
 from railup.plan.host import Host
+from railup.plan.rails import proof as rail_proof
 
 HOST_CODE = "ansible_collections.railup.cluster.plugins.module_utils"
 SURVEY = f"{HOST_CODE}.probes.host:survey"  # it comes before all checks, and before any plan
@@ -63,6 +64,11 @@ def _ask_container(host: Host) -> Arguments | None:
     return {**inside, "commands": commands} if commands and host.takes("proof") else None
 
 
+def _try_rails(host: Host) -> Arguments | None:
+    rails = [rail for rail in host.steps.get("rails_to_try", []) if rail["peers"]]
+    return {"rails": rails} if rails else None
+
+
 # In the order in which they run.
 CHECKS = [
     Check(
@@ -109,6 +115,13 @@ CHECKS = [
         role="proof",
         function=f"{HOST_CODE}.checks.logins:ask",
         arguments=_ask_container,
+    ),
+    Check(
+        name=rail_proof.CHECK,
+        title="Reach the peers on each rail",
+        role="proof",
+        function=f"{HOST_CODE}.checks.rail_reach:try_all",
+        arguments=_try_rails,
     ),
 ]
 

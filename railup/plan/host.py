@@ -24,6 +24,7 @@ from railup.stacks.facts import Facts, Unsupported
 DRIVER_ROLES: tuple[Role, ...] = ("nic_driver", "gpu_driver", "reboot")
 ROLE_ORDER: tuple[Role, ...] = (
     *DRIVER_ROLES,
+    "rails",
     "gpu_services",
     "docker",
     "gpu_toolkit",
@@ -141,6 +142,9 @@ class Host(Generic[SomeSurvey]):
 
     def warn(self, id: str, evidence: str, fix: str, *devices: str) -> None:
         self.findings.append(Finding(id, "warning", self.name, evidence, fix).about(*devices))
+
+    def note(self, id: str, evidence: str, fix: str, *devices: str) -> None:
+        self.findings.append(Finding(id, "info", self.name, evidence, fix).about(*devices))
 
     def skip(self, evidence: str, fix: str) -> None:
         self.skipped = True

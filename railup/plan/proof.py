@@ -15,12 +15,13 @@ REPAIR = "`provision` replaces a container that lacks its devices."
 
 
 def plan(host: Host, foresee: bool) -> None:
-    """With `foresee`, a shortfall that will fail the proof is a warning now, unless a NIC driver is yet to come."""
+    """With `foresee`, a shortfall that will fail the proof is a warning now, unless a role may yet mend it."""
     _judge_health(host)
     commands = {"gpus": host.gpu.list_gpus} if host.gpu else {}
     commands |= {"rails": LIST_RAILS, "memlock": "ulimit -l"} if host.nic else {}
     found, faults = _shortfalls(host)
-    if foresee and host.status == "ok" and not any(change["role"] == "nic_driver" for change in host.changes):
+    is_mending = "rails" in host.steps or any(change["role"] == "nic_driver" for change in host.changes)
+    if foresee and host.status == "ok" and not is_mending:
         host.findings += [replace(fault, severity="warning") for fault in faults]
     host.steps["proof"] = {"commands": commands}
     host.steps["hardware"] = {

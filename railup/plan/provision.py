@@ -23,6 +23,8 @@ from railup.plan.outline import (
     unknown_members,
 )
 from railup.plan.preflight import reach, readiness, sources, space, systems
+from railup.plan.rails import proof as rail_proof
+from railup.plan.rails import setup as rail_setup
 from railup.settings import run_settings
 
 # The roles that make hosts a cluster. Only they are concerned with how the hosts suit and reach each other.
@@ -53,6 +55,7 @@ def plan(hosts: list[Host], context: Context) -> Plan:
         hardware.detect(host)
         second_round = context.stage == "after drivers" and not host.awaits_drivers
         drivers.plan(host, context.controller_boot_id, second_round)
+    for_switches = rail_setup.plan(supported, cluster.members, context.stage)
     _plan_images(supported)
     for host in supported:
         _plan_host(host, cluster, context)
@@ -85,11 +88,14 @@ def plan(hosts: list[Host], context: Context) -> Plan:
     for host in members if context.stage == "proof" else []:
         if host.takes("proof"):
             proof.judge(host)
+    if context.stage == "proof":
+        rail_proof.judge(supported)
+    rail_proof.plan(healthy)
     trust.plan_logins(members, wanted)
     result = Plan(hosts, wanted, bool(healthy) and may_go(hosts, context), shared=shared)
     result.warn_of_absent_members(cluster)
     result.warn_of_unfinished_removals(context)
-    result.findings += _taken_addresses(wanted, healthy) + _kept_settings(healthy)
+    result.findings += _taken_addresses(wanted, healthy) + _kept_settings(healthy) + for_switches
     return result
 
 

@@ -1,6 +1,5 @@
 """In which order hosts are changed: all at once, or in batches where a step disrupts what runs there."""
 
-import math
 from typing import Final
 
 from railup.model.plan import Round
@@ -18,7 +17,7 @@ def plan(hosts: list[Host]) -> list[Round]:
     """The rounds, each one batch of one role. Every host learns its `batch` for each role that has work there.
 
     A round begins only if it finds `least_left` hosts still in the run. Hosts that a role does not disrupt all join
-    its first batch.
+    its first batch. The rails are changed on one host first, and on no further one once any has failed.
     """
     rounds: list[Round] = []
     agreed = run_settings.of(hosts)
@@ -27,11 +26,14 @@ def plan(hosts: list[Host]) -> list[Round]:
         host.steps["batch"] = dict.fromkeys(working[host.name], 1)
     for role in (role for role in ORDER if any(role in roles for roles in working.values())):
         size = batch_size(agreed["railup_batch"], len(hosts))
-        disrupted = [host for host in hosts if role in working[host.name] and disrupts(role, host)]
-        for at, host in enumerate(disrupted):
-            host.steps["batch"][role] = at // size + 1
-        count = max(1, math.ceil(len(disrupted) / size))
-        least_left = len(hosts) - agreed["railup_max_failed"]
+        taking = [host for host in hosts if role in working[host.name]]
+        alone = int(role == "rails")
+        for host in taking[alone:]:
+            host.steps["batch"][role] += alone
+        for at, host in enumerate(host for host in taking[alone:] if disrupts(role, host)):
+            host.steps["batch"][role] += at // size
+        count = max(host.steps["batch"][role] for host in taking)
+        least_left = len(hosts) - (0 if role == "rails" else agreed["railup_max_failed"])
         rounds += [{"role": role, "batch": at + 1, "of": count, "least_left": least_left} for at in range(count)]
     return rounds
 

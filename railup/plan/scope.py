@@ -9,6 +9,7 @@ from railup.model.scope import ScopedRole
 from railup.plan.host import Host
 
 NEEDS: dict[ScopedRole, tuple[ScopedRole, ...]] = {
+    "rails": ("nic_driver",),
     "gpu_services": ("gpu_driver", "reboot"),
     "gpu_toolkit": ("docker",),
     "image": ("docker",),

@@ -20,6 +20,7 @@ from railup.plan.outline import (
     set_aside,
     unknown_members,
 )
+from railup.plan.rails import setup as rail_setup
 from railup.settings import run_settings
 
 
@@ -133,3 +134,5 @@ def _plan_removal(host: Host, purges: bool) -> None:
         host.change("teardown", f"Remove the container {own['name']}")
     if has_folder:
         host.change("teardown", f"Remove the keys and the record in {folder}")
+    if purges and (rails := rail_setup.plan_purge(host)):
+        host.steps["teardown"]["rails"] = rails

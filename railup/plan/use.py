@@ -51,6 +51,8 @@ def _check_member(host: Host, entry: MemberEntry) -> None:
     interfaces = {offer["address"]: offer["interface"] for offer in addresses}
     found = host_hardware.build(host.name, host.survey, host.settings, entry["address"])
     host.findings += found.faults + found.site_findings
+    if adrift := [one["said"] for one in host.survey["rails"]["drift"]]:
+        host.warn("rails-drifted", f"Its rails are not as railup set them up: {'; '.join(adrift)}.", "Run `provision`.")
     host.steps |= {"node": found.as_json(), "settings": host.stored | host.given}
     if (users := _gpu_users(host)) and not host.settings["railup_allow_busy"]:
         evidence = f"Its GPUs are in use by {users}."

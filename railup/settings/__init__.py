@@ -11,6 +11,7 @@ from railup import paths, secrecy, stacks
 from railup.errors import InputError
 from railup.findings import redact
 from railup.inputs.quantities import parse_choice
+from railup.inputs.rails import parse_qos, traffic_class
 from railup.inputs.rules import Rule
 from railup.inputs.text import nearest
 from railup.inputs.values import as_type, leaves
@@ -28,7 +29,7 @@ BENCHMARK_ROLE = "benchmark"
 # In an argument spec, the type of a setting that another role states, and that this one takes as a parameter.
 OF_ANOTHER_ROLE = "raw"
 # A new member does not inherit these from the others.
-HOST_ONLY = {"railup_cluster_address"}
+HOST_ONLY = {"railup_cluster_address", "railup_rail_addresses"}
 # Docker reads its values, so a number there is a number.
 FREE_FORM = {"railup_docker_daemon"}
 # Their keys or values may be names that a stack has brought.
@@ -137,6 +138,8 @@ def effective(stored: GivenSettings, given: GivenSettings) -> Settings:
     """The defaults, under what a host has stored, under what it is given. Call it once a host, and keep the result."""
     chosen = {name: value for name, value in (stored | given).items() if value is not None}
     secrecy.learn_settings(chosen)  # a plan that Ansible made brings them from another process
+    if qos := cast(GivenSettings, chosen).get("railup_rail_qos"):
+        chosen.setdefault("railup_traffic_class", traffic_class(parse_qos(qos)))
     return cast(Settings, _defaults() | chosen)
 
 

@@ -14,6 +14,7 @@ from railup.model.described import RailJson
 from railup.model.hardware import PciDevice, Process, RdmaPort
 from railup.model.health import Question
 from railup.model.host_stacks import HostStack
+from railup.model.rails import Qos, Tuning
 from railup.model.steps.container import DeviceRequest
 from railup.stacks.checkup import Check, Pasted, Readings
 from railup.stacks.counters import Counter, Trouble
@@ -115,6 +116,7 @@ class Stack:
     reports: tuple[ReportCommand, ...] = ()  # the vendor's programs whose answers go into a bundle
     health_questions: tuple[Question, ...] = ()  # the programs that `checkup` reads
     health_files: tuple[str, ...] = ()  # and the files: patterns under the folder of each of its PCI devices
+    tunings: tuple[str, ...] = ()  # the modules of host code in its folder that set its cards' queues
     pasted: tuple[Pasted, ...] = ()  # the output of those programs that `explain` judges too
     module_fixes: ClassVar[Mapping[str, str]] = {}  # for each of a recipe's optional modules, if it does not load
 
@@ -135,6 +137,7 @@ class Stack:
         return {
             "name": self.name,
             "probe": self.probe,
+            "tunings": {f"{self.name}.{name}": f"{self.probe_package}.{name}" for name in self.tunings},
             "pci_vendor": self.pci_vendor,
             "pci_classes": [],
             "modules": "",
@@ -360,6 +363,19 @@ class NicStack(Stack):
     def devices(self, facts: Facts) -> Recipe:
         """For RDMA devices that software makes."""
         return Recipe()
+
+    def qos(self, port: RdmaPort, interface: str, qos: Qos) -> list[Tuning]:
+        """What gives one physical interface of a rail these queues. By default its module `qos` does, if it has one."""
+        if "qos" not in self.tunings:
+            return []
+        path = port["pci"]["path"] if port["pci"] else []
+        options = {"interface": interface, "device": port["device"], "port": port["port"], "path": path, "qos": qos}
+        name = f"QoS on {interface}"
+        return [Tuning(kind=f"{self.name}.qos", name=name, options=options, interfaces=[interface], is_file=False)]
+
+    def qos_limit(self, facts: Facts, qos: Qos) -> str | None:
+        """What of that cannot be set on this host, as a sentence."""
+        return None if "qos" in self.tunings else f"railup sets no queues on {self.name} rails."
 
     def access(self, facts: Facts) -> Access:
         """The folder, not its nodes: Docker reads it at each start, and a reboot can change what is in it."""

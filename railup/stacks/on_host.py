@@ -12,6 +12,7 @@ def described() -> list[HostStack]:
 
 
 def host_source() -> str:
-    """The imports never run, and make the probes travel. Each is imported when it is needed, and may then fail."""
-    imports = "".join(f"    import {stack['probe']}\n" for stack in described() if stack["probe"])
+    """The imports never run, and make the code travel. Each module is imported when needed, and may then fail."""
+    modules = (module for stack in described() for module in (stack["probe"], *stack["tunings"].values()) if module)
+    imports = "".join(f"    import {module}\n" for module in modules)
     return f"if False:\n{imports}\n\ndef described():\n    return {described()!a}\n"

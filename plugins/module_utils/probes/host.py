@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Optional
 
 from .. import background
 from ..machine import Machine
-from . import cluster, gpu, network, pci, rdma, site, stacks, system
+from . import cluster, gpu, network, pci, rails, rdma, site, stacks, system
 from . import docker as docker_probe
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def read(folder: str, named: Optional[site.Named] = None) -> "SurveyResult[Surve
         readings = stacks.read(machine)
     except stacks.ProbeFailed as error:
         return {"failed": True, "msg": str(error), "refusal": list(error.refusal.args)}
-    stored = cluster.probe(machine, folder)
+    stored, verbs = cluster.probe(machine, folder), rdma.probe(machine)
     found: Survey = {
         "system": system.probe(machine),
         "network": network.probe(machine),
@@ -38,7 +38,8 @@ def read(folder: str, named: Optional[site.Named] = None) -> "SurveyResult[Surve
         "pci": pci.probe(machine),
         "gpu": {**gpu.probe(machine, readings), "holders": stacks.holders(machine)},
         "vendors": stacks.states(readings),
-        "rdma": rdma.probe(machine),
+        "rdma": verbs,
+        "rails": rails.probe(machine, verbs["ports"]),
         "cluster": stored,
         "site": site.probe(machine, stored["record"], named),
     }

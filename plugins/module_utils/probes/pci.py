@@ -52,7 +52,7 @@ def describe(machine: Machine, folder: str) -> "PciDevice":
         # A virtual function has no link of its own.
         "link": _link(machine, folder + "/physfn" if physical else folder),
         "bridges": [
-            {**_link(machine, bridge), "acs": _acs_control(machine, bridge)} for bridge in above if "." in bridge[-2:]
+            {**_link(machine, bridge), "acs": acs_control(machine, bridge)} for bridge in above if "." in bridge[-2:]
         ],
     }
 
@@ -73,14 +73,21 @@ def _width(machine: Machine, path: str) -> Optional[int]:
     return lanes if lanes and lanes <= 32 else None
 
 
-def _acs_control(machine: Machine, folder: str) -> Optional[int]:
+def acs_control(machine: Machine, folder: str) -> Optional[int]:
     """The ACS control register: 0 if the bridge has none, and None if this user may not read that far."""
+    offset = acs_offset(machine, folder)
+    register = machine.part(folder + "/config", offset, 2) if offset else b""
+    return int.from_bytes(register, "little") if len(register) == 2 or offset == 0 else None
+
+
+def acs_offset(machine: Machine, folder: str) -> Optional[int]:
+    """Where that register is, with 0 and None as above."""
     offset = FIRST_EXTENDED_CAPABILITY
     try:
         for _ in range(MOST_CAPABILITIES):
             (header,) = struct.unpack("<I", machine.part(folder + "/config", offset, 4))
             if header & 0xFFFF == ACS_CAPABILITY:
-                return int(struct.unpack("<H", machine.part(folder + "/config", offset + 6, 2))[0])
+                return offset + 6
             offset = header >> 20 & 0xFFC
             if offset < FIRST_EXTENDED_CAPABILITY or header == 0xFFFFFFFF:
                 break

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, Dict, Iterator, List, NamedTuple, Optiona
 from .. import background, run_summaries
 from ..consent import claims, work
 from ..containers import builds
-from ..errors import Failure
+from ..errors import Failure, Refusal
 from ..machine import Machine, execute
+from ..rails import store
 
 if TYPE_CHECKING:
     from railup.model.results import Purge
@@ -45,7 +46,7 @@ def run(cluster: str, check: bool) -> Dict[str, Any]:
         records = _records(machine)
         others = _others(machine, cluster, records)
         leftovers = [*_workloads(machine, cluster, records, others), *_images(machine, others)]
-        for item in [*leftovers, *_logs_and_caches(machine, cluster, others)]:
+        for item in [*leftovers, *_logs_and_caches(machine, cluster, others), *_rails(machine, cluster, others, check)]:
             if item.kept_as:
                 purge["stays"].append({"kind": item.kind, "name": item.name, "why": item.kept_as})
                 continue
@@ -130,6 +131,22 @@ def _logs_and_caches(machine: Machine, cluster: str, others: Others) -> Iterator
             yield Leftover("cache", path, "a build is at work in it")
         else:
             yield Leftover("cache", path, _why_kept(machine, path, others))
+
+
+def _rails(machine: Machine, cluster: str, others: Others, check: bool) -> Iterator[Leftover]:
+    """The step `rails` has taken the set-up itself back, and left an empty record."""
+    try:
+        record = store.load(machine)
+    except Refusal:
+        yield Leftover("rails' set-up", store.TOP, "its record cannot be read")
+        return
+    if record:
+        owner, why = record["setup"]["cluster"], None
+        if owner != cluster or others.clusters:
+            why = f"the cluster {owner} made it" if owner != cluster else f"the cluster {others.clusters[0]} may use it"
+        elif not check:
+            why = "it was not taken back"
+        yield Leftover("rails' set-up", store.TOP, None if store.is_empty(record["setup"]) else why)
 
 
 def _why_kept(machine: Machine, path: str, others: Others) -> Optional[str]:

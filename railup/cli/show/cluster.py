@@ -38,6 +38,7 @@ def provision(result: Result[ProvisionResult]) -> None:
     ready = sum(host["ready"] for host in hosts.values())
     if data["check"]:
         _changes(hosts, {name: host["address"] for name, host in hosts.items()})
+        _diffs({name: host["diff"] for name, host in hosts.items() if "diff" in host})
         say(f"{sum(host['changed'] for host in hosts.values())} changes are due. Nothing was changed.")
     elif ready:
         changes = sum(host["changed"] for host in hosts.values())
@@ -111,6 +112,14 @@ def _changes(hosts: Mapping[str, HostChanges], addresses: Mapping[str, str | Non
     ]
     for names, change in _labelled(changes, is_fleet):
         say(f"{names}: {redact(change)}")
+
+
+def _diffs(diffs: Mapping[str, str]) -> None:
+    shown = list(diffs)[: 1 if len(diffs) > FLEET else None]
+    for name in shown:
+        say(f"The rails' files on {name}:\n{diffs[name].rstrip()}")
+    if len(shown) < len(diffs):
+        say("--json has those of the other hosts.")
 
 
 def _labelled(pairs: list[tuple[str, T]], together: bool) -> list[tuple[str, T]]:

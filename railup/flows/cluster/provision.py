@@ -122,6 +122,8 @@ def _describe(cluster_run: ClusterRun, host: str, check: bool) -> ProvisionedHos
         "container": planned["container"]["name"] if shown else None,
         "image": planned["image"]["tag"] if shown else None,
     }
+    if check and "rails" in planned and planned["rails"]["diff"]:
+        described["diff"] = planned["rails"]["diff"]
     hardware = cluster_run.last_planned(host).get("hardware")
     return {**described, **hardware} if hardware else described
 

@@ -35,6 +35,7 @@ RunData = TypeVar("RunData", bound=RunResult)
 STAGES: dict[PlanStage, str] = {
     "preflight": "Preflight",
     "after drivers": "Drivers",
+    "after rails": "Rails",
     "converge": "Trust",
     "proof": "Proof",
 }

@@ -34,6 +34,7 @@ class Past:
     planned: RoleEntry | None = None  # the entry for which its plan was made
     is_current: bool = False  # the plan's lock holds, and nothing but its own roles has changed the host
     has_new_drivers: bool = False
+    has_new_rails: bool = False
     preflight: RoleEntry | None = None  # the last time that it entered that role, in any play
 
 
@@ -127,12 +128,12 @@ def _inherited(role: RoleInPlay, usual: Mapping[str, object], earlier: GivenSett
 
 
 def _serves(planned: RoleEntry, role: str, seen: GivenSettings, past: Past) -> bool:
-    """Whether the role was foreseen just as it now is. Drivers bring devices, which the later roles must see."""
+    """Whether the role was foreseen just as it now is. Later roles must see what drivers and rails bring."""
     if not past.is_current or planned["seen"].get(role) != seen:
         return False
     applied = list(past.done[len(planned["done"]) :])
     is_its_turn = [*applied, role] == planned["roles"][: len(applied) + 1]
-    return is_its_turn and (role in DRIVER_ROLES or not past.has_new_drivers)
+    return is_its_turn and (role in DRIVER_ROLES or not past.has_new_drivers) and not past.has_new_rails
 
 
 def _merged(host: str, roles: list[RoleInPlay], seen: Mapping[str, GivenSettings]) -> dict[str, Any]:

@@ -87,7 +87,7 @@ def _shared_subnets(facts: HardwareFacts, rails: list[Rail]) -> Iterator[Note]:
             subnets.setdefault(ipaddress.ip_network(f"{rail.address}/{rail.prefix}", False), {})[rail.interface] = rail
     for subnet, sharers in subnets.items():
         lacks = []
-        if subnet.version == 4 and (loose := [name for name in sharers if not _keeps_arp_apart(link_of(facts, name))]):
+        if subnet.version == 4 and (loose := [name for name in sharers if not keeps_arp_apart(link_of(facts, name))]):
             lacks.append(f"arp_ignore and arp_announce are not set for {', '.join(loose)}")
         rules = facts.survey["network"]["rules"]
         unrouted = [name for name, rail in sharers.items() if rules and not _has_own_route(rail, subnet, rules)]
@@ -100,11 +100,12 @@ def _shared_subnets(facts: HardwareFacts, rails: list[Rail]) -> Iterator[Note]:
                 f"The rails on {', '.join(sharers)} share {subnet}, and {'; '.join(lacks)}. Their traffic can go to"
                 " the wrong port.",
                 "Give each rail a subnet of its own. Or set net.ipv4.conf.all.arp_ignore=1 and arp_announce=2, and give"
-                " each a routing table with `ip rule add from ADDRESS table N`.",
+                " each a routing table with `ip rule add from ADDRESS table N`. railup_rail_subnets does both for"
+                " rails that nobody else configures.",
             ).about(*(rail.device for rail in sharers.values()))
 
 
-def _keeps_arp_apart(link: Interface) -> bool:
+def keeps_arp_apart(link: Interface) -> bool:
     return bool((link["arp_ignore"] in (1, 2) or link["arp_filter"]) and link["arp_announce"])
 
 

@@ -1,11 +1,13 @@
 """The rails that work, each with all that is known of it, and what is wrong with those that do not."""
 
 import ipaddress
+from dataclasses import replace
+from itertools import islice
 
 from railup.findings import Finding, error
 from railup.hardware import advice, boards, overrides, pcie
 from railup.hardware.rails import gids, rail_choice, wires
-from railup.hardware.rails.ports import link_of, name_of, needs_gid
+from railup.hardware.rails.ports import has_address, link_of, name_of, needs_gid
 from railup.hardware.rails.rail_choice import Choice
 from railup.hardware.rails.wires import WiredPort
 from railup.stacks.base import NicStack, Rail
@@ -13,6 +15,7 @@ from railup.stacks.facts import HardwareFacts
 
 CHOOSE = "If it is no rail, list those that are in railup_rails; railup_nic: none accepts TCP."
 UNROUTED = "Give its interface an IP address."
+PRIVATE = ("10.101.0.0/16", "172.28.0.0/16", "192.168.0.0/16", "100.96.0.0/16")  # from which subnets are suggested
 
 
 def choose(host: str, facts: HardwareFacts, stack: NicStack) -> tuple[list[Rail], list[Finding]]:
@@ -28,7 +31,7 @@ def examine(host: str, facts: HardwareFacts, stack: NicStack, choice: Choice) ->
     rails, findings = [], _absent(host, facts, choice.meant)
     for port in choice.meant:
         if found := fault(host, facts, stack, port):
-            findings.append(found.about(port["device"]))
+            findings.append(_with_settings(found, facts, stack, port, choice).about(port["device"]))
         else:
             rails.append(_rail(facts, stack, port, choice))
     fastest = max((rail.full_gbps or 0 for rail in rails), default=0)
@@ -44,7 +47,7 @@ def fault(host: str, facts: HardwareFacts, stack: NicStack, port: WiredPort) -> 
     rail = f"The rail {name_of(port)}" + "".join(f" ({name})" for name in port["interfaces"][:1])
     check = advice.on(stack, port["link_layer"], facts.system["virtual"]).link
     if port["state"] == "INIT" and port["link_layer"] == "InfiniBand" and not stack.transport:
-        fix = check if facts.system["virtual"] else "Start a subnet manager on the fabric."
+        fix = check if facts.system["virtual"] else "Start a subnet manager, or set railup_subnet_manager: true."
         return error("no-subnet-manager", host, f"{rail} stays in INIT.", fix)
     if port["state"] != "ACTIVE":
         state = f"is {port['state']}" if port["state"] else "does not show its state"
@@ -60,6 +63,26 @@ def fault(host: str, facts: HardwareFacts, stack: NicStack, port: WiredPort) -> 
         f"in {facts.settings['railup_rail_network']}" if facts.settings["railup_rail_network"] else "beyond link-local"
     )
     return error("no-routable-gid", host, f"{rail} has no RoCE v2 GID {where}.", f"{UNROUTED} {CHOOSE}")
+
+
+def _with_settings(found: Finding, facts: HardwareFacts, stack: NicStack, port: WiredPort, choice: Choice) -> Finding:
+    """A RoCE rail that nobody has configured has no address, and its interface is often down too."""
+    is_asked = facts.settings["railup_rail_subnets"] or facts.settings["railup_rail_addresses"]
+    if not needs_gid(stack, port) or port["is_iwarp"] or has_address(facts, port) or found.id == "wrong-gid-index":
+        return found
+    if is_asked:
+        return replace(found, fix=f"Run `provision`, which gives it its address. {found.fix}")
+    if any(has_address(facts, other) for other in choice.meant):
+        return found
+    used = [ipaddress.ip_network(item["subnet"], False) for item in facts.survey["network"]["subnets"]]
+    pools = [ipaddress.IPv4Network(text) for text in PRIVATE]
+    pool = next((pool for pool in pools if not any(map(pool.overlaps, used))), pools[0])
+    subnets = ", ".join(map(str, islice(pool.subnets(new_prefix=24), 1, 1 + len(choice.meant))))
+    settings = f"`railup_rail_subnets: [{subnets}]` and `railup_rail_mtu: 4200`"
+    rest = found.fix.removeprefix(f"{UNROUTED} ")
+    return replace(
+        found, fix=f"No rail has an address. `provision` gives them theirs with settings like {settings}. {rest}"
+    )
 
 
 def _absent(host: str, facts: HardwareFacts, meant: list[WiredPort]) -> list[Finding]:

@@ -9,6 +9,8 @@ from .common import GUEST_LINKS, HOST_SUITE, MAX_GUESTS, SPACE, guest_mac, put, 
 
 # The compiler is there already, as unpacking it under emulation takes minutes. The kernel's headers are not.
 GUEST_PACKAGES = "apparmor,dbus,dkms,gcc,initramfs-tools,kmod,linux-image-amd64,make,systemd-sysv,udev"
+# Only systemd-networkd is in use: netplan has no file, and NetworkManager is off.
+OTHER_MANAGERS = "netplan.io,network-manager"
 GUEST_CAN_INSTALL = ["ibverbs-utils", "linux-headers-amd64", "rdma-core"]
 INITRAMFS = "MODULES=list\nCOMPRESS=zstd\nRESUME=none\n"
 BOOT_MODULES = "virtio_pci\nvirtio_blk\next4\ncrc32c_generic\n"
@@ -27,7 +29,7 @@ def main(name: str, mirror: str, mark: str) -> None:
     put(early / "usr/share/initramfs-tools/modules.d/lab", BOOT_MODULES)
     offered = HOST_CAN_INSTALL + GUEST_CAN_INSTALL
     seed = f'--essential-hook=cp -r {early}/. "$1"'
-    bootstrap(HOST_SUITE, root, mirror, f"{HOST_PACKAGES},{GUEST_PACKAGES},zstd", pool, offered, seed)
+    bootstrap(HOST_SUITE, root, mirror, f"{HOST_PACKAGES},{GUEST_PACKAGES},{OTHER_MANAGERS},zstd", pool, offered, seed)
     add_login(root)
 
     put(root / "etc/fstab", "/dev/vda / ext4 defaults 0 0\n")
@@ -39,6 +41,7 @@ def main(name: str, mirror: str, mark: str) -> None:
             network = f"[Match]\nMACAddress={guest_mac(guest, link)}\n[Network]\nAddress={subnet}.{guest}/24\n"
             put(root / f"etc/systemd/network/n{guest}-eth{link}.network", network)
     run("chroot", root, "systemctl", "enable", "systemd-networkd")
+    run("chroot", root, "systemctl", "disable", "NetworkManager")
     run("chroot", root, "systemctl", "mask", "systemd-networkd-wait-online.service", *UNWANTED_UNITS)
 
     (top / "vm").mkdir()

@@ -1,6 +1,7 @@
 """The VM lab's hosts: QEMU guests under software emulation.
 
 eth0 carries SSH and reaches the lab's repositories. eth1, the rail, and eth2 join the two guests.
+So do eth3 and eth4, which are bare: down, and with no address.
 """
 
 import socket
@@ -10,6 +11,7 @@ from pathlib import Path
 from .common import GUEST_LINKS, USER, guest_mac, put, run
 
 MEMORY_MB = 3072
+BARE_LINKS = (3, 4)
 # Under QEMU 7.2, cmpxchg16b can leave garbage in the flags, and the kernel's allocator then dies of a double fault.
 KERNEL_LINE = (
     "root=/dev/vda rw console=ttyS0 net.ifnames=0 mitigations=off quiet panic=5 systemd.default_timeout_start_sec=600"
@@ -19,7 +21,7 @@ KERNEL_LINE = (
 
 def start(roots: Path, lab: Path, count: int, public_key: str) -> list[tuple[str, int]]:
     """Boot the guests, and return where each one's sshd answers."""
-    cables = {link: socket.socketpair() for link in GUEST_LINKS}
+    cables = {link: socket.socketpair() for link in (*GUEST_LINKS, *BARE_LINKS)}
     places = []
     for number in range(1, count + 1):
         name, port = f"n{number}", 2200 + number

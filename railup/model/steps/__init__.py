@@ -5,12 +5,14 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from railup.model.described import HardwareJson, RailJson
+from railup.model.rails import RailToTry
 from railup.model.settings import GivenSettings
 from railup.model.steps.container import ContainerStep, KeptContainer
 from railup.model.steps.image import CdiStep, CheckedItem, CommitStep, ImageOutcome, ImageStep, PrefetchStep, VerifyStep
 from railup.model.steps.install import DockerStep, InstallRole, InstallStep, RebootStep
 from railup.model.steps.members import KeygenStep, LeavingStep, MemberLogin, ProofStep, TeardownStep, TrustStep
 from railup.model.steps.preflight import ListenStep, PortToTry, SourcesStep
+from railup.model.steps.rails import RailsStep
 
 Role = InstallRole | Literal["reboot", "image", "ssh_trust", "container", "teardown"]
 # In a rollout, `drivers` stands for the drivers' roles and the reboot.
@@ -47,6 +49,8 @@ class Steps(TypedDict, total=False):
     nic_driver: InstallStep
     gpu_driver: InstallStep
     reboot: RebootStep
+    rails: RailsStep  # only where a setting asks for it
+    rails_to_try: list[RailToTry]
     gpu_services: InstallStep
     docker: DockerStep
     gpu_toolkit: InstallStep

@@ -6,7 +6,7 @@ from typing_extensions import NotRequired, TypedDict
 
 from railup.model.steps.common import FileToWrite, StepGuard, Upload
 
-InstallRole = Literal["nic_driver", "gpu_driver", "gpu_services", "docker", "gpu_toolkit"]
+InstallRole = Literal["nic_driver", "gpu_driver", "rails", "gpu_services", "docker", "gpu_toolkit"]
 
 
 class RepositoryToAdd(TypedDict):

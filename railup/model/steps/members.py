@@ -1,7 +1,8 @@
 """The input of the roles about membership: `ssh_trust`, `proof`, `teardown` and `workloads`."""
 
-from typing_extensions import TypedDict
+from typing_extensions import NotRequired, TypedDict
 
+from railup.model.rails import RailChange
 from railup.model.steps.common import FileToWrite, StepGuard
 
 
@@ -37,3 +38,4 @@ class TeardownStep(TypedDict):
     folder: str
     workloads: list[str]
     purges: bool
+    rails: NotRequired[RailChange]  # that takes their set-up back

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from railup.inputs.rails import parse_address, parse_subnet
 from railup.model.hardware import Address
 from railup.model.record import MemberEntry
 from railup.plan.host import AnyHost
@@ -28,10 +29,13 @@ def choose(hosts: Sequence[AnyHost], members: Mapping[str, MemberEntry]) -> None
             continue
         kept = members[host.member]["address"] if host.member in members else None
         default = host.survey["network"]["default_interface"]
+        rails = [parse_subnet(text) for text in host.settings["railup_rail_subnets"]]
+        rails += [parse_address(text).own.network for text in host.settings["railup_rail_addresses"]]
         best = min(
             unique,
             key=lambda offer: (
                 offer["address"] != kept,
+                _network(offer) in rails and offer["interface"] != default,
                 _network(offer) not in joined,
                 ipaddress.IPv4Address(offer["address"]).is_global,
                 sharers[_network(offer)] < len(hosts),

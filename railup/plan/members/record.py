@@ -168,7 +168,8 @@ def _is_member(entry: MemberEntry) -> bool:
     keys = (entry["client_key"], entry["host_key"])
     if not isinstance(entry["address"], str) or not isinstance(entry["port"], int):
         return False
-    return bool(ipaddress.IPv4Address(entry["address"])) and all(map(_KEY.fullmatch, keys))
+    addresses = [ipaddress.IPv4Address(entry["address"]), *map(ipaddress.IPv4Interface, entry.get("rails", []))]
+    return all(addresses) and all(map(_KEY.fullmatch, keys))
 
 
 def _common_settings(records: list[_Stored]) -> GivenSettings:

@@ -11,6 +11,7 @@ from railup.plan.host import Host, folder_of
 from railup.plan.members import addresses, record
 from railup.plan.members.cluster import NOT_MADE_YET, Cluster
 from railup.plan.preflight.reach import MOST_PEERS
+from railup.plan.rails.places import applied_links
 
 CLIENT_KEY, HOST_KEY = "id_ed25519", "ssh_host_ed25519_key"
 FOLDERS = (".", "ssh", "mpi")
@@ -42,7 +43,10 @@ Host *
 
 def entry_for(host: Host) -> MemberEntry:
     """The host's line in the table of members."""
-    return {"address": host.address, "port": host.settings["railup_ssh_port"], **keys_of(host)}
+    entry = MemberEntry(address=host.address, port=host.settings["railup_ssh_port"], **keys_of(host))
+    if rails := [link["address"] for link in applied_links(host) if link["address"]]:
+        entry["rails"] = rails
+    return entry
 
 
 def keys_of(host: Host) -> MemberKeys:
@@ -54,7 +58,9 @@ def keys_of(host: Host) -> MemberKeys:
 def is_trusted(host: Host, cluster: Cluster) -> bool:
     """Once `plan_keys` has run: whether it is a member just as it is, with the files that its sshd needs."""
     has_files = all(_is_as(host, f"ssh/{name}", FILE_MODE) for name in ("authorized_keys", "sshd_config"))
-    return has_files and not host.steps["keygen"]["folders"] and cluster.members.get(host.member) == entry_for(host)
+    known = cluster.members.get(host.member)
+    is_known = known is not None and {**known, "rails": []} == {**entry_for(host), "rails": []}
+    return has_files and not host.steps["keygen"]["folders"] and is_known
 
 
 def plan_keys(host: Host, cluster: Cluster) -> None:

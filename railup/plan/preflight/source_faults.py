@@ -51,6 +51,7 @@ PackageSetting = Literal["railup_nic_packages", "railup_gpu_packages", "railup_p
 CHOSEN_BY: dict[str, tuple[SettingName | None, PackageSetting]] = {
     "nic_driver": ("railup_nic_driver_version", "railup_nic_packages"),
     "gpu_driver": (None, "railup_gpu_packages"),
+    "rails": (None, OVERRIDES),
     "gpu_services": (None, OVERRIDES),
     "docker": ("railup_docker_version", OVERRIDES),
     "gpu_toolkit": ("railup_toolkit_version", OVERRIDES),

@@ -11,7 +11,7 @@ import socket
 import struct
 import sys
 import time
-from typing import Set
+from typing import Set, Tuple
 
 TRIES, WAIT_SECONDS = 8, 0.25
 SMALL = 32
@@ -36,7 +36,7 @@ def request(kind: int, number: int, payload: bytes) -> bytes:
     return struct.pack("!BBH", kind, 0, checksum(bytes([kind, 0]) + rest)) + rest
 
 
-def main(interface: str, address: str, peer: str) -> None:
+def ask(interface: str, address: str, peer: str) -> Tuple[int, bool, bool, str]:
     family = socket.AF_INET6 if ":" in peer else socket.AF_INET
     protocol, level, option, asks, answers, headers = ICMP[family]
     with open(f"/sys/class/net/{interface}/mtu") as file:
@@ -62,8 +62,10 @@ def main(interface: str, address: str, peer: str) -> None:
             heard |= {name for name, payload in payloads.items() if message[0] == answers and message[8:] == payload}
         if "full" in heard:
             break
-    print(json.dumps({"mtu": mtu, "full": "full" in heard, "small": bool(heard), "error": error}))
+    sender.close()
+    listener.close()
+    return mtu, "full" in heard, bool(heard), error
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    print(json.dumps(dict(zip(("mtu", "full", "small", "error"), ask(*sys.argv[1:])))))

@@ -6,7 +6,7 @@ from typing import Any
 from railup.inputs.rules import INTERFACE, PACKAGES, SHA256, URL, VERSION, Rule, between, matches
 from railup.settings import catalogue
 
-CHECKS = ("image", "mirror", "packages")
+CHECKS = ("addresses", "image", "mirror", "packages")
 RUN_ONLY = {
     "railup_allow_busy",
     "railup_allow_reboot",

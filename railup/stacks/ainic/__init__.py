@@ -20,6 +20,7 @@ class Ainic(NicStack):
     pci_devices = ("1002",)
     ethernet_module = "ionic"
     rdma_module = "ionic_rdma"
+    tunings = ("qos",)
     drivers = ("ainic", "inbox")
     counters = (Counter("hw_counters/tx_rdma_ucast_bytes", 1),)
     trouble_counters = troubles(

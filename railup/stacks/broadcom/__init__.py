@@ -1,5 +1,7 @@
 """Broadcom Thor: the kernel's bnxt_re, or Broadcom's DKMS packages."""
 
+from railup.model.hardware import RdmaPort
+from railup.model.rails import Qos, Tuning
 from railup.stacks.base import NicStack
 from railup.stacks.broadcom.image import BroadcomImage
 from railup.stacks.broadcom.tables import PACKAGES, RELEASE, THOR2
@@ -16,6 +18,7 @@ class Broadcom(NicStack):
     pci_devices = ("1750", "1760")
     ethernet_module = "bnxt_en"
     rdma_module = "bnxt_re"
+    tunings = ("qos", "conf")
     drivers = ("inbox", "broadcom")
     trouble_counters = troubles(
         errors="to_retransmits max_retry_exceeded seq_err_naks_rcvd oos_drop_count rx_roce_discards",
@@ -50,6 +53,17 @@ class Broadcom(NicStack):
             )
             raise Unsupported(evidence, fix, "unsupported-kernel")
         return super().inbox(facts)
+
+    def qos(self, port: RdmaPort, interface: str, qos: Qos) -> list[Tuning]:
+        conf = Tuning(
+            kind="broadcom.conf", name="QoS in bnxt_re.conf", options={"qos": qos}, interfaces=[], is_file=True
+        )
+        return [*super().qos(port, interface, qos), conf]
+
+    def qos_limit(self, facts: Facts, qos: Qos) -> str | None:
+        if not self.runs_kernels_driver(facts):
+            return None
+        return "The kernel's own driver cannot set ECN, so the firmware's value stays."
 
     def has_vendor_driver(self, facts: Facts, driver: str) -> bool:
         return "bnxt-re-dkms" in facts.packages

@@ -2,6 +2,7 @@
 
 from railup.model.hardware import PciDevice
 from railup.model.host_stacks import HostStack
+from railup.model.rails import Qos
 from railup.stacks.base import NicStack, Rail
 from railup.stacks.checkup import Check, Readings
 from railup.stacks.counters import Counter, troubles
@@ -26,6 +27,7 @@ class Mellanox(NicStack):
         {"name": "mlxlink", "command": ["mlxlink", "-d", "{}", "-m", "-c"], "paths": "/sys/class/infiniband/mlx5_*"},
     )
     health_questions, pasted = optics.QUESTIONS, optics.PASTED
+    tunings = ("qos",)
     drivers = ("inbox", "doca", "mlnx-ofed")
     counters = (Counter("counters/port_xmit_data", 4),)
     trouble_counters = troubles(
@@ -56,6 +58,11 @@ class Mellanox(NicStack):
 
     def checkup(self, facts: HardwareFacts, rails: list[Rail], readings: Readings) -> list[Check]:
         return optics.checkup([rail.device for rail in rails], readings)
+
+    def qos_limit(self, facts: Facts, qos: Qos) -> str | None:
+        if facts.survey["rdma"]["ofed"]:
+            return None
+        return "The kernel's own driver cannot set ECN or the DSCP of CNPs, so the firmware's values stay."
 
     def has_vendor_driver(self, facts: Facts, driver: str) -> bool:
         ofed, has_doca = facts.survey["rdma"]["ofed"], "doca-ofed" in facts.packages

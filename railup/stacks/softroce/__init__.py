@@ -1,5 +1,7 @@
 """Soft-RoCE: the kernel's RDMA over any Ethernet interface. It is never detected on the bus, only asked for."""
 
+from itertools import count
+
 from railup.inputs.rules import INTERFACE
 from railup.model.hardware import PciDevice, RdmaPort
 from railup.model.host_stacks import HostStack
@@ -24,6 +26,12 @@ class SoftRoce(NicStack):
     trouble_counters = troubles(errors="retry_exceeded_err retry_rnr_exceeded_err send_err link_downed")
     settings = (
         Setting("railup_softroce_interface", description="The Ethernet interface for Soft-RoCE.", rule=INTERFACE),
+        Setting(
+            "railup_softroce_interfaces",
+            description="Several such interfaces, in the rails' order. It goes before `railup_softroce_interface`.",
+            type="list",
+            rule=(lambda names: all(map(INTERFACE[0], names)), "a list of interfaces' names"),
+        ),
     )
 
     def for_hosts(self) -> HostStack:
@@ -37,15 +45,19 @@ class SoftRoce(NicStack):
 
     def devices(self, facts: Facts) -> Recipe:
         ports = facts.survey["rdma"]["ports"]
-        if not facts.settings["railup_softroce_interface"] and any(map(self.owns, ports)):
+        several = list(dict.fromkeys(facts.settings["railup_softroce_interfaces"] or []))
+        if not (several or facts.settings["railup_softroce_interface"]) and any(map(self.owns, ports)):
             return Recipe()
-        interface = facts.required("softroce_interface", "Soft-RoCE needs an Ethernet interface to run on.")
-        if interface not in facts.survey["network"]["interfaces"]:
-            raise Unsupported(f"The host has no interface {interface}.", "Correct railup_softroce_interface.")
-        there = next((port["device"] for port in ports if self.owns(port) and interface in port["interfaces"]), None)
-        taken = {port["device"] for port in ports}
-        name = there or next(f"rxe{number}" for number in range(len(taken) + 1) if f"rxe{number}" not in taken)
-        return Recipe(at_boot=[ADD_LINK.format(name=name, interface=interface)], run_now=not there)
+        interfaces = several or [
+            facts.required("softroce_interface", "Soft-RoCE needs an Ethernet interface to run on.")
+        ]
+        if absent := [name for name in interfaces if name not in facts.survey["network"]["interfaces"]]:
+            fix = f"Correct railup_softroce_interface{'s' * bool(several)}."
+            raise Unsupported(f"The host has no interface {absent[0]}.", fix)
+        there = {name: port["device"] for port in ports if self.owns(port) for name in port["interfaces"]}
+        free = (f"rxe{number}" for number in count() if f"rxe{number}" not in {port["device"] for port in ports})
+        commands = [ADD_LINK.format(name=there.get(name) or next(free), interface=name) for name in interfaces]
+        return Recipe(at_boot=commands, run_now=not there.keys() >= {*interfaces})
 
     def mpi_environment(self, rail: Rail) -> dict[str, str]:
         return super().mpi_environment(rail) | {"UCX_UD_VERBS_ETH_DGID_CHECK": "n"}

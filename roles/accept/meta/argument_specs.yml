@@ -75,6 +75,7 @@ argument_specs:
       railup_rail_count: {type: raw, description: See the role proof.}
       railup_rail_gbps: {type: raw, description: See the role proof.}
       railup_rail_network: {type: raw, description: See the role survey.}
+      railup_rail_qos: {type: raw, description: See the role rails.}
       railup_retests: {type: raw, description: See the role proof.}
       railup_single_host_busbw: {type: raw, description: See the role proof.}
       railup_traffic_class: {type: raw, description: See the role survey.}

@@ -53,3 +53,4 @@ argument_specs:
       railup_required_stacks: {type: raw, description: See the role gpu_driver.}
       railup_skip_checks: {type: raw, description: See the role preflight.}
       railup_softroce_interface: {type: raw, description: See the role nic_driver.}
+      railup_softroce_interfaces: {type: raw, description: See the role nic_driver.}

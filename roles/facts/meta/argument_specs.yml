@@ -13,4 +13,5 @@ argument_specs:
       railup_cluster_network: {type: raw, description: See the role preflight.}
       railup_env: {type: raw, description: See the role survey.}
       railup_rail_network: {type: raw, description: See the role survey.}
+      railup_rail_qos: {type: raw, description: See the role rails.}
       railup_traffic_class: {type: raw, description: See the role survey.}

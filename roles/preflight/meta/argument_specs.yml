@@ -34,7 +34,7 @@ argument_specs:
         type: int
       railup_skip_checks:
         description: 'What preflight leaves out in this run, should it refuse a host wrongly: resolving the `packages`,
-          asking for the `image`, or trying the `mirror` of the image''s build.'
+          asking for the `image`, trying the `mirror` of the image''s build, or asking the rails who has their `addresses`.'
         type: list
         elements: str
         default: []

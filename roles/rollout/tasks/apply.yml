@@ -18,3 +18,10 @@
   when:
     - __railup_entered.rounds | length == 0 and __railup_entered.role not in ['survey', 'preflight']
     - not (__railup_has_plan and railup_plan.skipped)
+
+- name: Prove the rails, unless the role proof is yet to
+  ansible.builtin.include_role:
+    name: railup.cluster.proof
+    tasks_from: apply
+    rolespec_validate: false
+  when: __railup_entered.role == 'rails' and 'proof' not in __railup_resolved.scope and not railup_plan.skipped

@@ -53,6 +53,11 @@
         path: "{{ railup_plan.teardown.folder }}"
         state: absent
 
+    - name: Take the rails' set-up back, and confirm that over a new login
+      railup.cluster.rails:
+        change: "{{ railup_plan.teardown.rails }}"
+      when: railup_plan.teardown.rails is defined
+
     - name: Remove the images, logs, caches and work folders
       railup.cluster.purge:
         cluster: "{{ railup_plan.leaving.cluster }}"
