@@ -23,6 +23,7 @@ from railup.plan.outline import (
     unknown_members,
 )
 from railup.plan.preflight import reach, readiness, sources, space, systems
+from railup.plan.rails import places
 from railup.plan.rails import proof as rail_proof
 from railup.plan.rails import setup as rail_setup
 from railup.settings import run_settings
@@ -49,7 +50,7 @@ def plan(hosts: list[Host], context: Context) -> Plan:
         result.warn_of_unfinished_removals(context)
         return result
     with scope.planning([host for host in usable if not _shares_image(host)], *JOINING):
-        addresses.choose(usable, cluster.members)
+        addresses.choose(usable, cluster.members, {one for host in usable for one in places.applied_addresses(host)})
     supported = [host for host in usable if systems.is_supported(host)]
     for host in supported:
         hardware.detect(host)

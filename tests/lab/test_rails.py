@@ -121,7 +121,8 @@ def test_a_miscabled_host_and_a_small_mtu_are_named_and_their_peers_are_not(lab)
 def test_a_shared_subnet_gets_wrong_arp_answers_by_hand_and_none_from_railup(lab):
     for host in lab.hosts:
         cable(lab, host, "rail1", "rail1")
-    by_hand = "ip link set rail1 up; ip link set rail2 up; ip a add 10.101.0.{0}/24 dev rail1; ip a add 10.101.0.{1}/24 dev rail2"
+    by_hand = "ip link set rail1 up; ip a add 10.101.0.{0}/24 dev rail1"
+    by_hand += "; ip link set rail2 up; ip a add 10.101.0.{1}/24 dev rail2"
     lab.sh("n1", by_hand.format(1, 129))
     lab.sh("n2", by_hand.format(2, 130))
     try:
@@ -177,9 +178,10 @@ def test_a_change_whose_controller_is_killed_goes_back_to_the_earlier_set_up(lab
     before = network_of(lab, "n1"), lab.sh("n1", "cat /var/lib/railup/rails/rails.json")
     flags = arguments(lab, "--limit=n1", rail_subnets=["10.103.0.0/24"], rail_mtu=4200, rail_rollback_seconds=10)
     run = lab.railup.start(lab.folder / "site.yml", *flags, program=PROGRAMS / "ansible-playbook")
-    lab.sh("n1", f"timeout 120 sh -c 'until test -e {PENDING}; do sleep 0.01; done'")
+    waited = lab.ssh("n1", f"timeout 40 sh -c 'until test -e {PENDING}; do sleep 0.01; done'")
     os.killpg(run.pid, signal.SIGKILL)
-    run.communicate()
+    said = run.communicate()
+    assert waited.returncode == 0, said[0][-1500:]
     wait_until(lambda: addresses_of(lab, "n1") == ["10.103.0.1/24", "10.103.0.129/24"], 30)
     wait_until(lambda: lab.ssh("n1", f"test -e {PENDING}").returncode)
     assert (network_of(lab, "n1"), lab.sh("n1", "cat /var/lib/railup/rails/rails.json")) == before

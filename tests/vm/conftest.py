@@ -1,4 +1,4 @@
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 
 import pytest
 from support.labs import attached, running_lab
@@ -11,8 +11,12 @@ CONSOLE_CHARACTERS = 12_000
 
 
 def pytest_collection_modifyitems(items):
-    """The GPU stack's tests go last: they leave a guest with GPUs, on which workloads and jobs act otherwise."""
-    items.sort(key=lambda item: item.nodeid.startswith("tests/vm/test_gpu_stack.py"))
+    """The rails' tests go first, as they have guests of their own, and two labs do not fit beside each other.
+
+    The GPU stack's go last: they leave a guest with GPUs, on which workloads and jobs act otherwise.
+    """
+    places = {"tests/vm/test_rails.py": -1, "tests/vm/test_gpu_stack.py": 1}
+    items.sort(key=lambda item: places.get(item.nodeid.partition("::")[0], 0))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -27,6 +31,18 @@ def pytest_runtest_makereport(item):
 
 @pytest.fixture(scope="session")
 def running_guests(tmp_path_factory, pytestconfig):
+    with _running(tmp_path_factory, pytestconfig) as lab:
+        yield lab
+
+
+@pytest.fixture(scope="module")
+def fresh_guests(tmp_path_factory, pytestconfig):
+    with _running(tmp_path_factory, pytestconfig) as lab:
+        yield lab
+
+
+@contextmanager
+def _running(tmp_path_factory, pytestconfig):
     folder, name = tmp_path_factory.mktemp("vm"), pytestconfig.getoption("--vm-lab")
     with nullcontext(_attach(name, folder)) if name else running_lab(folder, 2, "vm", "test-vm") as lab:
         pytestconfig.stash[LAB_NAME] = lab.name

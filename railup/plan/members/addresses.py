@@ -3,7 +3,7 @@
 import ipaddress
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from railup.inputs.rails import parse_address, parse_subnet
 from railup.model.hardware import Address
@@ -14,8 +14,11 @@ HOST_LOCAL = re.compile(r"lo$|docker|br-[0-9a-f]{12}|veth|virbr|lx[cd]br|podman|
 HOW_TO_SET = "Set railup_cluster_network, railup_cluster_interface or railup_cluster_address."
 
 
-def choose(hosts: Sequence[AnyHost], members: Mapping[str, MemberEntry]) -> None:
-    """`members` is the cluster's table so far: a member keeps its address, and a newcomer joins their network."""
+def choose(hosts: Sequence[AnyHost], members: Mapping[str, MemberEntry], of_rails: Collection[str] = ()) -> None:
+    """`members` is the cluster's table so far: a member keeps its address, and a newcomer joins their network.
+
+    `of_rails` has the addresses that railup has given to rails. A cluster address there would freeze them.
+    """
     offers = {host.name: _offers(host) for host in hosts}
     owners = Counter(address for host in hosts for address in {offer["address"] for offer in offers[host.name]})
     sharers = Counter(network for host in hosts for network in {_network(offer) for offer in offers[host.name]})
@@ -35,6 +38,7 @@ def choose(hosts: Sequence[AnyHost], members: Mapping[str, MemberEntry]) -> None
             unique,
             key=lambda offer: (
                 offer["address"] != kept,
+                f"{offer['address']}/{offer['prefix']}" in of_rails,
                 _network(offer) in rails and offer["interface"] != default,
                 _network(offer) not in joined,
                 ipaddress.IPv4Address(offer["address"]).is_global,

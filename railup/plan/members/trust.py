@@ -11,7 +11,7 @@ from railup.plan.host import Host, folder_of
 from railup.plan.members import addresses, record
 from railup.plan.members.cluster import NOT_MADE_YET, Cluster
 from railup.plan.preflight.reach import MOST_PEERS
-from railup.plan.rails.places import applied_links
+from railup.plan.rails.places import applied_addresses
 
 CLIENT_KEY, HOST_KEY = "id_ed25519", "ssh_host_ed25519_key"
 FOLDERS = (".", "ssh", "mpi")
@@ -43,8 +43,9 @@ Host *
 
 def entry_for(host: Host) -> MemberEntry:
     """The host's line in the table of members."""
-    entry = MemberEntry(address=host.address, port=host.settings["railup_ssh_port"], **keys_of(host))
-    if rails := [link["address"] for link in applied_links(host) if link["address"]]:
+    keys, port = keys_of(host), host.settings["railup_ssh_port"]
+    entry = MemberEntry(address=host.address, port=port, client_key=keys["client_key"], host_key=keys["host_key"])
+    if rails := applied_addresses(host):
         entry["rails"] = rails
     return entry
 

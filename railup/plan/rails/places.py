@@ -62,6 +62,10 @@ def applied_links(host: Host) -> list[RailLink]:
     return applied["links"] if applied else []
 
 
+def applied_addresses(host: Host) -> list[str]:
+    return [link["address"] for link in applied_links(host) if link["address"]]
+
+
 def applied_link(host: Host, place: Place) -> RailLink | None:
     """By its interface, or by its place if a new driver has renamed that."""
     links, present = applied_links(host), host.survey["rails"]["links"]
