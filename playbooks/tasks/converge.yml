@@ -27,7 +27,7 @@
 
     - name: Set the rails up, and plan again with their addresses
       ansible.builtin.include_tasks: rails.yml
-      when: __railup_planned.rounds | selectattr('role', 'eq', 'rails') | length > 0
+      when: __railup_planned.rounds | selectattr('role', 'eq', 'rails') | list | length > 0
 
     # The list is the same for every host: Ansible does not keep the order of includes that differ by host.
     - name: Apply the plan
@@ -35,7 +35,7 @@
         name: railup.cluster.rollout
         tasks_from: "{{ 'batch' if __railup_round.of > 1 else 'role' }}"
         rolespec_validate: false
-      loop: "{{ __railup_planned.rounds | rejectattr('role', 'eq', 'rails') }}"
+      loop: "{{ __railup_planned.rounds | rejectattr('role', 'eq', 'rails') | list }}"
       loop_control:
         loop_var: __railup_round
 

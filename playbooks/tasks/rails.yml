@@ -4,7 +4,7 @@
     name: railup.cluster.rollout
     tasks_from: "{{ 'batch' if __railup_round.of > 1 else 'role' }}"
     rolespec_validate: false
-  loop: "{{ __railup_planned.rounds | selectattr('role', 'eq', 'rails') }}"
+  loop: "{{ __railup_planned.rounds | selectattr('role', 'eq', 'rails') | list }}"
   loop_control:
     loop_var: __railup_round
 

@@ -20,5 +20,5 @@ OF_RAILS = replace(HELD_BACK, evidence="Its rails were left as they are, as anot
 
 class ActionModule(Action):
     def act(self, args: dict[str, Any], variables: Any, request: PlaybookRequest) -> dict[str, Any]:
-        held = OF_RAILS if args["role"] == "rails" else HELD_BACK
+        held = OF_RAILS if args.get("role") == "rails" else HELD_BACK
         return {} if args["may_begin"] else {"failed": True, "msg": held.evidence, "finding": held.as_json()}

@@ -11,7 +11,6 @@ options:
   role:
     description: The role whose batch it is.
     type: str
-    required: true
   may_begin:
     description: Whether enough hosts are left.
     type: bool

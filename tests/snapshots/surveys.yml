@@ -912,7 +912,8 @@ one host has faults:
       step: null
     - device: '0000:22:00.0'
       evidence: 'ACS is on at the PCIe switch ports 0000:22:00.0, which sends GPUDirect traffic through the processor: a job runs slowly, hangs, or fails with a local protection error.'
-      fix: Unless the host runs virtual machines, turn ACS off in its firmware, or until the next boot with `setpci -s ADDRESS ECAP_ACS+0x6.w=0000`. That weakens the isolation between devices.
+      fix: Unless the host runs virtual machines, turn ACS off in its firmware, with railup_disable_acs, or until the next boot with `setpci -s ADDRESS ECAP_ACS+0x6.w=0000`. That weakens the isolation between
+        devices.
       host: h2
       id: acs-enabled
       severity: warning

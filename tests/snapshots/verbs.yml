@@ -552,7 +552,7 @@ provision, a host joins:
       Subsystem sftp internal-sftp
   unknown: []
 provision, after drivers:
-  cluster:
+  cluster: &provision-after-drivers-cluster
     aside: {}
     generation: 1
     id: 0123456789abcdef
@@ -599,7 +599,7 @@ provision, after drivers:
       reboot: *provision-a-host-joins-reboot
       roles: *provision-a-host-joins-roles
       skipped: false
-      sources:
+      sources: &provision-after-drivers-sources_
         manager: apt
         sources:
           build_mirrors: [{is_needed: true, url: 'http://archive.ubuntu.com'}]
@@ -637,7 +637,7 @@ provision, after drivers:
   - {batch: 1, least_left: 1, of: 1, role: image}
   - {batch: 1, least_left: 1, of: 1, role: ssh_trust}
   - {batch: 1, least_left: 1, of: 1, role: container}
-  shared:
+  shared: &provision-after-drivers-shared
     cluster.json: |-
       {
         "changed": {
@@ -654,6 +654,734 @@ provision, after drivers:
     ssh/known_hosts: |
       [10.0.0.1]:2222 ssh-ed25519 NotMadeYet
     ssh/sshd_config: *provision-a-host-joins-ssh-sshd_config
+  unknown: []
+provision, rails under networkd:
+  cluster: *provision-after-drivers-cluster
+  driver_rounds: []
+  findings: &provision-rails-under-networkd-findings
+  - evidence: 'On every port of the rails, the switches must: carry packets of 4200 bytes, without their Ethernet headers; trust DSCP, and put DSCP 26 in priority 3; put DSCP 48 in priority 6, and serve
+      that first; have PFC on for priority 3 alone; mark priority 3 with ECN.'
+    fix: railup changes no switch. Have them set so.
+    host: null
+    id: switch-settings
+    severity: info
+    step: null
+  go: true
+  has_hardware: true
+  hosts:
+    h1:
+      address: 10.0.0.1
+      batch: &provision-rails-under-networkd-batch {container: 1, docker: 1, gpu_services: 1, gpu_toolkit: 1, image: 1, rails: 1, ssh_trust: 1}
+      changes:
+      - {role: rails, what: 'Give rail 1 (rail0) the address 10.101.1.1/31, the gateway 10.101.1.0, table 101, MTU 4200, through networkd'}
+      - {role: rails, what: 'Give rail 2 (rail1) the address 10.101.2.1/31, the gateway 10.101.2.0, table 102, MTU 4200, through networkd'}
+      - &provision-rails-under-networkd-changes-2 {role: rails, what: 'Set ARP on rail0: arp_ignore 1, arp_announce 2, rp_filter 2'}
+      - &provision-rails-under-networkd-changes-3 {role: rails, what: 'Set ARP on rail1: arp_ignore 1, arp_announce 2, rp_filter 2'}
+      - &provision-rails-under-networkd-changes-4 {role: rails, what: 'Set QoS on rail0: dscp 26, priority 3, cnp_dscp 48, cnp_priority 6, pfc true, ecn true'}
+      - &provision-rails-under-networkd-changes-5 {role: rails, what: 'Set QoS on rail1: dscp 26, priority 3, cnp_dscp 48, cnp_priority 6, pfc true, ecn true'}
+      - role: rails
+        what: Write /etc/systemd/network/09-railup-rail0.network, /etc/systemd/network/09-railup-rail1.network, /etc/sysctl.d/90-railup-rails.conf, /etc/systemd/system/railup-rails.service
+      - *provision-a-host-joins-changes-0_
+      - *provision-a-host-joins-changes-1
+      - *provision-a-host-joins-changes-2
+      - *provision-a-host-joins-changes-3
+      - *provision-a-host-joins-changes-4
+      - *provision-a-host-joins-changes-5
+      - *provision-a-host-joins-changes-6
+      - *provision-a-host-joins-changes-7
+      - *provision-after-drivers-changes-8
+      - *provision-after-drivers-changes-9
+      container: *provision-a-host-joins-container
+      docker: *provision-a-host-joins-docker_
+      findings: &provision-rails-under-networkd-findings_
+      - evidence: The kernel's own driver cannot set ECN or the DSCP of CNPs, so the firmware's values stay.
+        fix: Jobs get the traffic class 106 all the same. The vendor's own driver may set more.
+        host: h1
+        id: qos-not-set
+        severity: warning
+        step: null
+      generation: null
+      gpu_driver: *provision-a-host-joins-gpu_driver
+      gpu_services: *provision-a-host-joins-gpu_services
+      gpu_toolkit: *provision-a-host-joins-gpu_toolkit
+      hardware: *provision-a-host-joins-hardware
+      image: *provision-a-host-joins-image_
+      interface: eth0
+      keygen: *provision-a-host-joins-keygen_
+      login: {address: 10.0.0.1, name: h1, port: 2222}
+      logins: [{address: 10.0.0.1, name: h1, port: 2222}]
+      member: h1
+      nic_driver: *provision-a-host-joins-gpu_driver
+      proof: *provision-a-host-joins-proof
+      proxy: {}
+      rails:
+        change:
+          has_consent: false
+          probes: true
+          seconds: 90
+          setup:
+            cluster: default
+            files:
+              /etc/sysctl.d/90-railup-rails.conf: &provision-rails-under-networkd--etc-sysctl-d-90-railup-rails-conf |
+                # Written by railup, which writes it again if it is changed. `teardown --purge` removes it.
+                net/ipv4/conf/rail0/arp_announce = 2
+                net/ipv4/conf/rail0/arp_ignore = 1
+                net/ipv4/conf/rail0/rp_filter = 2
+                net/ipv4/conf/rail1/arp_announce = 2
+                net/ipv4/conf/rail1/arp_ignore = 1
+                net/ipv4/conf/rail1/rp_filter = 2
+              /etc/systemd/network/09-railup-rail0.network: |
+                # Written by railup, which writes it again if it is changed. `teardown --purge` removes it.
+                [Match]
+                Name=rail0
+
+                [Link]
+                RequiredForOnline=no
+                MTUBytes=4200
+
+                [Network]
+                ConfigureWithoutCarrier=yes
+                IPv6AcceptRA=no
+                Address=10.101.1.1/31
+
+                [Route]
+                Destination=10.101.1.0/31
+                Scope=link
+                Table=101
+
+                [Route]
+                Destination=0.0.0.0/0
+                Gateway=10.101.1.0
+                Table=101
+
+                [RoutingPolicyRule]
+                From=10.101.1.1/32
+                Table=101
+                Priority=1001
+              /etc/systemd/network/09-railup-rail1.network: |
+                # Written by railup, which writes it again if it is changed. `teardown --purge` removes it.
+                [Match]
+                Name=rail1
+                [8 lines as above, a8317248]
+                Address=10.101.2.1/31
+
+                [Route]
+                Destination=10.101.2.0/31
+                Scope=link
+                Table=102
+
+                [Route]
+                Destination=0.0.0.0/0
+                Gateway=10.101.2.0
+                Table=102
+
+                [RoutingPolicyRule]
+                From=10.101.2.1/32
+                Table=102
+                Priority=1002
+              /etc/systemd/system/railup-rails.service: &provision-rails-under-networkd--etc-systemd-system-railup-rails-service |-
+                # Written by railup, which writes it again if it is changed. `teardown --purge` removes it.
+                [Unit]
+                Description=railup: set the rails' QoS, ACS and subnet manager
+                After=network.target openibd.service
+                [4 lines as above, 784db542]
+                ExecStart=/usr/bin/python3 -I /var/lib/railup/rails/at_boot.py
+                [4 lines as above, 5101bdce]
+            links:
+            - address: 10.101.1.1/31
+              backend: networkd
+              file: /etc/systemd/network/09-railup-rail0.network
+              gateway: 10.101.1.0
+              interface: rail0
+              manager: networkd
+              mtu: 4200
+              rail: 1
+              table: 101
+            - address: 10.101.2.1/31
+              backend: networkd
+              file: /etc/systemd/network/09-railup-rail1.network
+              gateway: 10.101.2.0
+              interface: rail1
+              manager: networkd
+              mtu: 4200
+              rail: 2
+              table: 102
+            tunings: &provision-rails-under-networkd-tunings
+            - {interfaces: [], is_file: false, kind: sysctl, name: ARP on rail0, options: {interface: rail0, values: {arp_announce: '2', arp_ignore: '1', rp_filter: '2'}}}
+            - {interfaces: [], is_file: false, kind: sysctl, name: ARP on rail1, options: {interface: rail1, values: {arp_announce: '2', arp_ignore: '1', rp_filter: '2'}}}
+            - interfaces: [rail0]
+              is_file: false
+              kind: mellanox.qos
+              name: QoS on rail0
+              options:
+                device: rdma0
+                interface: rail0
+                path: ['pci0000:10', '0000:10:01.0', '0000:11:00.0', '0000:12:01.0', '0000:14:00.0']
+                port: 1
+                qos: &provision-rails-under-networkd-qos {cnp_dscp: 48, cnp_priority: 6, dscp: 26, ecn: true, pfc: true, priority: 3}
+            - interfaces: [rail1]
+              is_file: false
+              kind: mellanox.qos
+              name: QoS on rail1
+              options:
+                device: rdma1
+                interface: rail1
+                path: ['pci0000:20', '0000:20:01.0', '0000:21:00.0', '0000:22:01.0', '0000:24:00.0']
+                port: 1
+                qos: *provision-rails-under-networkd-qos
+          surveyed: null
+        commands: []
+        diff: |
+          --- /etc/systemd/network/09-railup-rail0.network
+          +++ /etc/systemd/network/09-railup-rail0.network
+          @@ -0,0 +1,27 @@
+          +# Written by railup, which writes it again if it is changed. `teardown --purge` removes it.
+          +[Match]
+          +Name=rail0
+          +
+          +[Link]
+          +RequiredForOnline=no
+          +MTUBytes=4200
+          +
+          +[Network]
+          +ConfigureWithoutCarrier=yes
+          +IPv6AcceptRA=no
+          +Address=10.101.1.1/31
+          +
+          +[Route]
+          +Destination=10.101.1.0/31
+          +Scope=link
+          +Table=101
+          +
+          +[Route]
+          +Destination=0.0.0.0/0
+          +Gateway=10.101.1.0
+          +Table=101
+          +
+          +[RoutingPolicyRule]
+          +From=10.101.1.1/32
+          +Table=101
+          +Priority=1001
+          --- /etc/systemd/network/09-railup-rail1.network
+          +++ /etc/systemd/network/09-railup-rail1.network
+          @@ -0,0 +1,27 @@
+          +# Written by railup, which writes it again if it is changed. `teardown --purge` removes it.
+          +[Match]
+          +Name=rail1
+          +
+          +[Link]
+          +RequiredForOnline=no
+          +MTUBytes=4200
+          +
+          +[Network]
+          +ConfigureWithoutCarrier=yes
+          +IPv6AcceptRA=no
+          +Address=10.101.2.1/31
+          +
+          +[Route]
+          +Destination=10.101.2.0/31
+          +Scope=link
+          +Table=102
+          +
+          +[Route]
+          +Destination=0.0.0.0/0
+          +Gateway=10.101.2.0
+          +Table=102
+          +
+          +[RoutingPolicyRule]
+          +From=10.101.2.1/32
+          +Table=102
+          +Priority=1002
+          --- /etc/sysctl.d/90-railup-rails.conf
+          +++ /etc/sysctl.d/90-railup-rails.conf
+          @@ -0,0 +1,7 @@
+          +# Written by railup, which writes it again if it is changed. `teardown --purge` removes it.
+          +net/ipv4/conf/rail0/arp_announce = 2
+          +net/ipv4/conf/rail0/arp_ignore = 1
+          +net/ipv4/conf/rail0/rp_filter = 2
+          +net/ipv4/conf/rail1/arp_announce = 2
+          +net/ipv4/conf/rail1/arp_ignore = 1
+          +net/ipv4/conf/rail1/rp_filter = 2
+          --- /etc/systemd/system/railup-rails.service
+          +++ /etc/systemd/system/railup-rails.service
+          @@ -0,0 +1,12 @@
+          +# Written by railup, which writes it again if it is changed. `teardown --purge` removes it.
+          +[Unit]
+          +Description=railup: set the rails' QoS, ACS and subnet manager
+          +After=network.target openibd.service
+          +
+          +[Service]
+          +Type=oneshot
+          +RemainAfterExit=yes
+          +ExecStart=/usr/bin/python3 -I /var/lib/railup/rails/at_boot.py
+          +
+          +[Install]
+          +WantedBy=multi-user.target
+        ends: &provision-rails-under-networkd-ends
+        - {address: 10.101.1.1/31, device: rdma0, gateway: 10.101.1.0, interface: rail0, mac: '02:00:00:00:00:00', rail: 1}
+        - {address: 10.101.2.1/31, device: rdma1, gateway: 10.101.2.0, interface: rail1, mac: '02:00:00:00:00:01', rail: 2}
+        files: []
+        guards: []
+        initramfs: null
+        job: null
+        manager: apt
+        modules: []
+        optional_modules: []
+        reboot: null
+        repositories: []
+        service_guards: []
+        services: []
+        sysctl: {}
+        upload: null
+      rails_to_try: &provision-rails-under-networkd-rails_to_try
+      - {address: 10.101.1.1, asked: [10.101.1.0, 10.101.2.0], interface: rail0, is_in_vrf: false, peers: []}
+      - {address: 10.101.2.1, asked: [10.101.1.0, 10.101.2.0], interface: rail1, is_in_vrf: false, peers: []}
+      reboot: *provision-a-host-joins-reboot
+      roles: &provision-rails-under-networkd-roles [rails, gpu_services, docker, gpu_toolkit, image, ssh_trust, container]
+      skipped: false
+      sources: *provision-after-drivers-sources_
+      ssh_trust: &provision-rails-under-networkd-ssh_trust
+        files:
+        - *provision-a-host-joins-files-0
+        - *provision-a-host-joins-files-1
+        - *provision-a-host-joins-files-2
+        - *provision-a-host-joins-files-3__
+        - *provision-a-host-joins-files-4
+        - content: |2-
+
+              "name": "default",
+              "self": "h1",
+              "settings": {
+                "railup_rail_addresses": [
+                  "10.101.1.1/31 via 10.101.1.0",
+                  "10.101.2.1/31 via 10.101.2.0"
+                ],
+                "railup_rail_mtu": 4200,
+                "railup_rail_qos": {
+                  "cnp_dscp": 48,
+                  "cnp_priority": 6,
+                  "dscp": 26,
+                  "ecn": true,
+                  "pfc": true,
+                  "priority": 3
+            [4 lines as above, 931af13c]
+          path: /var/lib/railup/clusters/default/cluster.json
+          shared: cluster.json
+      status: ok
+      was_read: true
+  leaving: []
+  rounds: &provision-rails-under-networkd-rounds
+  - {batch: 1, least_left: 1, of: 1, role: rails}
+  - {batch: 1, least_left: 1, of: 1, role: gpu_services}
+  - {batch: 1, least_left: 1, of: 1, role: docker}
+  - {batch: 1, least_left: 1, of: 1, role: gpu_toolkit}
+  - {batch: 1, least_left: 1, of: 1, role: image}
+  - {batch: 1, least_left: 1, of: 1, role: ssh_trust}
+  - {batch: 1, least_left: 1, of: 1, role: container}
+  shared: *provision-after-drivers-shared
+  unknown: []
+provision, rails under NetworkManager:
+  cluster: *provision-after-drivers-cluster
+  driver_rounds: []
+  findings: *provision-rails-under-networkd-findings
+  go: true
+  has_hardware: true
+  hosts:
+    h1:
+      address: 10.0.0.1
+      batch: *provision-rails-under-networkd-batch
+      changes:
+      - {role: rails, what: 'Give rail 1 (rail0) the address 10.101.1.1/31, the gateway 10.101.1.0, table 101, MTU 4200, through NetworkManager'}
+      - {role: rails, what: 'Give rail 2 (rail1) the address 10.101.2.1/31, the gateway 10.101.2.0, table 102, MTU 4200, through NetworkManager'}
+      - *provision-rails-under-networkd-changes-2
+      - *provision-rails-under-networkd-changes-3
+      - *provision-rails-under-networkd-changes-4
+      - *provision-rails-under-networkd-changes-5
+      - role: rails
+        what: Write /etc/NetworkManager/system-connections/railup-rail0.nmconnection, /etc/NetworkManager/system-connections/railup-rail1.nmconnection, /etc/sysctl.d/90-railup-rails.conf, /etc/systemd/system/railup-rails.service
+      - *provision-a-host-joins-changes-0_
+      - *provision-a-host-joins-changes-1
+      - *provision-a-host-joins-changes-2
+      - *provision-a-host-joins-changes-3
+      - *provision-a-host-joins-changes-4
+      - *provision-a-host-joins-changes-5
+      - *provision-a-host-joins-changes-6
+      - *provision-a-host-joins-changes-7
+      - *provision-after-drivers-changes-8
+      - *provision-after-drivers-changes-9
+      container: *provision-a-host-joins-container
+      docker: *provision-a-host-joins-docker_
+      findings: *provision-rails-under-networkd-findings_
+      generation: null
+      gpu_driver: *provision-a-host-joins-gpu_driver
+      gpu_services: *provision-a-host-joins-gpu_services
+      gpu_toolkit: *provision-a-host-joins-gpu_toolkit
+      hardware: *provision-a-host-joins-hardware
+      image: *provision-a-host-joins-image_
+      interface: eth0
+      keygen: *provision-a-host-joins-keygen_
+      login: {address: 10.0.0.1, name: h1, port: 2222}
+      logins: [{address: 10.0.0.1, name: h1, port: 2222}]
+      member: h1
+      nic_driver: *provision-a-host-joins-gpu_driver
+      proof: *provision-a-host-joins-proof
+      proxy: {}
+      rails:
+        change:
+          has_consent: false
+          probes: true
+          seconds: 90
+          setup:
+            cluster: default
+            files:
+              /etc/NetworkManager/system-connections/railup-rail0.nmconnection: |
+                # Written by railup, which writes it again if it is changed. `teardown --purge` removes it.
+                [connection]
+                id=railup-rail0
+                uuid=42b1f7f0-b95d-5ed5-af9c-d1e26330980c
+                type=ethernet
+                interface-name=rail0
+                autoconnect-priority=999
+
+                [ethernet]
+                mtu=4200
+
+                [ipv4]
+                method=manual
+                address1=10.101.1.1/31
+                route1=10.101.1.0/31
+                route1_options=table=101
+                route2=0.0.0.0/0,10.101.1.0
+                route2_options=table=101
+                routing-rule1=priority 1001 from 10.101.1.1/32 table 101
+
+                [ipv6]
+                method=link-local
+                addr-gen-mode=eui64
+              /etc/NetworkManager/system-connections/railup-rail1.nmconnection: |-
+                # Written by railup, which writes it again if it is changed. `teardown --purge` removes it.
+                [connection]
+                id=railup-rail1
+                uuid=e4d90f7d-773d-53be-b2e0-e6801182657d
+                type=ethernet
+                interface-name=rail1
+                [7 lines as above, 6fe3d90d]
+                address1=10.101.2.1/31
+                route1=10.101.2.0/31
+                route1_options=table=102
+                route2=0.0.0.0/0,10.101.2.0
+                route2_options=table=102
+                routing-rule1=priority 1002 from 10.101.2.1/32 table 102
+                [5 lines as above, b5544649]
+              /etc/sysctl.d/90-railup-rails.conf: *provision-rails-under-networkd--etc-sysctl-d-90-railup-rails-conf
+              /etc/systemd/system/railup-rails.service: *provision-rails-under-networkd--etc-systemd-system-railup-rails-service
+            links:
+            - address: 10.101.1.1/31
+              backend: NetworkManager
+              file: /etc/NetworkManager/system-connections/railup-rail0.nmconnection
+              gateway: 10.101.1.0
+              interface: rail0
+              manager: NetworkManager
+              mtu: 4200
+              rail: 1
+              table: 101
+            - address: 10.101.2.1/31
+              backend: NetworkManager
+              file: /etc/NetworkManager/system-connections/railup-rail1.nmconnection
+              gateway: 10.101.2.0
+              interface: rail1
+              manager: NetworkManager
+              mtu: 4200
+              rail: 2
+              table: 102
+            tunings: *provision-rails-under-networkd-tunings
+          surveyed: null
+        commands: []
+        diff: |-
+          --- /etc/NetworkManager/system-connections/railup-rail0.nmconnection
+          +++ /etc/NetworkManager/system-connections/railup-rail0.nmconnection
+          @@ -0,0 +1,23 @@
+          +# Written by railup, which writes it again if it is changed. `teardown --purge` removes it.
+          +[connection]
+          +id=railup-rail0
+          +uuid=42b1f7f0-b95d-5ed5-af9c-d1e26330980c
+          +type=ethernet
+          +interface-name=rail0
+          +autoconnect-priority=999
+          +
+          +[ethernet]
+          +mtu=4200
+          +
+          +[ipv4]
+          +method=manual
+          +address1=10.101.1.1/31
+          +route1=10.101.1.0/31
+          +route1_options=table=101
+          +route2=0.0.0.0/0,10.101.1.0
+          +route2_options=table=101
+          +routing-rule1=priority 1001 from 10.101.1.1/32 table 101
+          +
+          +[ipv6]
+          +method=link-local
+          +addr-gen-mode=eui64
+          --- /etc/NetworkManager/system-connections/railup-rail1.nmconnection
+          +++ /etc/NetworkManager/system-connections/railup-rail1.nmconnection
+          @@ -0,0 +1,23 @@
+          +# Written by railup, which writes it again if it is changed. `teardown --purge` removes it.
+          +[connection]
+          +id=railup-rail1
+          +uuid=e4d90f7d-773d-53be-b2e0-e6801182657d
+          +type=ethernet
+          +interface-name=rail1
+          +autoconnect-priority=999
+          +
+          +[ethernet]
+          +mtu=4200
+          +
+          +[ipv4]
+          +method=manual
+          +address1=10.101.2.1/31
+          +route1=10.101.2.0/31
+          +route1_options=table=102
+          +route2=0.0.0.0/0,10.101.2.0
+          +route2_options=table=102
+          +routing-rule1=priority 1002 from 10.101.2.1/32 table 102
+          +
+          +[ipv6]
+          +method=link-local
+          +addr-gen-mode=eui64
+          [26 lines as above, 1f8f4a29]
+        ends: *provision-rails-under-networkd-ends
+        files: []
+        guards: []
+        initramfs: null
+        job: null
+        manager: apt
+        modules: []
+        optional_modules: []
+        reboot: null
+        repositories: []
+        service_guards: []
+        services: []
+        sysctl: {}
+        upload: null
+      rails_to_try: *provision-rails-under-networkd-rails_to_try
+      reboot: *provision-a-host-joins-reboot
+      roles: *provision-rails-under-networkd-roles
+      skipped: false
+      sources: *provision-after-drivers-sources_
+      ssh_trust: *provision-rails-under-networkd-ssh_trust
+      status: ok
+      was_read: true
+  leaving: []
+  rounds: *provision-rails-under-networkd-rounds
+  shared: *provision-after-drivers-shared
+  unknown: []
+provision, rails under netplan:
+  cluster: *provision-after-drivers-cluster
+  driver_rounds: []
+  findings: *provision-rails-under-networkd-findings
+  go: true
+  has_hardware: true
+  hosts:
+    h1:
+      address: 10.0.0.1
+      batch: *provision-rails-under-networkd-batch
+      changes:
+      - {role: rails, what: 'Give rail 1 (rail0) the address 10.101.1.1/31, the gateway 10.101.1.0, table 101, MTU 4200, through netplan'}
+      - {role: rails, what: 'Give rail 2 (rail1) the address 10.101.2.1/31, the gateway 10.101.2.0, table 102, MTU 4200, through netplan'}
+      - *provision-rails-under-networkd-changes-2
+      - *provision-rails-under-networkd-changes-3
+      - *provision-rails-under-networkd-changes-4
+      - *provision-rails-under-networkd-changes-5
+      - {role: rails, what: 'Write /etc/netplan/90-railup-rail0.yaml, /etc/netplan/90-railup-rail1.yaml, /etc/sysctl.d/90-railup-rails.conf, /etc/systemd/system/railup-rails.service'}
+      - *provision-a-host-joins-changes-0_
+      - *provision-a-host-joins-changes-1
+      - *provision-a-host-joins-changes-2
+      - *provision-a-host-joins-changes-3
+      - *provision-a-host-joins-changes-4
+      - *provision-a-host-joins-changes-5
+      - *provision-a-host-joins-changes-6
+      - *provision-a-host-joins-changes-7
+      - *provision-after-drivers-changes-8
+      - *provision-after-drivers-changes-9
+      container: *provision-a-host-joins-container
+      docker: *provision-a-host-joins-docker_
+      findings: *provision-rails-under-networkd-findings_
+      generation: null
+      gpu_driver: *provision-a-host-joins-gpu_driver
+      gpu_services: *provision-a-host-joins-gpu_services
+      gpu_toolkit: *provision-a-host-joins-gpu_toolkit
+      hardware: *provision-a-host-joins-hardware
+      image: *provision-a-host-joins-image_
+      interface: eth0
+      keygen: *provision-a-host-joins-keygen_
+      login: {address: 10.0.0.1, name: h1, port: 2222}
+      logins: [{address: 10.0.0.1, name: h1, port: 2222}]
+      member: h1
+      nic_driver: *provision-a-host-joins-gpu_driver
+      proof: *provision-a-host-joins-proof
+      proxy: {}
+      rails:
+        change:
+          has_consent: false
+          probes: true
+          seconds: 90
+          setup:
+            cluster: default
+            files:
+              /etc/netplan/90-railup-rail0.yaml: |
+                # Written by railup, which writes it again if it is changed. `teardown --purge` removes it.
+                network:
+                  version: 2
+                  ethernets:
+                    railup-rail0:
+                      renderer: networkd
+                      match:
+                        name: rail0
+                      optional: true
+                      ignore-carrier: true
+                      accept-ra: false
+                      mtu: 4200
+                      addresses:
+                      - 10.101.1.1/31
+                      routes:
+                      - to: 10.101.1.0/31
+                        scope: link
+                        table: 101
+                      - to: 0.0.0.0/0
+                        via: 10.101.1.0
+                        table: 101
+                      routing-policy:
+                      - from: 10.101.1.1/32
+                        table: 101
+                        priority: 1001
+              /etc/netplan/90-railup-rail1.yaml: |
+                [4 lines as above, 35a5c229]
+                    railup-rail1:
+                      renderer: networkd
+                      match:
+                        name: rail1
+                [5 lines as above, 277d03cf]
+                      - 10.101.2.1/31
+                      routes:
+                      - to: 10.101.2.0/31
+                        scope: link
+                        table: 102
+                      - to: 0.0.0.0/0
+                        via: 10.101.2.0
+                        table: 102
+                      routing-policy:
+                      - from: 10.101.2.1/32
+                        table: 102
+                        priority: 1002
+              /etc/sysctl.d/90-railup-rails.conf: *provision-rails-under-networkd--etc-sysctl-d-90-railup-rails-conf
+              /etc/systemd/system/railup-rails.service: *provision-rails-under-networkd--etc-systemd-system-railup-rails-service
+            links:
+            - address: 10.101.1.1/31
+              backend: networkd
+              file: /etc/netplan/90-railup-rail0.yaml
+              gateway: 10.101.1.0
+              interface: rail0
+              manager: netplan
+              mtu: 4200
+              rail: 1
+              table: 101
+            - address: 10.101.2.1/31
+              backend: networkd
+              file: /etc/netplan/90-railup-rail1.yaml
+              gateway: 10.101.2.0
+              interface: rail1
+              manager: netplan
+              mtu: 4200
+              rail: 2
+              table: 102
+            tunings: *provision-rails-under-networkd-tunings
+          surveyed: null
+        commands: []
+        diff: |-
+          --- /etc/netplan/90-railup-rail0.yaml
+          +++ /etc/netplan/90-railup-rail0.yaml
+          @@ -0,0 +1,25 @@
+          +# Written by railup, which writes it again if it is changed. `teardown --purge` removes it.
+          +network:
+          +  version: 2
+          +  ethernets:
+          +    railup-rail0:
+          +      renderer: networkd
+          +      match:
+          +        name: rail0
+          +      optional: true
+          +      ignore-carrier: true
+          +      accept-ra: false
+          +      mtu: 4200
+          +      addresses:
+          +      - 10.101.1.1/31
+          +      routes:
+          +      - to: 10.101.1.0/31
+          +        scope: link
+          +        table: 101
+          +      - to: 0.0.0.0/0
+          +        via: 10.101.1.0
+          +        table: 101
+          +      routing-policy:
+          +      - from: 10.101.1.1/32
+          +        table: 101
+          +        priority: 1001
+          --- /etc/netplan/90-railup-rail1.yaml
+          +++ /etc/netplan/90-railup-rail1.yaml
+          @@ -0,0 +1,25 @@
+          +# Written by railup, which writes it again if it is changed. `teardown --purge` removes it.
+          +network:
+          +  version: 2
+          +  ethernets:
+          +    railup-rail1:
+          +      renderer: networkd
+          +      match:
+          +        name: rail1
+          +      optional: true
+          +      ignore-carrier: true
+          +      accept-ra: false
+          +      mtu: 4200
+          +      addresses:
+          +      - 10.101.2.1/31
+          +      routes:
+          +      - to: 10.101.2.0/31
+          +        scope: link
+          +        table: 102
+          +      - to: 0.0.0.0/0
+          +        via: 10.101.2.0
+          +        table: 102
+          +      routing-policy:
+          +      - from: 10.101.2.1/32
+          +        table: 102
+          +        priority: 1002
+          [26 lines as above, 1f8f4a29]
+        ends: *provision-rails-under-networkd-ends
+        files: []
+        guards: []
+        initramfs: null
+        job: null
+        manager: apt
+        modules: []
+        optional_modules: []
+        reboot: null
+        repositories: []
+        service_guards: []
+        services: []
+        sysctl: {}
+        upload: null
+      rails_to_try: *provision-rails-under-networkd-rails_to_try
+      reboot: *provision-a-host-joins-reboot
+      roles: *provision-rails-under-networkd-roles
+      skipped: false
+      sources: *provision-after-drivers-sources_
+      ssh_trust: *provision-rails-under-networkd-ssh_trust
+      status: ok
+      was_read: true
+  leaving: []
+  rounds: *provision-rails-under-networkd-rounds
+  shared: *provision-after-drivers-shared
   unknown: []
 provision, new keys:
   cluster:
@@ -1013,11 +1741,8 @@ provision, new mounts:
       skipped: false
       ssh_trust:
         files:
-        - content: |2-
-
-              "name": "default",
-              "self": "h1",
-              "settings": {
+        - content: |-
+            [4 lines as above, 75e64bfd]
                 "railup_container_mounts": [
                   "/data:/data:ro"
                 ],

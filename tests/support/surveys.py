@@ -232,3 +232,12 @@ def with_hardware(host, folder, **case):
     links = links_probe.probe(machine)
     host.survey["network"] |= {key: links[key] for key in ("default_interface", "links", "subnets")}
     return host
+
+
+def with_bare_links(host):
+    """The kernel's view of the RDMA ports' interfaces, which have no address."""
+    names = [name for port in host.survey["rdma"]["ports"] for name in port["interfaces"]]
+    for at, name in enumerate(names):
+        link = {"is_up": False, "mtu": 1500, "most_mtu": 9978, "mac": f"02:00:00:00:00:{at:02x}", "addresses": []}
+        host.survey["rails"]["links"][name] = link
+    return host

@@ -114,9 +114,9 @@ def test_ansible_doc_describes_every_role(installed):
 
 @pytest.mark.parametrize("step", sorted(file.stem for file in ROOT.glob("plugins/module_utils/steps/[a-z]*.py")))
 def test_a_step_documents_what_it_takes(step):
-    """Its action adds `login` and `diff`."""
+    """Its action adds `login`, `token` and `diff`."""
     options, taken = options_of(step), of_function(STEPS.format(step))
-    assert options.keys() == taken.types.keys() - {"login", "diff"}
+    assert options.keys() == taken.types.keys() - {"login", "token", "diff"}
     assert {name for name, option in options.items() if option.get("required")} == taken.required
 
 

@@ -12,7 +12,7 @@ from support import shapes
 from support.controller import ROOT
 from support.snapshots import cases
 from support.snapshots.hosts import Hosts
-from support.surveys import again, fleet, fresh, provisioned
+from support.surveys import again, fleet, fresh, provisioned, with_bare_links
 from support.yaml_types.parameters import of_function
 
 from ansible_collections.railup.cluster.plugins.module_utils.consent import work
@@ -95,8 +95,9 @@ def test_a_plan_with_other_settings_has_its_type(given):
 @pytest.mark.parametrize("check", checks.CHECKS, ids=lambda check: check.name)
 def test_a_checks_arguments_fit_its_function_on_the_host(check, tmp_path):
     hosts = [Hosts(tmp_path / str(number)).with_drivers("nvidia-mellanox", number=number) for number in (1, 2)]
-    for host in hosts:
+    for host in map(with_bare_links, hosts):
         host.listened = {"listener": {"token": "t", "high_port": 40000}}
+        host.given["railup_rail_subnets"] = ["10.101.0.0/24"]
     planner_of("provision")(hosts, Context())
     arguments, wanted = checks.with_logins(check.arguments(hosts[0]), {}), of_function(check.function)
     assert wanted.required <= arguments.keys() <= wanted.types.keys()

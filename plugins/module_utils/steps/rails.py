@@ -18,7 +18,8 @@ Result = Dict[str, Any]
 
 
 @guards.reporting
-def run(change: "RailChange", token: str, check: bool, diff: bool = False) -> Result:
+def run(change: "RailChange", check: bool, token: str = "", diff: bool = False) -> Result:
+    """`token` names the change, for `confirm`."""
     old, new = change["surveyed"] or store.nothing(""), change["setup"]
     files = {**dict.fromkeys(old["files"]), **{path: text.encode() for path, text in new["files"].items()}}
     done = {"changed": True, **(diffs.of(files) if diff else {})}

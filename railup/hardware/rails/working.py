@@ -1,7 +1,6 @@
 """The rails that work, each with all that is known of it, and what is wrong with those that do not."""
 
 import ipaddress
-from dataclasses import replace
 from itertools import islice
 
 from railup.findings import Finding, error
@@ -30,8 +29,8 @@ def examine(host: str, facts: HardwareFacts, stack: NicStack, choice: Choice) ->
         return [], [error("no-rdma-device", host, evidence, fix)]
     rails, findings = [], _absent(host, facts, choice.meant)
     for port in choice.meant:
-        if found := fault(host, facts, stack, port):
-            findings.append(_with_settings(found, facts, stack, port, choice).about(port["device"]))
+        if found := fault(host, facts, stack, port, _way_to_an_address(facts, stack, port, choice)):
+            findings.append(found.about(port["device"]))
         else:
             rails.append(_rail(facts, stack, port, choice))
     fastest = max((rail.full_gbps or 0 for rail in rails), default=0)
@@ -43,7 +42,7 @@ def examine(host: str, facts: HardwareFacts, stack: NicStack, choice: Choice) ->
     return rails, findings
 
 
-def fault(host: str, facts: HardwareFacts, stack: NicStack, port: WiredPort) -> Finding | None:
+def fault(host: str, facts: HardwareFacts, stack: NicStack, port: WiredPort, addressing: str = "") -> Finding | None:
     rail = f"The rail {name_of(port)}" + "".join(f" ({name})" for name in port["interfaces"][:1])
     check = advice.on(stack, port["link_layer"], facts.system["virtual"]).link
     if port["state"] == "INIT" and port["link_layer"] == "InfiniBand" and not stack.transport:
@@ -51,7 +50,7 @@ def fault(host: str, facts: HardwareFacts, stack: NicStack, port: WiredPort) -> 
         return error("no-subnet-manager", host, f"{rail} stays in INIT.", fix)
     if port["state"] != "ACTIVE":
         state = f"is {port['state']}" if port["state"] else "does not show its state"
-        return error("rail-down", host, f"{rail} {state}.", f"{check} {CHOOSE}")
+        return error("rail-down", host, f"{rail} {state}.", f"{addressing} {check} {CHOOSE}".lstrip())
     if not needs_gid(stack, port) or gids.choose(facts, port):
         return None
     if (fixed := overrides.number(facts, "NCCL_IB_GID_INDEX")) is not None:
@@ -62,27 +61,23 @@ def fault(host: str, facts: HardwareFacts, stack: NicStack, port: WiredPort) -> 
     where = (
         f"in {facts.settings['railup_rail_network']}" if facts.settings["railup_rail_network"] else "beyond link-local"
     )
-    return error("no-routable-gid", host, f"{rail} has no RoCE v2 GID {where}.", f"{UNROUTED} {CHOOSE}")
+    return error("no-routable-gid", host, f"{rail} has no RoCE v2 GID {where}.", f"{addressing or UNROUTED} {CHOOSE}")
 
 
-def _with_settings(found: Finding, facts: HardwareFacts, stack: NicStack, port: WiredPort, choice: Choice) -> Finding:
-    """A RoCE rail that nobody has configured has no address, and its interface is often down too."""
-    is_asked = facts.settings["railup_rail_subnets"] or facts.settings["railup_rail_addresses"]
-    if not needs_gid(stack, port) or port["is_iwarp"] or has_address(facts, port) or found.id == "wrong-gid-index":
-        return found
-    if is_asked:
-        return replace(found, fix=f"Run `provision`, which gives it its address. {found.fix}")
+def _way_to_an_address(facts: HardwareFacts, stack: NicStack, port: WiredPort, choice: Choice) -> str:
+    """For a RoCE rail that nobody has configured. Its interface is often down too."""
+    if not needs_gid(stack, port) or port["is_iwarp"] or has_address(facts, port):
+        return ""
+    if facts.settings["railup_rail_subnets"] or facts.settings["railup_rail_addresses"]:
+        return "Run `provision`, which gives it its address."
     if any(has_address(facts, other) for other in choice.meant):
-        return found
+        return ""
     used = [ipaddress.ip_network(item["subnet"], False) for item in facts.survey["network"]["subnets"]]
     pools = [ipaddress.IPv4Network(text) for text in PRIVATE]
     pool = next((pool for pool in pools if not any(map(pool.overlaps, used))), pools[0])
     subnets = ", ".join(map(str, islice(pool.subnets(new_prefix=24), 1, 1 + len(choice.meant))))
     settings = f"`railup_rail_subnets: [{subnets}]` and `railup_rail_mtu: 4200`"
-    rest = found.fix.removeprefix(f"{UNROUTED} ")
-    return replace(
-        found, fix=f"No rail has an address. `provision` gives them theirs with settings like {settings}. {rest}"
-    )
+    return f"No rail has an address. `provision` gives them theirs with settings like {settings}."
 
 
 def _absent(host: str, facts: HardwareFacts, meant: list[WiredPort]) -> list[Finding]:

@@ -6,10 +6,11 @@ import re
 from dataclasses import replace
 from html.parser import HTMLParser
 
-from support import collectives, logs, records
+from support import cards, collectives, logs, records
 from support.controller import ROOT
 from support.snapshots import product
 from support.snapshots.hosts import KINDS, SYSTEMS, tree
+from support.surveys import with_bare_links
 
 GPU_STAGES = ("none", "cuda", "rocm")
 NIC_STAGES = ("inbox", "mlnx-ofed", "doca", "broadcom", "ainic", "mango", "efa")
@@ -69,6 +70,12 @@ def verbs(hosts, folder):
     lent = {"probed": {"host": {"files": [VERBS_LIBRARY], "drivers": "/etc/libibverbs.d"}, "image": {}}}
     yield "provision, a host joins", plan("provision", on=joining())
     yield "provision, after drivers", plan("provision", "after drivers", on=[hosts.with_drivers("nvidia-mellanox")])
+    for manager, running in (("networkd", []), ("NetworkManager", ["NetworkManager"]), ("netplan", ["netplan"])):
+        bare = with_bare_links(hosts.with_drivers("nvidia-mellanox"))
+        bare.survey["rails"]["managers"]["running"] += running
+        routed = ["10.101.1.1/31 via 10.101.1.0", "10.101.2.1/31 via 10.101.2.0"]
+        made = plan("provision", on=[bare], rail_addresses=routed, rail_mtu=4200, rail_qos=cards.QOS)
+        yield f"provision, rails under {manager}", made
     yield "provision, new keys", plan("provision", "converge", keys, on=[hosts.with_drivers("plain")])
     yield "provision, proof", plan("provision", "proof", _probed())
     yield "provision, failed proof", plan("provision", "proof", _probed(rails=DEVINFO.replace("rdma1", "x"), gpus=""))

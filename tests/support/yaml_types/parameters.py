@@ -39,7 +39,7 @@ ACTIONS = {
         {"verb": PlanVerb, "stage": PlanStage, "batch": int, "report": bool, "checks": CheckRole}, {"verb"}
     ),
     "check": Parameters({"name": str}, {"name"}),
-    "begin_batch": Parameters({"may_begin": bool}, {"may_begin"}),
+    "begin_batch": Parameters({"may_begin": bool, "role": str}, {"may_begin"}),
     "bench_allreduce": Parameters(dict.fromkeys(options_of("bench_allreduce"), Any)),
     "accept": Parameters({}),
     "controller_check": Parameters({}),
