@@ -21,9 +21,9 @@ def run(machine: Machine, *command: str) -> str:
 def listed(machine: Machine, program: str, *words: str) -> List[Dict[str, Any]]:
     """What one of iproute2's programs lists."""
     try:
-        return list(json.loads(run(machine, program, "-json", *words) or "[]"))
+        return list(json.loads(run(machine, program, "-j", *words) or "[]"))
     except ValueError:
-        raise Failure(f"`{program} -json {' '.join(words)}` answers in another form than JSON.") from None
+        raise Failure(f"`{program} -j {' '.join(words)}` answers in another form than JSON.") from None
 
 
 def put(machine: Machine, path: str, value: str) -> None:
