@@ -149,19 +149,32 @@ def test_the_purge_takes_it_all_back(lab):
     purge(lab)
 
 
-def test_netplan_and_network_manager_keep_a_shared_subnet_over_a_reboot(lab):
+def routed(*subnets):
+    """Each host's addresses, with a gateway that nothing needs."""
+    own = "{0}.{1}{{{{ inventory_hostname[1] }}}}/24 via {0}.254"
+    return [own.format(subnet, rail) for rail, subnet in enumerate(subnets, 1)]
+
+
+def test_netplan_and_network_manager_keep_tables_and_gateways_over_a_reboot(lab):
     lab.sh("n1", NETPLAN)
     lab.sh("n2", NETWORK_MANAGER)
-    assert role(lab, rail_subnets=SHARED, rail_mtu=4200) == {"n1", "n2"}
+    shared = routed("10.102.0", "10.102.0")
+    assert role(lab, rail_addresses=shared, rail_mtu=4200) == {"n1", "n2"}
     lab.sh("n1", "test -e /etc/netplan/90-railup-eth4.yaml")
     assert "railup-eth4" in lab.sh("n2", "nmcli --terse connection show --active")
     reboot(lab)
-    assert role(lab, rail_subnets=SHARED, rail_mtu=4200) == set()
+    assert role(lab, rail_addresses=shared, rail_mtu=4200) == set()
+    for host in lab.hosts:
+        assert "via 10.102.0.254 dev eth4" in lab.sh(host, f"ip route get 10.9.9.9 from 10.102.0.2{host[1]}")
 
+
+def test_a_host_changes_its_manager_and_the_purge_leaves_nothing_of_either(lab):
     lab.sh("n2", NETPLAN)
-    assert role(lab, rail_subnets=SUBNETS, rail_manager="netplan") == {"n1", "n2"}
+    other = "{{ 'networkd' if inventory_hostname == 'n1' else 'netplan' }}"
+    apart = routed("10.101.1", "10.101.2")
+    assert role(lab, rail_addresses=apart, rail_manager=other) == {"n1", "n2"}
     assert "renderer: NetworkManager" in lab.sh("n2", "cat /etc/netplan/90-railup-eth4.yaml")
     reboot(lab)
-    assert role(lab, rail_subnets=SUBNETS) == set()
-    assert addresses_of(lab, "n2", RAILS) == ["10.101.1.2/24", "10.101.2.2/24"]
+    assert role(lab, rail_addresses=apart) == set()
+    assert addresses_of(lab, "n2", RAILS) == ["10.101.1.12/24", "10.101.2.22/24"]
     purge(lab)

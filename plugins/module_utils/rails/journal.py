@@ -1,6 +1,6 @@
 """Both ways of a change, worked out before any of it is made."""
 
-from typing import TYPE_CHECKING, Dict, List, Optional
+from typing import TYPE_CHECKING, Dict, List
 
 from ..errors import Failure
 from ..machine import Machine
@@ -52,15 +52,15 @@ def make(machine: Machine, change: "RailChange", touched: drift.Touched, token: 
 
 def _live_files(machine: Machine, change: "RailChange", touched: drift.Touched) -> managers.Files:
     """A link that railup gives up loses its boot file at once, or its manager would go back to that."""
-    files: Dict[Optional[str], Optional[str]] = {}
+    files: managers.Files = {}
     for link in touched.old_links:
-        files[managers.live_path(link)] = None
-        if link["file"] not in change["setup"]["files"]:
+        files.update(dict.fromkeys(managers.live_paths(link)))
+        if link["file"] and link["file"] not in change["setup"]["files"]:
             files[link["file"]] = None
     for link in touched.new_links:
         if link["file"]:
-            files[managers.live_path(link)] = managers.live_text(machine, link, change["setup"]["files"][link["file"]])
-    return {path: text for path, text in files.items() if path}
+            files.update(managers.live_files(machine, link, change["setup"]["files"][link["file"]]))
+    return files
 
 
 def _tunings(machine: Machine, touched: drift.Touched, before: Dict[str, "Values"]) -> List["TuningStep"]:

@@ -32,18 +32,25 @@ def _profile(link: "RailLink") -> str:
     return f"{'netplan-' * (link['manager'] == 'netplan')}railup-{link['interface']}"
 
 
-def live_text(machine: Machine, link: "RailLink", boot_text: str) -> str:
+def live_paths(link: "RailLink") -> List[str]:
+    """At boot netplan also makes a file for udev, which must not outlast the link or its MTU."""
+    path = live_path(link)
+    has_two = (link["manager"], link["backend"]) == ("netplan", "networkd")
+    return [path, *[os.path.splitext(path)[0] + ".link"] * has_two] if path else []
+
+
+def live_files(machine: Machine, link: "RailLink", boot_text: str) -> Files:
     """netplan works in a folder of its own: on the host it would rewrite every interface's file."""
     if link["manager"] != "netplan":
-        return boot_text
+        return dict.fromkeys(live_paths(link), boot_text)
     with tempfile.TemporaryDirectory(dir="/run", prefix="railup-") as root:
         atomic.write(f"{root}{link['file']}", boot_text.encode(), 0o600)
         generator = next(iter(machine.glob("/usr/lib*/netplan/generate")), "/lib/netplan/generate")
         run(machine, generator, "--root-dir", root)
-        text = machine.text(f"{root}{live_path(link)}")
-    if text is None:
+        files = {path: machine.text(root + path) for path in live_paths(link)}
+    if not any(files.values()):
         raise Failure(f"netplan made no file for {link['interface']}.")
-    return text
+    return files
 
 
 def write(machine: Machine, files: Files) -> None:
