@@ -96,6 +96,7 @@ class Journal(TypedDict):
     boot_files: dict[str, str | None]
     files_now: dict[str, str | None]
     tunings: list[TuningStep]
+    others_rules: list[list[str]]  # each as the command that adds it
     record: RailRecord
 
 
@@ -128,7 +129,8 @@ class Managers(TypedDict):
     running: list[Manager]
     unmanaged: list[str]  # the interfaces that NetworkManager is told to leave alone
     configured_by: dict[str, str]  # by interface, someone else's file or profile
-    unloaded: list[str]  # networkd's files that were edited after it last applied them
+    unloaded: list[str]  # networkd's and netplan's files that were edited after they were last applied
+    endangered_rules: list[str]  # someone else's, which networkd would delete as it configures any link
 
 
 class Drift(TypedDict):
@@ -161,6 +163,7 @@ class RailEnd(TypedDict):
     address: str  # with its prefix
     gateway: str | None
     mac: str
+    mtu: int
 
 
 class RailToTry(TypedDict):

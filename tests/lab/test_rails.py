@@ -176,6 +176,7 @@ def test_a_host_that_is_cut_off_comes_back_by_itself_and_no_other_is_touched(lab
 def test_a_change_whose_controller_is_killed_goes_back_to_the_earlier_set_up(lab):
     role(lab, "--limit=n1", rail_subnets=SUBNETS)
     before = network_of(lab, "n1"), lab.sh("n1", "cat /var/lib/railup/rails/rails.json")
+    assert "mtu 1500" in before[0]
     flags = arguments(lab, "--limit=n1", rail_subnets=["10.103.0.0/24"], rail_mtu=4200, rail_rollback_seconds=10)
     run = lab.railup.start(lab.folder / "site.yml", *flags, program=PROGRAMS / "ansible-playbook")
     waited = lab.ssh("n1", f"timeout 40 sh -c 'until test -e {PENDING}; do sleep 0.01; done'")

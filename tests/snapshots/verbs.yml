@@ -918,8 +918,8 @@ provision, rails under networkd:
           +[Install]
           +WantedBy=multi-user.target
         ends: &provision-rails-under-networkd-ends
-        - {address: 10.101.1.1/31, device: rdma0, gateway: 10.101.1.0, interface: rail0, mac: '02:00:00:00:00:00', rail: 1}
-        - {address: 10.101.2.1/31, device: rdma1, gateway: 10.101.2.0, interface: rail1, mac: '02:00:00:00:00:01', rail: 2}
+        - {address: 10.101.1.1/31, device: rdma0, gateway: 10.101.1.0, interface: rail0, mac: '02:00:00:00:00:00', mtu: 4200, rail: 1}
+        - {address: 10.101.2.1/31, device: rdma1, gateway: 10.101.2.0, interface: rail1, mac: '02:00:00:00:00:01', mtu: 4200, rail: 2}
         files: []
         guards: []
         initramfs: null

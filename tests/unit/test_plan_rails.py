@@ -113,6 +113,29 @@ def test_a_host_keeps_its_addresses_and_nobody_gets_those_of_an_absent_member(ho
     assert evidence(greedy, "rail-duplicate") == "10.101.1.2 is also the address of h2."
 
 
+@pytest.mark.parametrize("trouble", ["reinstalled", "without its driver", "short of a rail"])
+def test_a_newcomer_never_gets_the_address_of_a_member_that_cannot_show_it(host, trouble):
+    def far(number, **settings):
+        return host(number, cluster_address=f"10.0.{number}.5/16", rail_subnets=SUBNETS, max_failed=1, **settings)
+
+    plan(member := far(2), other := host(7, cluster_address="10.0.7.7/16", rail_subnets=SUBNETS, max_failed=1))
+    member, other = provisioned(*(set_up(own, rail_subnets=SUBNETS) for own in (member, other)))
+    member = far(2) if trouble == "reinstalled" else again(member, max_failed=1)
+    del member.survey["rdma"]["ports"][{"reinstalled": 2, "without its driver": 0, "short of a rail": 1}[trouble] :]
+    plan(newcomer := far(1), member, again(other, max_failed=1))
+    assert given(newcomer)[0][1] == "10.101.1.2/24"
+    assert trouble != "reinstalled" or given(member)[0][1] == "10.101.1.5/24"
+
+
+@pytest.mark.parametrize("settings", [{"rail_subnets": ["10.101.0.0/24"]}, {"rail_mtu": 9000}])
+def test_a_rail_that_is_missing_just_now_keeps_its_set_up(host, settings):
+    plan(first := host(rail_subnets=["10.101.0.0/24"]))
+    short = set_up(first, **settings)
+    short.survey["rdma"]["ports"].pop()
+    plan(short)
+    assert (ids(short), short.steps["rails"]["change"]) == (["rail-count"], None)
+
+
 def test_a_renamed_interface_keeps_its_address_and_its_old_file_goes(host):
     plan(before := host(rail_subnets=SUBNETS))
     after = host(nic={"netdevs": ["zetanp0", "alphanp0"]}, cluster_address="10.0.0.77/24", rail_subnets=SUBNETS)
@@ -266,11 +289,14 @@ def test_the_hosts_own_manager_is_used(host, running, unmanaged, path, words):
     assert words in setup_of(one)["files"][path]
 
 
-def test_someones_edit_that_networkd_has_not_loaded_stops_the_run(host):
+@pytest.mark.parametrize(
+    ("key", "id"), [("unloaded", "network-edit-pending"), ("endangered_rules", "routing-rules-at-risk")]
+)
+def test_what_networkd_would_do_to_someone_elses_work_stops_the_run(host, key, id):
     one = host(rail_subnets=SUBNETS)
-    one.survey["rails"]["managers"]["unloaded"] = ["/etc/systemd/network/eno1.network"]
+    one.survey["rails"]["managers"][key] = ["something"]
     plan(one)
-    assert ids(one) == ["network-edit-pending"]
+    assert ids(one) == [id]
 
 
 def test_a_setting_that_is_left_out_takes_nothing_back(host):
@@ -316,7 +342,9 @@ def test_acs_goes_off_on_request_and_never_in_a_guest(host):
         for bridge in device["bridges"]:
             bridge["acs"] = 0x1D if bridge["address"] in ("0000:10:01.0", "0000:12:00.0") else 0
     guest.survey["system"]["virtual"] = True
+    metal.survey["rails"]["login"]["interfaces"] = ["zeta"]
     plan(metal, guest)
+    assert ids(metal) == []
     assert ids(guest) == ["acs-needed"]
     assert metal.changes[0]["what"] == "Turn ACS off at 0000:12:00.0"
     plan(undone := set_up(metal, disable_acs=False))
@@ -384,3 +412,12 @@ def test_the_proof_blames_dead_rails_finds_a_split_fabric_and_does_not_pass_a_lo
     assert proven(six()[:1], lambda name, peer: True) == {
         "h1": [("rail-unproven", "mlx5_9"), ("rail-unproven", "mlx5_1")]
     }
+
+
+def test_the_host_with_the_odd_mtu_is_named_and_a_rail_with_no_address_is_not_passed_in_silence(host):
+    hosts = [host(number, rail_subnets=SUBNETS) for number in range(1, 6)]
+    for one in hosts:
+        one.survey["rails"]["links"]["zeta"]["mtu"] = 1500 if one.name == "h3" else 9000
+    assert proven(hosts, lambda name, peer: peer != "10.101.1.3") == {"h3": [("mtu-mismatch", "mlx5_9")]}
+    plan(bare := host(rail_mtu=4200))
+    assert [item.device for item in bare.findings if item.id == "rail-unproven"] == ["mlx5_9", "mlx5_1"]

@@ -132,6 +132,21 @@ def test_a_rail_in_use_needs_consent(lab):
     assert "the rails on eth4 can break ib_write_bw" in answer.finding("restart-needs-consent")["evidence"]
 
 
+def test_someone_elses_routing_rule_stops_the_run_and_then_outlasts_it(lab):
+    """networkd is not restarted, so it deletes the rule all the same, and railup must put it back."""
+    rule, conf = "from 192.0.2.0/24 fwmark 0x7 lookup 77", "/run/systemd/networkd.conf.d"
+    lab.sh("n2", f"ip rule add {rule} priority 900")
+    try:
+        answer = lab.railup("provision", *flags(lab, rail_mtu=9000), status=1)
+        assert answer.errors == {("n2", "routing-rules-at-risk")}
+        assert rule in answer.finding("routing-rules-at-risk")["evidence"]
+        lab.sh("n2", f"mkdir -p {conf}; printf '[Network]\\nManageForeignRoutingPolicyRules=no\\n' >{conf}/site.conf")
+        role(lab, rail_mtu=9000)
+        assert f"900:\t{rule}" in lab.sh("n2", "ip rule")
+    finally:
+        lab.sh("n2", f"ip rule delete priority 900 || true; rm -rf {conf}")
+
+
 def test_a_shared_subnet_answers_arp_on_the_right_port_only_and_carries_verbs(lab):
     lab.railup("provision", *flags(lab, rail_subnets=SHARED))
     assert who_answers(lab, "n1", "eth3", "10.102.0.130") == set()

@@ -33,7 +33,7 @@ def probe(machine: Machine, ports: List["RdmaPort"]) -> "RailState":
         "routes": network.routes,
         "rules": network.rules,
         "login": kernel.login(machine, network.links),
-        "managers": owners.probe(machine, network.links),
+        "managers": owners.probe(machine, network.links, setup["links"] if setup else []),
         "users": users.probe(machine, ports, network.links),
         "has_opensm": machine.has("opensm"),
         "applied": setup,

@@ -11,7 +11,8 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any, Dict, Iterator, List, Optional, Tuple
+from functools import partial
+from typing import TYPE_CHECKING, Any, Callable, Dict, Iterator, List, Optional, Tuple
 
 from .. import atomic, background, loader
 from ..errors import Failure, Refusal
@@ -42,7 +43,7 @@ def begin(change: "RailChange", touched: drift.Touched, token: str) -> None:
             _apply(machine, noted, change["probes"])
         except Refusal as refusal:
             raise _undone(machine, noted, *refusal.args) from None
-        except (Failure, OSError) as failure:
+        except Exception as failure:
             raise _undone(machine, noted, "rails-failed", str(failure), f"Remove the cause, {AGAIN}") from None
         noted["is_applied"] = True
         _save(store.PENDING, noted)
@@ -66,7 +67,7 @@ def confirm(token: str) -> None:
             if not noted["is_applied"]:
                 raise Failure("The change was ended half way.")
             _write_boot_files(machine, noted)
-        except (Failure, OSError) as failure:
+        except Exception as failure:
             raise _undone(machine, noted, "rails-failed", str(failure), f"Remove the cause, {AGAIN}") from None
         _end(token, [])
 
@@ -114,10 +115,22 @@ def _apply(machine: Machine, noted: "Journal", probes: bool) -> None:
     failures = failures or _await_links(machine, links)
     if failures:
         raise Failure(" ".join(failures))
+    _keep_rules(machine, noted)
     _tune(machine, noted, files=False)
+    deadline = time.monotonic() + SETTLE_SECONDS  # a reload may have networkd renew another interface's lease
+    while _lifelines(machine) != lifelines and time.monotonic() < deadline:
+        time.sleep(0.5)
     if _lifelines(machine) != lifelines:
         cause = "The change moved the default route, or the route to this controller."
         raise Refusal("rails-rolled-back", cause, "Choose subnets that are in use nowhere else.")
+
+
+def _keep_rules(machine: Machine, noted: "Journal") -> None:
+    """Preflight refuses a networkd that is set to delete others' rules, but one that runs may not have read that."""
+    if any(link["backend"] == "networkd" for link in noted["old_links"] + noted["new_links"]):
+        left = kernel.others_rules(machine, [])
+        for command in (command for command in noted["others_rules"] if command not in left):
+            run(machine, *command)
 
 
 def _tune(machine: Machine, noted: "Journal", files: bool) -> None:
@@ -193,13 +206,19 @@ def _enable_unit(machine: Machine) -> None:
 
 def _undone(machine: Machine, noted: "Journal", id: str, cause: str, fix: str) -> Refusal:
     """Go all the way back, and return what to tell of it."""
-    failures = managers.switch(machine, noted["new_links"], noted["old_links"], noted["files_now"], noted["links_now"])
-    for step in reversed(noted["tunings"]):
+    old, failures = noted["old_links"], []
+    steps: List[Callable[[], Optional[List[str]]]] = [
+        lambda: managers.switch(machine, noted["new_links"], old, noted["files_now"], noted["links_now"]),
+        lambda: _await_links(machine, [link for link in old if link["interface"] in noted["links_now"]]),
+        lambda: _keep_rules(machine, noted),
+        *(partial(kinds.undo, machine, step["tuning"], step["now"]) for step in reversed(noted["tunings"])),
+        lambda: _enable_unit(machine),
+    ]
+    for step in steps:
         try:
-            kinds.undo(machine, step["tuning"], step["now"])
-        except Failure as failure:
-            failures.append(str(failure))
-    _enable_unit(machine)
+            failures += step() or []
+        except Exception as failure:  # whatever it is, the other steps are still due
+            failures.append(str(failure) or repr(failure))
     said = f"Not all of it could be taken back: {' '.join(failures)}" if failures else UNDONE
     refusal = [id, f"{cause} {said}", fix]
     _end(noted["token"], refusal)

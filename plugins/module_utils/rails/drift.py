@@ -18,9 +18,9 @@ class Touched(NamedTuple):
     old_tunings: List["Tuning"]
     new_tunings: List["Tuning"]
 
-    @property
-    def interfaces(self) -> List[str]:
-        tunings = self.old_tunings + self.new_tunings
+    def interfaces(self, but_for: str = "") -> List[str]:
+        """`but_for` is a kind of tuning that does not count."""
+        tunings = [tuning for tuning in self.old_tunings + self.new_tunings if tuning["kind"] != but_for]
         names = {link["interface"] for link in self.old_links + self.new_links}
         return sorted(names | {name for tuning in tunings for name in tuning["interfaces"]})
 
@@ -45,7 +45,7 @@ def touched(old: "RailSetup", new: "RailSetup", drift: Sequence["Drift"]) -> Tou
 
 def objection(parts: Touched, users: Dict[str, List[str]]) -> Optional[str]:
     """A sentence that names the work in the way, if there is any."""
-    busy = [name for name in parts.interfaces if name in users]
+    busy = [name for name in parts.interfaces() if name in users]
     work = sorted({user for name in busy for user in users[name]})
     return f"Changing the rails on {', '.join(busy)} can break {', '.join(work)}." if busy else None
 

@@ -46,6 +46,7 @@ def make(machine: Machine, change: "RailChange", touched: drift.Touched, token: 
         "boot_files": boot_files,
         "files_now": {path: machine.text(path) for path in [*live_files, *boot_files, store.AT_BOOT, store.RECORD]},
         "tunings": steps,
+        "others_rules": kernel.others_rules(machine, record["setup"]["links"] if record else []),
         "record": new_record,
     }
 

@@ -70,6 +70,19 @@ def _rules(machine: Machine) -> List["RuleEntry"]:
     ]
 
 
+def others_rules(machine: Machine, own: List["RailLink"]) -> List[List[str]]:
+    """Every rule but the kernel's and those of these links, as the words of the `ip` command that adds it."""
+    ours = {(str(RULES_FROM + link["rail"]), str(link["table"])) for link in own}
+    found = []
+    for family in ("-4", "-6"):
+        listing = machine.output("ip", family, "-details", "-Numeric", "rule", "show")
+        for priority, rule in re.findall(r"^(\d+):\s+(.*)", listing.replace("[detached]", ""), re.M):
+            table = "".join(re.findall(r"\blookup (\d+)", rule))
+            if not re.search(r"\bproto (2|kernel)\b", rule) and (priority, table) not in ours:
+                found.append(["ip", family, "rule", "add", "priority", priority, *rule.split()])
+    return found
+
+
 def _table(number: str) -> str:
     return {"254": "main", "255": "local"}.get(number, number)
 
@@ -88,7 +101,7 @@ def login(machine: Machine, known: Dict[str, "LinkState"]) -> "Optional[Login]":
         found = re.search(
             r"(?:^|\0)SSH_CONNECTION=([^%\s]+)\S* \d+ ([^%\s]+)%?(\S*) ", machine.value(f"/proc/{pid}/environ")
         )
-        if found:
+        if found and found.group(1) != "UNKNOWN":  # as sshd says where it has no TCP socket
             peer, own, scope = found.groups()
             holders = [name for name, link in known.items() if own in map(without_prefix, link["addresses"])]
             return {"peer": peer, "interfaces": sorted({*holders, scope or way_to(machine, peer, own) or ""} - {""})}

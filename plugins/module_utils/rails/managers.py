@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from railup.model.rails import LinkAtRest, RailLink
 
 Files = Dict[str, Optional[str]]  # None for one that is absent
+# Where netplan has `configure`, its `generate` writes only systemd's units.
+NETPLAN_PROGRAMS = ("/usr/lib*/netplan/configure", "/usr/lib*/netplan/generate", "/lib/netplan/generate")
 
 
 def live_path(link: "RailLink") -> Optional[str]:
@@ -45,8 +47,8 @@ def live_files(machine: Machine, link: "RailLink", boot_text: str) -> Files:
         return dict.fromkeys(live_paths(link), boot_text)
     with tempfile.TemporaryDirectory(dir="/run", prefix="railup-") as root:
         atomic.write(f"{root}{link['file']}", boot_text.encode(), 0o600)
-        generator = next(iter(machine.glob("/usr/lib*/netplan/generate")), "/lib/netplan/generate")
-        run(machine, generator, "--root-dir", root)
+        programs = [path for pattern in NETPLAN_PROGRAMS for path in machine.glob(pattern)]
+        run(machine, next(iter(programs), "netplan's generator"), "--root-dir", root)
         files = {path: machine.text(root + path) for path in live_paths(link)}
     if not any(files.values()):
         raise Failure(f"netplan made no file for {link['interface']}.")
@@ -72,6 +74,7 @@ def switch(
     """
     present = kernel.links(machine)
     successors = {link["interface"]: link for link in new}
+    with_mtu = {link["interface"] for link in old if link["mtu"]}
     for link in old:
         if link["backend"] == "NetworkManager" and live_path(link) not in map(live_path, new):
             machine.run("nmcli", "connection", "delete", "id", _profile(link))
@@ -88,6 +91,8 @@ def switch(
         try:
             if name in successors:
                 _activate(machine, successors[name])
+                if name in with_mtu and not successors[name]["mtu"]:
+                    run(machine, "ip", "link", "set", "dev", name, "mtu", str(at_rest[name]["mtu"]))
             else:
                 kernel.rest(machine, name, at_rest[name])
         except Failure as failure:

@@ -5,9 +5,10 @@ import re
 from typing import TYPE_CHECKING, Dict, Iterable, List, Tuple
 
 from ..machine import Machine
+from . import kernel
 
 if TYPE_CHECKING:
-    from railup.model.rails import Manager, Managers
+    from railup.model.rails import Manager, Managers, RailLink
 
 NETWORKD_LINKS = "/run/systemd/netif/links"
 IFUPDOWN = ("/etc/network/interfaces", "/etc/network/interfaces.d/*")
@@ -16,13 +17,20 @@ OWN = re.compile(r"(\d\d-)?(netplan-)?railup-")
 MADE_UP = "/run/NetworkManager/system-connections/Wired connection "
 
 
-def probe(machine: Machine, interfaces: Iterable[str]) -> "Managers":
+def probe(machine: Machine, interfaces: Iterable[str], own: List["RailLink"]) -> "Managers":
     running: List[Manager] = ["netplan"] if machine.has("netplan") and machine.glob("/etc/netplan/*.yaml") else []
-    found: Managers = {"running": running, "unmanaged": [], "configured_by": _ifupdown(machine), "unloaded": []}
+    found: Managers = {
+        "running": running,
+        "unmanaged": [],
+        "configured_by": _ifupdown(machine),
+        "unloaded": [],
+        "endangered_rules": [],
+    }
     if machine.names(NETWORKD_LINKS) and machine.output("systemctl", "is-active", "systemd-networkd"):
         running.append("networkd")
         files, found["unloaded"] = _networkd(machine, interfaces)
         found["configured_by"].update(files)
+        found["endangered_rules"] = _endangered_rules(machine, own)
     devices = _nmcli(machine, "DEVICE,STATE,CON-UUID", "device") if machine.exists("/run/NetworkManager") else []
     if devices:
         running.append("NetworkManager")
@@ -45,8 +53,21 @@ def _networkd(machine: Machine, interfaces: Iterable[str]) -> Tuple[Dict[str, st
                 continue
             files[name] = f"netplan, in /etc/netplan ({path})" if "-netplan-" in path else path
             parts = [path, *machine.glob(f"{path}.d/*.conf")] if path.startswith("/etc/") else []
+            sources = machine.glob("/etc/netplan/*.yaml") if "-netplan-" in path else []
+            parts += [source for source in sources if not OWN.match(os.path.basename(source))]
             unloaded += [part for part in parts if _changed_at(machine, part) > _changed_at(machine, state)]
     return files, sorted(set(unloaded))
+
+
+def _endangered_rules(machine: Machine, own: List["RailLink"]) -> List[str]:
+    """networkd marks its own as static. Its setting for the others is there from version 249."""
+    rules = [" ".join(words[4:]) for words in kernel.others_rules(machine, own)]
+    rules = [re.sub(r" proto \w+", "", rule) for rule in rules if not re.search(r"\bproto (4|static)\b", rule)]
+    if not rules or int((re.findall(r"\d+", machine.output("networkctl", "--version")) or ["0"])[0]) < 249:
+        return []
+    conf = machine.output("systemd-analyze", "cat-config", "systemd/networkd.conf")
+    said = re.findall(r"^\s*ManageForeignRoutingPolicyRules\s*=\s*(\w+)", conf, re.M)
+    return [] if said and said[-1].lower() in ("no", "false", "off", "0") else rules
 
 
 def _changed_at(machine: Machine, path: str) -> float:

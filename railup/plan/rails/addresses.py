@@ -42,6 +42,15 @@ class Block:
         return self.subnet[self.start + number] if is_usable and 0 <= number < self.size else None
 
 
+@dataclass(frozen=True)
+class Book:
+    taken: set[IPv4Address]
+    claimed: dict[IPv4Address, str]  # each by its member
+
+    def is_free(self, address: IPv4Address, member: str) -> bool:
+        return address not in self.taken and self.claimed.get(address, member) == member
+
+
 def given_to(host: Host) -> list[RailAddress]:
     return [parse_address(text) for text in host.settings["railup_rail_addresses"]]
 
@@ -52,12 +61,13 @@ def subnets_of(host: Host) -> list[IPv4Network]:
     return list(dict.fromkeys(given)) or [parse_subnet(text) for text in host.settings["railup_rail_subnets"]]
 
 
-def assign(hosts: Sequence[RailHost], members: Mapping[str, MemberEntry]) -> None:
-    """`members` tells the addresses of those that take no part."""
+def assign(hosts: Sequence[RailHost], members: Mapping[str, MemberEntry], read: Sequence[Host]) -> None:
+    """An address that a member has in the record, or that railup gave a host that was `read`, goes to no other."""
     absent = {name: entry for name, entry in members.items() if name not in {one.host.member for one in hosts}}
     holders = {IPv4Interface(text).ip: name for name, entry in absent.items() for text in entry.get("rails", [])}
     for one in hosts:
         _take_given(one)
+        _refuse_fewer_rails(one, members)
     numbered = [one for one in hosts if one.host.settings["railup_rail_subnets"] and not given_to(one.host)]
     blocks = _blocks(numbered) if numbered else []
     numbered = [one for one in numbered if one.places and len(one.places) == len(blocks)]
@@ -67,15 +77,19 @@ def assign(hosts: Sequence[RailHost], members: Mapping[str, MemberEntry]) -> Non
 
     taken = {*holders, *(address.own.ip for one in hosts for address in one.addresses.values())}
     taken |= {address.gateway for one in hosts for address in one.addresses.values() if address.gateway}
+    claims = [(name, entry.get("rails", [])) for name, entry in members.items()]
+    claims += [(host.member, places.applied_addresses(host)) for host in read]
+    claimed = {IPv4Interface(text).ip: name for name, texts in claims for text in texts}
+    book = Book(taken, claimed)
     numbered.sort(key=lambda one: one.host.member)
     for one in numbered:
-        _fill(one, blocks, _likely_numbers(one, blocks, members), taken)
+        _fill(one, blocks, _likely_numbers(one, blocks, members), book)
     smallest = min((block.size for block in blocks), default=1)
     awaited = {int(IPv4Address(entry["address"])) % smallest for entry in absent.values() if "rails" not in entry}
     for one in numbered:
         # 1 comes late, as a switch often has it.
         free = (number for number in chain(range(2, smallest), (1, 0)) if number not in awaited)
-        if not _fill(one, blocks, free, taken):
+        if not _fill(one, blocks, free, book):
             evidence = (
                 f"The subnets have room for {max(smallest - 2, smallest * (smallest == 2))} hosts, and none is left."
             )
@@ -93,6 +107,16 @@ def _take_given(one: RailHost) -> None:
         one.host.fault(
             "rail-overlap", f"In railup_rail_addresses, {clash}.", "Give each rail a subnet, or all the same."
         )
+
+
+def _refuse_fewer_rails(one: RailHost, members: Mapping[str, MemberEntry]) -> None:
+    """A device that is missing just now would lose its set-up, and the rails after it would move up."""
+    host, is_counted = one.host, given_to(one.host) or len(one.host.settings["railup_rail_subnets"]) > 1
+    had = len(members[host.member].get("rails", [])) if host.member in members else 0
+    had = max([had, *(link["rail"] for link in places.applied_links(host))])
+    if one.places is not None and len(one.places) < had and not (is_counted or host.settings["railup_rails"]):
+        evidence = f"railup has set up {had} rails on it, and now {_has(one.places)}."
+        host.fault("rail-count", evidence, "Mend the rail that is missing, or name those that stay in railup_rails.")
 
 
 def _has(rails: Sequence[Place]) -> str:
@@ -141,13 +165,13 @@ def _likely_numbers(one: RailHost, blocks: Sequence[Block], members: Mapping[str
         yield int(IPv4Address(one.host.address)) % min(block.size for block in blocks)
 
 
-def _fill(one: RailHost, blocks: Sequence[Block], numbers: Iterator[int], taken: set[IPv4Address]) -> bool:
+def _fill(one: RailHost, blocks: Sequence[Block], numbers: Iterator[int], book: Book) -> bool:
     """Give the rails that lack an address the first of the numbers that is free on all of them."""
     lacking = {rail: block for rail, block in enumerate(blocks, 1) if rail not in one.addresses}
     for number in numbers if lacking else []:
         offers = {rail: address for rail, block in lacking.items() if (address := block.address(number))}
-        if len(offers) == len(lacking) and taken.isdisjoint(offers.values()):
-            taken.update(offers.values())
+        if len(offers) == len(lacking) and all(book.is_free(address, one.host.member) for address in offers.values()):
+            book.taken.update(offers.values())
             for rail, address in offers.items():
                 one.addresses[rail] = RailAddress(IPv4Interface((address, lacking[rail].subnet.prefixlen)))
             break

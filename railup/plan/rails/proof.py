@@ -1,5 +1,6 @@
 """Whether each rail reaches the same rail of its peers, at full MTU and from the right address; and if not, why."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Interface
@@ -46,10 +47,17 @@ def ends(host: Host, rails: Sequence[Place], links: Sequence[RailLink]) -> list[
         gateway = next(filter(None, gateways), None)
         offers = own + [(str(address), gateway) for address in places.ipv4_on(host, place.interface)]
         for address, via in [(address, via) for address, via in offers if address][:1]:
-            mac, device = state["links"][place.interface]["mac"], place.port["device"]
+            now, device = state["links"][place.interface], place.port["device"]
+            mtu = next((link["mtu"] for link in links if link["interface"] == place.interface), None) or now["mtu"]
             found.append(
                 RailEnd(
-                    rail=place.number, device=device, interface=place.interface, address=address, gateway=via, mac=mac
+                    rail=place.number,
+                    device=device,
+                    interface=place.interface,
+                    address=address,
+                    gateway=via,
+                    mac=now["mac"],
+                    mtu=mtu,
                 )
             )
     return found
@@ -99,6 +107,10 @@ def judge(hosts: Sequence[Host]) -> None:
         if ip in by_address
     ]
     sound = {end for attempt in attempts if attempt.echo["full"] for end in (attempt.source, attempt.target)}
+    sizes = Counter((end.own["rail"], end.own["mtu"]) for end in everyone)
+    usual = dict(sorted(sizes, key=lambda size: (sizes[size], size)))
+    odd = {end for end in everyone if end.own["mtu"] != usual[end.own["rail"]]}
+    sound -= odd
     made: dict[End, list[Attempt]] = {}
     for attempt in attempts:
         made.setdefault(attempt.source, []).append(attempt)
@@ -106,7 +118,9 @@ def judge(hosts: Sequence[Host]) -> None:
         if end not in made:
             evidence = f"No other host in this run has its {end}, so that is not proven to reach any."
             end.host.warn("rail-unproven", evidence, "Run `provision` with another host.", end.own["device"])
-        for id, evidence, fix in list(_faults(made.get(end, []), sound))[:1]:
+        evidence = f"Its {end} has MTU {end.own['mtu']}, and other hosts have {usual[end.own['rail']]}."
+        of_size = [("mtu-mismatch", evidence, "Give all hosts one railup_rail_mtu.")] if end in odd else []
+        for id, evidence, fix in [*of_size, *_faults(made.get(end, []), sound)][:1]:
             end.host.fault(id, evidence, fix, end.own["device"])
         _warn_of_wrong_answers(made.get(end, []))
 

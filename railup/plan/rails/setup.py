@@ -35,7 +35,7 @@ def plan(hosts: Sequence[Host], members: Mapping[str, MemberEntry], stage: PlanS
     asking = [host for host in hosts if _is_asked(host)]
     with scope.planning(asking, "rails"):
         known = [one for host in asking if (one := _with_places(host))]
-        addresses.assign(known, members)
+        addresses.assign(known, members, hosts)
         for one in known:
             _plan_host(one, known, members, stage)
     with_qos, with_mtu = (
@@ -86,7 +86,12 @@ def _plan_host(one: RailHost, hosts: Sequence[RailHost], members: Mapping[str, M
     for what in _described(host, change) if change else []:
         host.change("rails", what)
     in_force = setup if host.takes("rails") else applied
-    host.steps["rails"] = _step(host, change, in_force["links"] if in_force else [], one)
+    step = host.steps["rails"] = _step(host, change, in_force["links"] if in_force else [], one)
+    proven = {end["rail"] for end in step["ends"]}
+    for place in one.places or [] if setup else []:
+        if place.interface and place.number not in proven:
+            evidence = f"Its {place} has no IPv4 address, so `provision` does not prove that it reaches its peers."
+            host.warn("rail-unproven", evidence, "`check-fabric` does.", place.port["device"])
 
 
 def _setup(one: RailHost, hosts: Sequence[RailHost]) -> RailSetup:
@@ -114,13 +119,18 @@ def _change(host: Host, setup: RailSetup, lifeline_fix: str) -> RailChange | Non
     if setup == old and not state["drift"]:
         return None
     touched = drift.touched(old, setup, state["drift"])
-    lifelines.refuse(host, touched.interfaces, lifeline_fix)
+    lifelines.refuse(host, touched.interfaces(but_for="acs"), lifeline_fix)
     if objection := drift.objection(touched, state["users"]):
         host.needs_restart_consent(objection)
     reloads = any(link["backend"] == "networkd" for link in touched.old_links + touched.new_links)
     if reloads and (unloaded := state["managers"]["unloaded"]):
         evidence = f"systemd-networkd has not applied the last change to {', '.join(unloaded)}, and would do so now."
-        host.fault("network-edit-pending", evidence, "Look at that change, and apply it with `networkctl reload`.")
+        fix = "Look at that change, and apply it with `netplan apply` or `networkctl reload`."
+        host.fault("network-edit-pending", evidence, fix)
+    if reloads and (rules := state["managers"]["endangered_rules"]):
+        evidence = f"Once it configures a rail, systemd-networkd deletes these rules: {'; '.join(rules[:4])}."
+        fix = "Set ManageForeignRoutingPolicyRules=no under [Network] in /etc/systemd/networkd.conf, and restart it."
+        host.fault("routing-rules-at-risk", evidence, fix)
     return {
         "setup": setup,
         "surveyed": state["applied"],
