@@ -20,7 +20,7 @@ def plan(host: Host, foresee: bool) -> None:
     commands = {"gpus": host.gpu.list_gpus} if host.gpu else {}
     commands |= {"rails": LIST_RAILS, "memlock": "ulimit -l"} if host.nic else {}
     found, faults = _shortfalls(host)
-    is_mending = "rails" in host.steps or any(change["role"] == "nic_driver" for change in host.changes)
+    is_mending = any(change["role"] in ("nic_driver", "rails") for change in host.changes)
     if foresee and host.status == "ok" and not is_mending:
         host.findings += [replace(fault, severity="warning") for fault in faults]
     host.steps["proof"] = {"commands": commands}

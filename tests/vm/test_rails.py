@@ -6,13 +6,13 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.controller import wait_until
+import yaml
+from support.controller import ROOT, wait_until
 from support.rail_labs import addresses_of, mac_of, who_answers
 
 pytestmark = pytest.mark.vm
 
-RAILS, SUBNETS, SHARED = ["eth3", "eth4"], ["10.101.1.0/24", "10.101.2.0/24"], ["10.102.0.0/24"]
-QOS = {"dscp": 26, "priority": 3, "cnp_dscp": 48, "cnp_priority": 6, "pfc": False, "ecn": True}
+RAILS, SHARED = ["eth3", "eth4"], ["10.102.0.0/24"]
 PENDING = "/run/railup-rails/pending.json"
 NETWORK = """
 ip -4 -o address | grep -v docker0; ip -4 route show table all | grep -v docker0; ip -4 rule
@@ -78,7 +78,8 @@ def assert_verbs_cross_both_rails(lab):
 
 
 def test_provision_takes_bare_rails_to_an_all_reduce_that_outlasts_a_reboot(lab):
-    answer = lab.railup("provision", *flags(lab, rail_subnets=SUBNETS, rail_mtu=4200, rail_qos=QOS))
+    of_guide = yaml.safe_load((ROOT / "docs/guides/rails.md").read_text().split("```")[1].removeprefix("yaml"))
+    answer = lab.railup("provision", *flags(lab, **{name.removeprefix("railup_"): of_guide[name] for name in of_guide}))
     assert [rail["address"] for rail in answer["hosts"]["n2"]["rails"]] == ["10.101.1.2", "10.101.2.2"]
     assert "put DSCP 26 in priority 3" in answer.finding("switch-settings")["evidence"]
     assert lab.sh("n1", "docker exec railup-default ibv_devinfo").count("active_mtu:\t\t4096") == 2

@@ -1,6 +1,5 @@
 """The plan for the role `rails`, and for taking its work back. A host with none of its settings gets no plan."""
 
-import difflib
 from collections.abc import Mapping, Sequence
 from typing import Final
 
@@ -8,14 +7,14 @@ from ansible_collections.railup.cluster.plugins.module_utils.rails import drift,
 from railup.findings import Finding, errors_in
 from railup.hardware.rails.ports import is_infiniband
 from railup.model.plan import PlanStage
-from railup.model.rails import RailChange, RailLink, RailSetup, Tuning
+from railup.model.rails import RailChange, RailLink, RailSetup
 from railup.model.record import MemberEntry
 from railup.model.steps.rails import RailsStep
 from railup.plan import scope
 from railup.plan.host import Host
 from railup.plan.install import recipes
 from railup.plan.preflight import systems
-from railup.plan.rails import addresses, boot_files, lifelines, links, places, proof, tunings
+from railup.plan.rails import addresses, boot_files, changes, lifelines, links, places, proof, tunings
 from railup.plan.rails.addresses import RailHost
 from railup.settings import run_settings
 from railup.stacks.recipe import Recipe
@@ -81,9 +80,11 @@ def _plan_host(one: RailHost, hosts: Sequence[RailHost], members: Mapping[str, M
         setup = _setup(one, hosts)
         change = _change(host, setup, NOT_A_RAIL)
     if change and stage == "after rails" and not host.dropped_out:
-        evidence = f"The rails were set up, and are no longer as they should be: {'; '.join(_described(host, change))}."
+        evidence = (
+            f"The rails were set up, and are no longer as they should be: {'; '.join(changes.in_words(host, change))}."
+        )
         host.fault("rails-not-kept", evidence, "Look for a program on the host that changes them too.")
-    for what in _described(host, change) if change else []:
+    for what in changes.in_words(host, change) if change else []:
         host.change("rails", what)
     in_force = setup if host.takes("rails") else applied
     step = host.steps["rails"] = _step(host, change, in_force["links"] if in_force else [], one)
@@ -146,51 +147,10 @@ def _step(host: Host, change: RailChange | None, in_force: list[RailLink], one: 
     recipe = systems.admit(host, Recipe("opensm", base=["opensm"]) if installs else Recipe())
     install = recipes.step_for(host, "rails", recipe, defer=False)
     install["files"] = [{"path": MASKED, "target": "/dev/null"}] if install["job"] else []
-    diff = _diff(host.survey["rails"]["files"], change["setup"]["files"]) if change and host.takes("rails") else ""
-    return {**install, "change": change, "diff": diff, "ends": proof.ends(host, one.places or [], in_force)}
-
-
-def _described(host: Host, change: RailChange) -> list[str]:
-    old, new = change["surveyed"] or store.nothing(host.cluster), change["setup"]
-    kept = {link["interface"] for link in new["links"]} | {tuning["name"] for tuning in new["tunings"]}
-    said = [f"Take railup's settings off {link['interface']}" for link in old["links"] if link["interface"] not in kept]
-    said += [f"Take back {tuning['name']}" for tuning in old["tunings"] if tuning["name"] not in kept]
-    said += [_of_link(link) for link in new["links"] if link not in old["links"]]
-    said += [_of_tuning(tuning) for tuning in new["tunings"] if tuning not in old["tunings"]]
-    if written := [path for path, text in new["files"].items() if old["files"].get(path) != text]:
-        said.append(f"Write {', '.join(written)}")
-    if removed := sorted(old["files"].keys() - new["files"].keys()):
-        said.append(f"Remove {', '.join(removed)}")
-    adrift = [] if store.is_empty(new) else host.survey["rails"]["drift"]
-    return said + [f"Repair the rails: {one['said']}" for one in adrift] or [f"Note the rails as {new['cluster']}'s"]
-
-
-def _of_link(link: RailLink) -> str:
-    parts = {"the address": link["address"], "the gateway": link["gateway"], "table": link["table"], "MTU": link["mtu"]}
-    how = "until the next boot" if link["manager"] == "none" else f"through {link['manager']}"
-    given = ", ".join(f"{name} {value}" for name, value in parts.items() if value)
-    return f"Give rail {link['rail']} ({link['interface']}) {given}, {how}"
-
-
-def _of_tuning(tuning: Tuning) -> str:
-    options = tuning["options"]
-    if tuning["kind"] == "acs":
-        return f"Turn ACS off at {', '.join(options['bridges'])}"
-    if tuning["kind"] == "opensm":
-        return f"Start {tuning['name']}"
-    values = options.get("qos") or options["values"]
-    return f"Set {tuning['name']}: {', '.join(f'{name} {str(value).lower()}' for name, value in values.items())}"
-
-
-def _diff(before: Mapping[str, str], after: Mapping[str, str]) -> str:
-    def lines(files: Mapping[str, str], path: str) -> list[str]:
-        return files.get(path, "").splitlines()
-
-    each = (
-        difflib.unified_diff(lines(before, path), lines(after, path), path, path, lineterm="")
-        for path in {**before, **after}
+    diff = (
+        changes.diff(host.survey["rails"]["files"], change["setup"]["files"]) if change and host.takes("rails") else ""
     )
-    return "".join(f"{line}\n" for diff in each for line in diff)
+    return {**install, "change": change, "diff": diff, "ends": proof.ends(host, one.places or [], in_force)}
 
 
 def plan_purge(host: Host) -> RailChange | None:
@@ -201,6 +161,6 @@ def plan_purge(host: Host) -> RailChange | None:
     if state["obstacle"]:
         host.fault("rails-unreadable", state["obstacle"][0], state["obstacle"][1])
     change = _change(host, store.nothing(host.cluster), "Move that off the rail, or leave out --purge.")
-    for what in _described(host, change) if change else []:
+    for what in changes.in_words(host, change) if change else []:
         host.change("teardown", what)
     return change
