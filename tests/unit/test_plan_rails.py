@@ -410,7 +410,7 @@ def test_the_proof_blames_dead_rails_finds_a_split_fabric_and_does_not_pass_a_lo
     assert dead == {name: [("rail-unreachable", "mlx5_1")] for name in ("h3", "h4")}
     assert len(proven(six(), lambda name, peer: int(name[-1]) % 2 == int(peer[-1]) % 2)) == 6
     assert proven(six()[:1], lambda name, peer: True) == {
-        "h1": [("rail-unproven", "mlx5_9"), ("rail-unproven", "mlx5_1")]
+        "h1": [("rails-unproven", "mlx5_9"), ("rails-unproven", "mlx5_1")]
     }
 
 
@@ -420,4 +420,4 @@ def test_the_host_with_the_odd_mtu_is_named_and_a_rail_with_no_address_is_not_pa
         one.survey["rails"]["links"]["zeta"]["mtu"] = 1500 if one.name == "h3" else 9000
     assert proven(hosts, lambda name, peer: peer != "10.101.1.3") == {"h3": [("mtu-mismatch", "mlx5_9")]}
     plan(bare := host(rail_mtu=4200))
-    assert [item.device for item in bare.findings if item.id == "rail-unproven"] == ["mlx5_9", "mlx5_1"]
+    assert [item.device for item in bare.findings if item.id == "rails-unproven"] == ["mlx5_9", "mlx5_1"]

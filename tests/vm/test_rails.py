@@ -94,7 +94,9 @@ def test_provision_takes_bare_rails_to_an_all_reduce_that_outlasts_a_reboot(lab)
     assert all(set(network_of(lab)[host].splitlines()) <= set(before[host].splitlines()) for host in lab.hosts)
     assert lab.railup("provision").of_hosts("changed") == {"n1": 0, "n2": 0}
     answer = lab.railup("bench-allreduce", "--max-bytes", "64K")
-    assert (answer["verdict"], answer["transport"]) == ("pass", "roce")
+    warnings = {(item["id"], item["device"]) for item in answer["findings"] if item["severity"] == "warning"}
+    assert (answer["verdict"], answer["transport"]) == ("warn", "roce")
+    assert warnings == {("rails-unproven", "rxe1")}  # MPI takes one rail
     assert_verbs_cross_both_rails(lab)
 
 

@@ -117,7 +117,7 @@ def judge(hosts: Sequence[Host]) -> None:
     for end in (end for end in everyone if not end.host.dropped_out):
         if end not in made:
             evidence = f"No other host in this run has its {end}, so that is not proven to reach any."
-            end.host.warn("rail-unproven", evidence, "Run `provision` with another host.", end.own["device"])
+            end.host.warn("rails-unproven", evidence, "Run `provision` with another host.", end.own["device"])
         evidence = f"Its {end} has MTU {end.own['mtu']}, and other hosts have {usual[end.own['rail']]}."
         of_size = [("mtu-mismatch", evidence, "Give all hosts one railup_rail_mtu.")] if end in odd else []
         for id, evidence, fix in [*of_size, *_faults(made.get(end, []), sound)][:1]:

@@ -92,7 +92,7 @@ def _plan_host(one: RailHost, hosts: Sequence[RailHost], members: Mapping[str, M
     for place in one.places or [] if setup else []:
         if place.interface and place.number not in proven:
             evidence = f"Its {place} has no IPv4 address, so `provision` does not prove that it reaches its peers."
-            host.warn("rail-unproven", evidence, "`check-fabric` does.", place.port["device"])
+            host.warn("rails-unproven", evidence, "`check-fabric` does.", place.port["device"])
 
 
 def _setup(one: RailHost, hosts: Sequence[RailHost]) -> RailSetup:
