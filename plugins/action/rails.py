@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from contextlib import suppress
 from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure
@@ -41,10 +42,11 @@ class ActionModule(FileStep):
         self._connection.set_option("ssh_args", f"{NEW_LOGIN} {usual}")
         try:
             while time.monotonic() < deadline:
-                try:
-                    return call_on_host(self, f"{STEPS}.rails:confirm", {"token": self._token}, variables)
-                except AnsibleConnectionFailure:
-                    time.sleep(2)
+                with suppress(AnsibleConnectionFailure):
+                    answer = call_on_host(self, f"{STEPS}.rails:confirm", {"token": self._token}, variables)
+                    if "waiting" not in answer:
+                        return answer
+                time.sleep(2)
         finally:
             self._connection.set_option("ssh_args", usual)
         return {"failed": True, "msg": f"{LOST.evidence} Fix: {LOST.fix}", "finding": LOST.as_json()}

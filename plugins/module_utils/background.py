@@ -16,6 +16,14 @@ def lock_socket() -> socket.socket:
     return lock
 
 
+def lock_holder() -> str:
+    """The run that has the host's lock; empty if none has."""
+    with contextlib.suppress(OSError), lock_socket() as lock:
+        lock.settimeout(10)
+        return lock.recv(500).decode("utf-8", "replace")
+    return ""
+
+
 def detach(work: Callable[[], None]) -> None:
     if os.fork() == 0:
         try:

@@ -86,6 +86,7 @@ class Journal(TypedDict):
     """A change that is under way, with its way back. In a mapping of files, None stands for one that is absent."""
 
     token: str
+    run: str  # as the host's lock names it
     seconds: int
     is_applied: bool
     old_links: list[RailLink]  # this and the next have only those that it touches

@@ -56,8 +56,8 @@ def plan(hosts: list[Host], context: Context) -> Plan:
         hardware.detect(host)
         second_round = context.stage == "after drivers" and not host.awaits_drivers
         drivers.plan(host, context.controller_boot_id, second_round)
-    for_switches = rail_setup.plan(supported, cluster.members, context.stage)
     _plan_images(supported)
+    for_switches = rail_setup.plan(supported, cluster.members, context.stage)
     for host in supported:
         _plan_host(host, cluster, context)
     layers = space.layers_seen(usable)

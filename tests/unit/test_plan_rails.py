@@ -311,10 +311,11 @@ def test_a_setting_that_is_left_out_takes_nothing_back(host):
 @pytest.mark.parametrize(("subject", "status"), [("zeta", "blocked"), ("alpha", "ok"), ("/etc/sysctl.d/x", "ok")])
 def test_drift_is_repaired_and_needs_consent_only_on_the_rail_that_is_in_use(host, subject, status):
     plan(first := host(rail_subnets=SUBNETS))
-    later = set_up(first, rail_subnets=SUBNETS)
+    later = provisioned(set_up(first, rail_subnets=SUBNETS))[0]
+    later.survey["docker"]["containers"][0]["rdma_nodes"] = later.survey["rdma"]["nodes"]
     later.survey["rails"] |= {"drift": [{"subject": subject, "said": "it moved"}], "users": {"zeta": ["python3"]}}
     plan(later)
-    assert (later.status, later.changes[0]) == (status, {"role": "rails", "what": "Repair the rails: it moved"})
+    assert (later.status, later.changes) == (status, [{"role": "rails", "what": "Repair the rails: it moved"}])
 
 
 @pytest.mark.parametrize(

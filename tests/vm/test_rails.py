@@ -127,10 +127,10 @@ def test_a_host_whose_controller_is_killed_comes_back_by_itself(lab):
 def test_a_rail_in_use_needs_consent(lab):
     lab.sh("n2", "docker exec -d railup-default ib_write_bw -d rxe1")
     try:
-        wait_until(lambda: "ib_write_bw" in lab.sh("n2", "rdma resource show pd"))
+        wait_until(lambda: "ib_write_bw" in lab.sh("n2", "rdma resource show ctx"))
         answer = lab.railup("provision", *flags(lab, rail_subnets=SHARED), status=3)
     finally:
-        lab.sh("n2", "kill $(rdma resource show pd | sed -n 's/.* pid \\([0-9]*\\) .*/\\1/p')")
+        lab.sh("n2", "kill $(rdma resource show ctx | sed -n 's/.* pid \\([0-9]*\\) .*/\\1/p')")
     assert answer.errors == {("n2", "restart-needs-consent")}
     assert "the rails on eth4 can break ib_write_bw" in answer.finding("restart-needs-consent")["evidence"]
 

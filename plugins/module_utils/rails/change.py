@@ -33,7 +33,7 @@ def begin(change: "RailChange", touched: drift.Touched, token: str) -> None:
     machine = Machine()
     with _locked():
         try:
-            noted = journal.make(machine, change, touched, token)
+            noted = journal.make(machine, change, touched, token, _locking_run())
             _save(store.PENDING, noted)
             _start_timer(machine, token)
         except (Failure, OSError) as failure:
@@ -49,8 +49,22 @@ def begin(change: "RailChange", touched: drift.Touched, token: str) -> None:
         _save(store.PENDING, noted)
 
 
-def confirm(token: str) -> None:
-    """Only over a new login, which shows that the host can still be reached."""
+def _locking_run() -> str:
+    """A run takes its lock again after a reboot, which takes a moment."""
+    deadline = time.monotonic() + ARM_SECONDS
+    while time.monotonic() < deadline:
+        holder = background.lock_holder()
+        if holder:
+            return holder
+        time.sleep(0.5)
+    raise Failure("The run no longer has the host's lock.")
+
+
+def confirm(token: str) -> bool:
+    """Only over a new login, which shows that the host can still be reached.
+
+    False while the run lacks its lock: one of Ansible's workers can outlive a controller that was killed.
+    """
     machine = Machine()
     with _locked():
         noted = _pending(machine, token)
@@ -62,7 +76,9 @@ def confirm(token: str) -> None:
                 )
             if outcome["refusal"]:
                 raise Refusal(*outcome["refusal"])
-            return
+            return True
+        if background.lock_holder() != noted["run"]:
+            return False
         try:
             if not noted["is_applied"]:
                 raise Failure("The change was ended half way.")
@@ -70,6 +86,7 @@ def confirm(token: str) -> None:
         except Exception as failure:
             raise _undone(machine, noted, "rails-failed", str(failure), f"Remove the cause, {AGAIN}") from None
         _end(token, [])
+    return True
 
 
 @background.busy()

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from railup.model.rails import Journal, LinkAtRest, RailChange, RailRecord, TuningStep, Values
 
 
-def make(machine: Machine, change: "RailChange", touched: drift.Touched, token: str) -> "Journal":
+def make(machine: Machine, change: "RailChange", touched: drift.Touched, token: str, run: str) -> "Journal":
     setup, record = change["setup"], store.load(machine)
     present = kernel.links(machine)
     for link in touched.new_links:
@@ -36,6 +36,7 @@ def make(machine: Machine, change: "RailChange", touched: drift.Touched, token: 
     }
     return {
         "token": token,
+        "run": run,
         "seconds": change["seconds"],
         "is_applied": False,
         "old_links": touched.old_links,

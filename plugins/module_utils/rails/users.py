@@ -1,5 +1,6 @@
 """Who uses each RDMA port's interface: processes, the kernel's own clients such as NVMe-oF, and TCP connections."""
 
+import contextlib
 import re
 import socket
 import struct
@@ -37,11 +38,14 @@ def probe(machine: Machine, ports: List["RdmaPort"], links: Dict[str, "LinkState
 
 
 def _of_devices(machine: Machine) -> Dict[str, List[str]]:
-    """Every program that uses verbs has a protection domain, even if its queue pairs bypass the kernel."""
+    """Every program that uses verbs has a context or a protection domain, even if its queue pairs bypass the kernel."""
     pids: Dict[str, Set[int]] = {}
-    for domain in listed(machine, "rdma", "resource", "show", "pd"):
-        if "pid" in domain and domain.get("comm") not in DAEMONS:
-            pids.setdefault(domain["ifname"], set()).add(domain["pid"])
+    held = listed(machine, "rdma", "resource", "show", "pd")
+    with contextlib.suppress(Failure):  # older kernels list no contexts
+        held += listed(machine, "rdma", "resource", "show", "ctx")
+    for resource in held:
+        if "pid" in resource and resource.get("comm") not in DAEMONS:
+            pids.setdefault(resource["ifname"], set()).add(resource["pid"])
     found = {
         name: [describe_processes([machine.process(str(pid)) for pid in sorted(own)])] for name, own in pids.items()
     }

@@ -1,6 +1,6 @@
 """The two halves of a change to the rails. `plugins/action/rails.py` calls the second over a new login."""
 
-from typing import TYPE_CHECKING, Any, Callable, Dict
+from typing import TYPE_CHECKING, Any, Dict
 
 from .. import diffs
 from ..consent import claims, guards
@@ -35,19 +35,18 @@ def run(change: "RailChange", check: bool, token: str = "", diff: bool = False) 
     objection = drift.objection(touched, state["users"])
     if objection and not change["has_consent"]:
         raise guards.Blocked(*guards.RESTART, f"Work has begun since the survey. {objection}")
-    return _told(lambda: transaction.begin(change, touched, token), done)
-
-
-def confirm(token: str) -> Result:
-    return _told(lambda: transaction.confirm(token), {"changed": True})
-
-
-def _told(act: Callable[[], None], done: Result) -> Result:
     try:
-        act()
+        transaction.begin(change, touched, token)
     except Refusal as refusal:
         return _failed(*refusal.args)
     return done
+
+
+def confirm(token: str) -> Result:
+    try:
+        return {"changed": True} if transaction.confirm(token) else {"waiting": True}
+    except Refusal as refusal:
+        return _failed(*refusal.args)
 
 
 def _failed(id: str, cause: str, fix: str) -> Result:
