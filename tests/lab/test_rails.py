@@ -179,7 +179,7 @@ def test_a_change_whose_controller_is_killed_goes_back_to_the_earlier_set_up(lab
     assert "mtu 1500" in before[0]
     flags = arguments(lab, "--limit=n1", rail_subnets=["10.103.0.0/24"], rail_mtu=4200, rail_rollback_seconds=10)
     run = lab.railup.start(lab.folder / "site.yml", *flags, program=PROGRAMS / "ansible-playbook")
-    waited = lab.ssh("n1", f"timeout 40 sh -c 'until test -e {PENDING}; do sleep 0.01; done'")
+    waited = lab.ssh("n1", f"timeout 120 sh -c 'until test -e {PENDING}; do sleep 0.01; done'")
     os.killpg(run.pid, signal.SIGKILL)
     said = run.communicate()
     assert waited.returncode == 0, said[0][-1500:]

@@ -347,9 +347,9 @@ def test_acs_goes_off_on_request_and_never_in_a_guest(host):
     plan(metal, guest)
     assert ids(metal) == []
     assert ids(guest) == ["acs-needed"]
-    assert metal.changes[0]["what"] == "Turn ACS off at 0000:12:00.0"
+    assert metal.as_json()["changes"][0]["what"] == "Turn ACS off at 0000:12:00.0"
     plan(undone := set_up(metal, disable_acs=False))
-    assert undone.changes[0]["what"] == "Take back ACS"
+    assert undone.as_json()["changes"][0]["what"] == "Take back ACS"
 
 
 @pytest.mark.parametrize(("other", "started"), [("INIT", 2), ("ACTIVE", 0)])
