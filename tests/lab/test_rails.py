@@ -28,6 +28,31 @@ nft delete table inet cut
 END
 setsid sh /run/cut >/dev/null 2>&1 &
 """
+QOS = {"dscp": 26, "priority": 3, "cnp_dscp": 48, "cnp_priority": 6, "pfc": True, "ecn": True}
+# Each port's state is a folder of files. `systemd-run` only starts its command, and the test plays the boot.
+STAND_INS = r"""
+mkdir -p /run/systemd/system; cd /usr/local/sbin
+cat >mlnx_qos <<'END'
+#!/bin/sh
+mkdir -p /run/cards/$2; cd /run/cards/$2; shift 2
+for flag; do
+    value=${flag#*=}
+    case $flag in
+        --dscp2prio=*) value=${value#set,}; echo "prio:${value#*,} dscp:${value%,*}," >dscp-${value%,*} ;;
+        *) [ -e ../deaf ] || echo $value >./${flag%%=*} ;;
+    esac
+done
+echo "Priority trust state: $(cat ./--trust || echo pcp)"
+! grep -qs dscp ./--trust || cat dscp-*
+echo "enabled $( (cat ./--pfc || echo 0,0,0,0,0,0,0,0) | tr , ' ')"
+END
+cat >systemd-run <<'END'
+#!/bin/sh
+while [ "${1#--}" != "$1" ]; do shift; done
+setsid "$@" </dev/null >/dev/null 2>&1 &
+END
+chmod +x mlnx_qos systemd-run
+"""
 
 
 @pytest.fixture(scope="module")
@@ -209,11 +234,40 @@ def test_a_rail_in_use_needs_consent_and_the_port_of_ssh_is_refused(lab):
     port = "/sys/class/infiniband/mlx5_2"
     lab.sh("n2", f"echo eth0 | tee {port}/ports/1/gid_attrs/ndevs/*; mv {port}/device/net/rail2 {port}/device/net/eth0")
     try:
-        qos = {"dscp": 26, "priority": 3, "cnp_dscp": 48, "cnp_priority": 6, "pfc": True, "ecn": True}
-        said = faults(role(lab, "--limit=n2", status=2, rail_qos=qos, rails=["mlx5_2"]))
+        said = faults(role(lab, "--limit=n2", status=2, rail_qos=QOS, rails=["mlx5_2"]))
     finally:
         lab.sh(
             "n2",
             f"echo rail2 | tee {port}/ports/1/gid_attrs/ndevs/*; mv {port}/device/net/eth0 {port}/device/net/rail2",
         )
     assert "The rail on eth0 carries this SSH login" in said["n2"]
+
+
+def test_qos_is_read_back_shown_as_a_diff_set_again_at_boot_and_purged(lab):
+    def card():
+        return " ".join(lab.sh("n1", "mlnx_qos -i rail2").split())
+
+    unit = "/etc/systemd/system/multi-user.target.wants/railup-rails.service"
+    lab.sh("n1", STAND_INS)
+    try:
+        untouched, settings = card(), lab.settings(rail_qos=QOS)
+        said = lab.railup.text(
+            "provision", "--check", "--inventory", lab.inventory, "--hosts", "n1", "--vars", settings
+        )
+        assert "+[Service]\n+Type=oneshot" in said.stdout
+        assert "put DSCP 26 in priority 3" in said.stdout + said.stderr
+
+        lab.sh("n1", "touch /run/cards/deaf")
+        said = faults(role(lab, "--limit=n1", status=2, rail_subnets=SUBNETS, rail_qos=QOS))
+        assert "QoS on rail1: trust is pcp, not dscp" in said["n1"]
+        assert network_of(lab, "n1") == lab.bare["n1"]
+
+        lab.sh("n1", "rm /run/cards/deaf")
+        role(lab, "--limit=n1", rail_qos=QOS)
+        assert card() == "Priority trust state: dscp prio:3 dscp:26, prio:6 dscp:48, enabled 0 0 0 1 0 0 0 0"
+        lab.sh("n1", f"rm -r /run/cards; $(sed -n s/^ExecStart=//p {unit})")
+        assert changed(role(lab, "--limit=n1", rail_qos=QOS)) == set()
+        lab.railup("teardown", "--purge", "--yes", "--inventory", lab.inventory, "--hosts", "n1")
+        assert card() == untouched
+    finally:
+        lab.sh("n1", "rm -rf /run/systemd /run/cards /usr/local/sbin/mlnx_qos /usr/local/sbin/systemd-run")
