@@ -36,9 +36,8 @@ def _profile(link: "RailLink") -> str:
 
 def live_paths(link: "RailLink") -> List[str]:
     """At boot netplan also makes a file for udev, which must not outlast the link or its MTU."""
-    path = live_path(link)
-    has_two = (link["manager"], link["backend"]) == ("netplan", "networkd")
-    return [path, *[os.path.splitext(path)[0] + ".link"] * has_two] if path else []
+    for_udev = f"/run/systemd/network/10-{_profile(link)}.link" if link["manager"] == "netplan" else None
+    return [path for path in (live_path(link), for_udev) if path]
 
 
 def live_files(machine: Machine, link: "RailLink", boot_text: str) -> Files:
@@ -50,7 +49,7 @@ def live_files(machine: Machine, link: "RailLink", boot_text: str) -> Files:
         programs = [path for pattern in NETPLAN_PROGRAMS for path in machine.glob(pattern)]
         run(machine, next(iter(programs), "netplan's generator"), "--root-dir", root)
         files = {path: machine.text(root + path) for path in live_paths(link)}
-    if not any(files.values()):
+    if not files[live_paths(link)[0]]:
         raise Failure(f"netplan made no file for {link['interface']}.")
     return files
 
