@@ -54,7 +54,7 @@ ONLY_4 = [
 ]
 # Open MPI 4 often loses the help texts of its ranks, and only 5 is built with UCX here.
 ONLY_5 = [
-    ("mpi-component-missing", f"{TWO} --mca pml absent ./rank"),
+    ("mpi-component-missing", f"timeout -s KILL 60 {TWO} --mca pml absent ./rank"),  # mpirun can hang after its text
     ("socket-connect-failed", f"{TWO} --mca pml ob1 --mca btl self ./rank"),
     ("unexplained-failure", f"{TWO} ./rank abort"),
     ("no-socket-interface", f"{TWO} --mca pml ob1 --mca btl tcp,self --mca btl_tcp_if_include absent0 ./rank"),
