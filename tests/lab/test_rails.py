@@ -8,7 +8,7 @@ import pytest
 from support import rail_labs
 from support.controller import PROGRAMS, wait_until
 from support.labs import running_lab
-from support.rail_labs import addresses_of, cable, mac_of, network_of, on_switch, who_answers
+from support.rail_labs import QOS, QOS_ON_CARD, addresses_of, cable, mac_of, network_of, on_switch, qos_of, who_answers
 
 SUBNETS = ["10.101.1.0/24", "10.101.2.0/24"]
 PENDING = "/run/railup-rails/pending.json"
@@ -28,30 +28,15 @@ nft delete table inet cut
 END
 setsid sh /run/cut >/dev/null 2>&1 &
 """
-QOS = {"dscp": 26, "priority": 3, "cnp_dscp": 48, "cnp_priority": 6, "pfc": True, "ecn": True}
-# Each port's state is a folder of files. `systemd-run` only starts its command, and the test plays the boot.
-STAND_INS = r"""
+# It only starts its command, and the test plays the boot.
+SYSTEMD_RUN = r"""
 mkdir -p /run/systemd/system; cd /usr/local/sbin
-cat >mlnx_qos <<'END'
-#!/bin/sh
-mkdir -p /run/cards/$2; cd /run/cards/$2; shift 2
-for flag; do
-    value=${flag#*=}
-    case $flag in
-        --dscp2prio=*) value=${value#set,}; echo "prio:${value#*,} dscp:${value%,*}," >dscp-${value%,*} ;;
-        *) [ -e ../deaf ] || echo $value >./${flag%%=*} ;;
-    esac
-done
-echo "Priority trust state: $(cat ./--trust || echo pcp)"
-! grep -qs dscp ./--trust || cat dscp-*
-echo "enabled $( (cat ./--pfc || echo 0,0,0,0,0,0,0,0) | tr , ' ')"
-END
 cat >systemd-run <<'END'
 #!/bin/sh
 while [ "${1#--}" != "$1" ]; do shift; done
 setsid "$@" </dev/null >/dev/null 2>&1 &
 END
-chmod +x mlnx_qos systemd-run
+chmod +x systemd-run
 """
 
 
@@ -244,13 +229,10 @@ def test_a_rail_in_use_needs_consent_and_the_port_of_ssh_is_refused(lab):
 
 
 def test_qos_is_read_back_shown_as_a_diff_set_again_at_boot_and_purged(lab):
-    def card():
-        return " ".join(lab.sh("n1", "mlnx_qos -i rail2").split())
-
     unit = "/etc/systemd/system/multi-user.target.wants/railup-rails.service"
-    lab.sh("n1", STAND_INS)
+    lab.sh("n1", rail_labs.MLNX_QOS + SYSTEMD_RUN)
     try:
-        untouched, settings = card(), lab.settings(rail_qos=QOS)
+        untouched, settings = qos_of(lab, "n1", "rail2"), lab.settings(rail_qos=QOS)
         said = lab.railup.text(
             "provision", "--check", "--inventory", lab.inventory, "--hosts", "n1", "--vars", settings
         )
@@ -264,10 +246,10 @@ def test_qos_is_read_back_shown_as_a_diff_set_again_at_boot_and_purged(lab):
 
         lab.sh("n1", "rm /run/cards/deaf")
         role(lab, "--limit=n1", rail_qos=QOS)
-        assert card() == "Priority trust state: dscp prio:3 dscp:26, prio:6 dscp:48, enabled 0 0 0 1 0 0 0 0"
+        assert qos_of(lab, "n1", "rail2") == QOS_ON_CARD
         lab.sh("n1", f"rm -r /run/cards; $(sed -n s/^ExecStart=//p {unit})")
         assert changed(role(lab, "--limit=n1", rail_qos=QOS)) == set()
         lab.railup("teardown", "--purge", "--yes", "--inventory", lab.inventory, "--hosts", "n1")
-        assert card() == untouched
+        assert qos_of(lab, "n1", "rail2") == untouched
     finally:
         lab.sh("n1", "rm -rf /run/systemd /run/cards /usr/local/sbin/mlnx_qos /usr/local/sbin/systemd-run")

@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import time
@@ -54,7 +55,7 @@ class Controller:
 
     def text(self, *arguments, program=None):
         process = self.start(*arguments, program=program)
-        stdout, stderr = process.communicate(timeout=3000)
+        stdout, stderr = _output_of(process)
         assert "Traceback" not in stderr
         return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
 
@@ -65,8 +66,17 @@ class Controller:
         return self.text(*arguments, program=PROGRAMS / "ansible-playbook")
 
 
+def _output_of(process):
+    """One that hangs is ended, so that it does not hold its hosts through the later tests."""
+    try:
+        return process.communicate(timeout=3000)
+    except subprocess.TimeoutExpired:
+        os.killpg(process.pid, signal.SIGKILL)
+        raise
+
+
 def finish(process, status=0):
-    stdout, stderr = process.communicate(timeout=3000)
+    stdout, stderr = _output_of(process)
     assert process.returncode == status, stderr + stdout
     assert "Traceback" not in stderr
     return Answer(process.returncode, json.loads(stdout), stderr)

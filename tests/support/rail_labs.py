@@ -10,9 +10,9 @@ from support.gpu_hosts import unpack
 from support.sysroot import write_host
 
 RAILS = ("rail1", "rail2")
-TREE = "/opt/stand-in"
+TREE = "/run/stand-in"
 # The devices' names run against their places, as udev may have them. `rdma` lists what a test has put in a file.
-NIC = {"names": ["mlx5_7", "mlx5_2"], "netdevs": list(RAILS), "driver": "mlx5_core", "gid": None}
+NIC = {"names": ["mlx5_7", "mlx5_2"], "driver": "mlx5_core", "gid": None}
 PLUG_IN = f"""
 mkdir -p {TREE}/class/net {TREE}/devices /dev/infiniband
 touch /dev/infiniband/uverbs0
@@ -23,6 +23,28 @@ mount --rbind {TREE}/class /sys/class
 mount --bind {TREE}/devices /sys/bus/pci/devices
 printf '#!/bin/sh\\ncat {TREE}/rdma-$4 2>/dev/null || echo []\\n' >/usr/local/sbin/rdma
 chmod +x /usr/local/sbin/rdma
+"""
+QOS = {"dscp": 26, "priority": 3, "cnp_dscp": 48, "cnp_priority": 6, "pfc": True, "ecn": True}
+QOS_ON_CARD = "Priority trust state: dscp prio:3 dscp:26, prio:6 dscp:48, enabled 0 0 0 1 0 0 0 0"
+# Each port's state is a folder of files, which a boot forgets.
+MLNX_QOS = r"""
+cd /usr/local/sbin
+cat >mlnx_qos <<'END'
+#!/bin/sh
+[ -e /sys/class/infiniband/mlx5_2 ] || { echo No such device | tee /run/no-card >&2; exit 1; }
+mkdir -p /run/cards/$2; cd /run/cards/$2; shift 2
+for flag; do
+    value=${flag#*=}
+    case $flag in
+        --dscp2prio=*) value=${value#set,}; echo "prio:${value#*,} dscp:${value%,*}," >dscp-${value%,*} ;;
+        *) [ -e ../deaf ] || echo $value >./${flag%%=*} ;;
+    esac
+done
+echo "Priority trust state: $(cat ./--trust || echo pcp)"
+! grep -qs dscp ./--trust || cat dscp-*
+echo "enabled $( (cat ./--pfc || echo 0,0,0,0,0,0,0,0) | tr , ' ')"
+END
+chmod +x mlnx_qos
 """
 STATE = """
 ip -4 -o address; ip -4 route show table all; ip -4 rule
@@ -42,12 +64,17 @@ def on_switch(lab, script):
 def equip(lab):
     """Each host gets two rails that are down and have no address."""
     on_switch(lab, "\n".join(f"ip link add name {rail} up mtu 9000 type bridge" for rail in RAILS))
+    for host in lab.hosts:
+        add = "ip link add name {0}-{1} up mtu 9000 master {1} type veth peer name {1} mtu 1500 netns {0}"
+        on_switch(lab, "\n".join(add.format(host, rail) for rail in RAILS))
+        plug_in_cards(lab, host)
+
+
+def plug_in_cards(lab, host, interfaces=RAILS):
+    """Until the next boot, the interfaces are the ports of ConnectX cards."""
     with tempfile.TemporaryDirectory() as folder:
-        write_host(Path(folder), {"nics": [NIC]})
-        for host in lab.hosts:
-            add = "ip link add name {0}-{1} up mtu 9000 master {1} type veth peer name {1} mtu 1500 netns {0}"
-            on_switch(lab, "\n".join(add.format(host, rail) for rail in RAILS))
-            lab.sh(host, f"{unpack(Path(folder), TREE)}\n{PLUG_IN}")
+        write_host(Path(folder), {"nics": [NIC | {"netdevs": list(interfaces)}]})
+        lab.sh(host, f"{unpack(Path(folder), TREE)}\n{PLUG_IN}")
 
 
 def cable(lab, host, *bridges):
@@ -79,6 +106,10 @@ while select.select([wire], [], [], 2)[0]:
         print(heard[8:14].hex(":"))
 """
     return set(lab.sh(host, f"python3 - <<'END'{program}END").split())
+
+
+def qos_of(lab, host, interface):
+    return " ".join(lab.sh(host, f"mlnx_qos -i {interface}").split())
 
 
 def mac_of(lab, host, interface):

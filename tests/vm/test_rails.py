@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import yaml
+from support import rail_labs
 from support.controller import ROOT, wait_until
-from support.rail_labs import addresses_of, mac_of, who_answers
+from support.rail_labs import QOS, QOS_ON_CARD, addresses_of, mac_of, plug_in_cards, qos_of, who_answers
 
 pytestmark = pytest.mark.vm
 
@@ -196,3 +197,34 @@ def test_a_host_changes_its_manager_and_the_purge_leaves_nothing_of_either(lab):
     assert role(lab, rail_addresses=apart) == set()
     assert addresses_of(lab, "n2", RAILS) == ["10.101.1.12/24", "10.101.2.22/24"]
     purge(lab)
+
+
+def test_a_boot_sets_qos_again_once_the_driver_is_there(lab):
+    def unit():
+        return lab.ssh("n1", "systemctl is-active railup-rails").stdout.strip()
+
+    def cards():
+        return {qos_of(lab, "n1", rail) for rail in RAILS}
+
+    lab.sh("n1", rail_labs.MLNX_QOS)
+    try:
+        plug_in_cards(lab, "n1", RAILS)
+        untouched, given = cards(), json.dumps({"railup_nic": "mellanox", "railup_rail_qos": QOS})
+        done = lab.railup.playbook("playbooks/provision.yml", "-i", lab.inventory, "-ln1", "--tags=rails", "-e", given)
+        assert done.returncode == 0, done.stdout[-5000:]
+        assert cards() == {QOS_ON_CARD} != untouched
+
+        lab.reboot("n1")
+        wait_until(lambda: lab.ssh("n1", "test -e /run/no-card").returncode == 0)
+        assert unit() == "activating"
+        plug_in_cards(lab, "n1", RAILS)
+        wait_until(lambda: unit() != "activating")
+        assert (unit(), cards()) == ("active", {QOS_ON_CARD})
+
+        lab.railup("teardown", "--purge", "--yes", "--hosts", "n1", "--ssh-config", lab.ssh_config)
+        assert cards() == untouched
+    finally:
+        lab.sh("n1", "rm -f /usr/local/sbin/mlnx_qos /usr/local/sbin/rdma")
+        reboot(lab)
+    assert unit() == "inactive"
+    assert network_of(lab) == lab.bare
