@@ -6,9 +6,10 @@ import signal
 
 import pytest
 from support import rail_labs
+from support.cards import QOS
 from support.controller import PROGRAMS, wait_until
 from support.labs import running_lab
-from support.rail_labs import QOS, QOS_ON_CARD, addresses_of, cable, mac_of, network_of, on_switch, qos_of, who_answers
+from support.rail_labs import QOS_ON_CARD, addresses_of, cable, mac_of, network_of, on_switch, qos_of, who_answers
 
 SUBNETS = ["10.101.1.0/24", "10.101.2.0/24"]
 PENDING = "/run/railup-rails/pending.json"

@@ -24,7 +24,7 @@ mount --bind {TREE}/devices /sys/bus/pci/devices
 printf '#!/bin/sh\\ncat {TREE}/rdma-$4 2>/dev/null || echo []\\n' >/usr/local/sbin/rdma
 chmod +x /usr/local/sbin/rdma
 """
-QOS = {"dscp": 26, "priority": 3, "cnp_dscp": 48, "cnp_priority": 6, "pfc": True, "ecn": True}
+# What mlnx_qos shows once cards.QOS is set.
 QOS_ON_CARD = "Priority trust state: dscp prio:3 dscp:26, prio:6 dscp:48, enabled 0 0 0 1 0 0 0 0"
 # Each port's state is a folder of files, which a boot forgets.
 MLNX_QOS = r"""

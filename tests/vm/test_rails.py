@@ -8,8 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 from support import rail_labs
+from support.cards import QOS
 from support.controller import ROOT, wait_until
-from support.rail_labs import QOS, QOS_ON_CARD, addresses_of, mac_of, plug_in_cards, qos_of, who_answers
+from support.rail_labs import QOS_ON_CARD, addresses_of, mac_of, plug_in_cards, qos_of, who_answers
 
 pytestmark = pytest.mark.vm
 
